@@ -1,0 +1,1 @@
+make format-check tidy

@@ -1,0 +1,23 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void dc_error_set(dc_error *error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+}
+
+void dc_error_prefix(dc_error *error, const char *format, ...) {
+    /* Half the room at most, so that a long path cannot push the cause out. */
+    char place[sizeof error->message / 2];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(place, sizeof place, format, arguments);
+    va_end(arguments);
+    const dc_error cause = *error;
+    dc_error_set(error, "%s: %s", place, cause.message);
+}

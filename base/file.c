@@ -1,0 +1,154 @@
+#include "base/file.h"
+
+#include "base/limits.h"
+#include "base/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+bool dc_bytes_create(dc_bytes *bytes, uint64_t size, dc_error *error) {
+    *bytes = (dc_bytes){0};
+    if (size > DC_MAX_FILE_BYTES) {
+        return dc_fail(error, "%" PRIu64 " bytes is past the limit of 2 GiB", size);
+    }
+    bytes->data = dc_allocate(size + DC_BYTES_PADDING, 1, error);
+    bytes->size = bytes->data ? size : 0;
+    return bytes->data != NULL;
+}
+
+static bool read_all(int file, dc_bytes *bytes, dc_error *error) {
+    struct stat status;
+    if (fstat(file, &status) != 0) {
+        return dc_fail(error, "%s", strerror(errno));
+    }
+    if (!S_ISREG(status.st_mode)) {
+        return dc_fail(error, S_ISDIR(status.st_mode) ? "is a folder, not a file"
+                                                      : "is not a regular file");
+    }
+    if (!dc_bytes_create(bytes, (uint64_t)status.st_size, error)) {
+        return false;
+    }
+    for (size_t done = 0; done < bytes->size;) {
+        const ssize_t count = read(file, bytes->data + done, bytes->size - done);
+        if (count > 0) {
+            done += (size_t)count;
+        } else if (count == 0 || errno != EINTR) {
+            dc_error_set(error, "%s", count ? strerror(errno) : "shrank while it was being read");
+            free(bytes->data);
+            *bytes = (dc_bytes){0};
+            return false;
+        }
+    }
+    return true;
+}
+
+bool dc_file_read(const char *path, dc_bytes *bytes, dc_error *error) {
+    *bytes = (dc_bytes){0};
+    const int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
+    if (file < 0) {
+        return dc_fail(error, "%s: %s", path, strerror(errno));
+    }
+    const bool ok = read_all(file, bytes, error);
+    close(file);
+    return ok || dc_fail_in(error, "%s", path);
+}
+
+/* On failure, errno has the cause. */
+static bool write_and_close(int file, const uint8_t *data, size_t size, bool flush) {
+    bool ok = file >= 0;
+    for (size_t done = 0; ok && done < size;) {
+        const ssize_t count = write(file, data + done, size - done);
+        ok = count >= 0 || errno == EINTR;
+        done += count > 0 ? (size_t)count : 0;
+    }
+    ok = ok && (!flush || fdatasync(file) == 0);
+    return file >= 0 && close(file) == 0 && ok;
+}
+
+static bool replace(const char *path, const struct stat *old, const void *data, size_t size,
+                    dc_error *error) {
+    const char *slash = strrchr(path, '/');
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    char *temporary = dc_format(error, "%.*s.drawcheck-%d-%lx.tmp",
+                                slash ? (int)(slash - path + 1) : 0, path, gettid(), now.tv_nsec);
+    if (!temporary) {
+        return false;
+    }
+    const mode_t mode = old ? old->st_mode & 0777 : 0666;
+    const int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    /* Only a file that takes another's place has anything to lose in a power cut. */
+    const bool ok = write_and_close(file, data, size, old != NULL) && rename(temporary, path) == 0;
+    if (!ok) {
+        dc_error_set(error, "%s", strerror(errno));
+        if (file >= 0) {
+            unlink(temporary);
+        }
+    }
+    free(temporary);
+    return ok;
+}
+
+bool dc_file_write(const char *path, const void *data, size_t size, dc_error *error) {
+    struct stat status;
+    bool ok;
+    if (stat(path, &status) != 0) {
+        ok = replace(path, NULL, data, size, error);
+    } else if (S_ISREG(status.st_mode)) {
+        char *target = realpath(path, NULL);
+        ok = target ? replace(target, &status, data, size, error)
+                    : dc_fail(error, "%s", strerror(errno));
+        free(target);
+    } else {
+        ok = write_and_close(open(path, O_WRONLY | O_CLOEXEC), data, size, false) ||
+             dc_fail(error, "%s", strerror(errno));
+    }
+    return ok || dc_fail_in(error, "cannot write %s", path);
+}
+
+bool dc_folder_create(const char *path, dc_error *error) {
+    char *prefix = dc_format(error, "%s/", path);
+    if (!prefix) {
+        return false;
+    }
+    bool ok = *path || dc_fail(error, "a folder's name is empty");
+    for (char *slash = strchr(prefix + 1, '/'); ok && slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        const int cause = mkdir(prefix, 0777) == 0 ? 0 : errno;
+        struct stat status;
+        if (cause && (stat(prefix, &status) != 0 || !S_ISDIR(status.st_mode))) {
+            ok = dc_fail(error, "cannot create the folder %s: %s", prefix, strerror(cause));
+        }
+        *slash = '/';
+    }
+    free(prefix);
+    return ok;
+}
+
+char *dc_format(dc_error *error, const char *format, ...) {
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length < 0) {
+        dc_error_set(error, "out of memory");
+        return NULL;
+    }
+    return text;
+}
+
+bool dc_path_has_extension(const char *path, const char *extension) {
+    const size_t length = strlen(path);
+    const size_t suffix = strlen(extension);
+    return length >= suffix && strcasecmp(path + length - suffix, extension) == 0;
+}

@@ -1,0 +1,26 @@
+/* Allocation with checked sizes. */
+#ifndef DC_BASE_MEMORY_H
+#define DC_BASE_MEMORY_H
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+#define DC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define DC_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define DC_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* A zeroed array for free(). NULL means failure, also when count is 0. */
+void *dc_allocate(size_t count, size_t item_size, dc_error *error);
+
+/* A copy of an array, for free(). */
+void *dc_duplicate(const void *items, size_t count, size_t item_size, dc_error *error);
+
+bool dc_reserve_items(void *items_address, size_t *capacity, size_t count, size_t item_size,
+                      dc_error *error);
+
+/* Grows the array `items` to hold at least `count`, by doubling. New items are not zeroed. */
+#define DC_RESERVE(items, capacity, count, error)                                                  \
+    dc_reserve_items(&(items), &(capacity), (count), sizeof *(items), (error))
+
+#endif

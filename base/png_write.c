@@ -1,0 +1,41 @@
+#include "base/png.h"
+
+#include <libdeflate.h>
+#include <stdlib.h>
+
+static unsigned char *compress_rows(unsigned char *rows, int size, int *packed_size, int level) {
+    (void)level;
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(1);
+    if (!compressor) {
+        return NULL;
+    }
+    const size_t room = libdeflate_zlib_compress_bound(compressor, (size_t)size);
+    unsigned char *packed = malloc(room);
+    if (packed) {
+        *packed_size = (int)libdeflate_zlib_compress(compressor, rows, (size_t)size, packed, room);
+    }
+    libdeflate_free_compressor(compressor);
+    return packed;
+}
+
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STB_IMAGE_WRITE_STATIC
+#define STBIW_ZLIB_COMPRESS compress_rows
+#define STBIW_CRC32(bytes, size) libdeflate_crc32(0, bytes, (size_t)(size))
+#include <stb/stb_image_write.h>
+
+bool dc_png_encode(const dc_image *image, dc_bytes *png, dc_error *error) {
+    int size = 0;
+    png->data =
+        stbi_write_png_to_mem(image->pixels, 0, (int)image->width, (int)image->height, 4, &size);
+    png->size = (size_t)size;
+    return png->data || dc_fail_memory(error);
+}
+
+bool dc_png_write(const char *path, const dc_image *image, dc_error *error) {
+    dc_bytes png;
+    const bool ok =
+        dc_png_encode(image, &png, error) && dc_file_write(path, png.data, png.size, error);
+    free(png.data);
+    return ok;
+}

@@ -1,0 +1,147 @@
+#include "base/pool.h"
+
+#include "base/clock.h"
+#include "base/limits.h"
+#include "base/memory.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+/* Waking a sleeping thread takes as long as a small frame, so a waiter first polls this long. */
+#define POLL_SECONDS 200e-6
+
+/* The gate's low bits count the helpers inside the current loop. A helper that wakes late finds
+ * the gate shut, so the caller never waits for a thread that has no item. */
+#define GATE_OPEN 0x10000U
+
+typedef struct helper {
+    dc_pool *pool;
+    pthread_t thread;
+    uint32_t worker;
+} helper;
+
+struct dc_pool {
+    helper helpers[DC_MAX_THREADS];
+    uint32_t helper_count;
+    pthread_mutex_t mutex;
+    pthread_cond_t changed;
+    atomic_uint sleepers, round, gate;
+    atomic_bool stopping;
+    dc_task *task;
+    void *context;
+    size_t count;
+    atomic_size_t next;
+};
+
+uint32_t dc_core_count(void) {
+    cpu_set_t cores;
+    const int count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    return DC_MIN((uint32_t)count, DC_MAX_THREADS);
+}
+
+static void wait_until(dc_pool *pool, const atomic_uint *value, unsigned other, bool equal) {
+    const double deadline = dc_clock() + POLL_SECONDS;
+    while ((atomic_load(value) == other) != equal) {
+        if (dc_clock() < deadline) {
+            sched_yield();
+            continue;
+        }
+        pthread_mutex_lock(&pool->mutex);
+        atomic_fetch_add(&pool->sleepers, 1);
+        if ((atomic_load(value) == other) != equal) {
+            pthread_cond_wait(&pool->changed, &pool->mutex);
+        }
+        atomic_fetch_sub(&pool->sleepers, 1);
+        pthread_mutex_unlock(&pool->mutex);
+    }
+}
+
+static void wake(dc_pool *pool) {
+    if (atomic_load(&pool->sleepers)) {
+        pthread_mutex_lock(&pool->mutex);
+        pthread_cond_broadcast(&pool->changed);
+        pthread_mutex_unlock(&pool->mutex);
+    }
+}
+
+static void take_items(dc_pool *pool, uint32_t worker) {
+    for (size_t item; (item = atomic_fetch_add(&pool->next, 1)) < pool->count;) {
+        pool->task(pool->context, item, worker);
+    }
+}
+
+static void *help(void *argument) {
+    const helper *self = argument;
+    dc_pool *pool = self->pool;
+    for (unsigned seen = 0;;) {
+        wait_until(pool, &pool->round, seen, false);
+        seen = atomic_load(&pool->round);
+        if (atomic_load(&pool->stopping)) {
+            return NULL;
+        }
+        if (atomic_fetch_add(&pool->gate, 1) & GATE_OPEN) {
+            take_items(pool, self->worker);
+        }
+        if (atomic_fetch_sub(&pool->gate, 1) == 1) {
+            wake(pool);
+        }
+    }
+}
+
+dc_pool *dc_pool_create(uint32_t threads, dc_error *error) {
+    dc_pool *pool = dc_allocate(1, sizeof *pool, error);
+    if (!pool) {
+        return NULL;
+    }
+    pthread_mutex_init(&pool->mutex, NULL);
+    pthread_cond_init(&pool->changed, NULL);
+    const uint32_t size = threads ? DC_MIN(threads, DC_MAX_THREADS) : dc_core_count();
+    /* Where the system grants fewer threads, the work is the same and only slower. */
+    while (pool->helper_count + 1 < size) {
+        helper *next = &pool->helpers[pool->helper_count];
+        *next = (helper){.pool = pool, .worker = pool->helper_count + 1};
+        if (pthread_create(&next->thread, NULL, help, next) != 0) {
+            break;
+        }
+        pool->helper_count++;
+    }
+    return pool;
+}
+
+void dc_pool_destroy(dc_pool *pool) {
+    if (!pool) {
+        return;
+    }
+    atomic_store(&pool->stopping, true);
+    atomic_fetch_add(&pool->round, 1);
+    wake(pool);
+    for (uint32_t i = 0; i < pool->helper_count; i++) {
+        pthread_join(pool->helpers[i].thread, NULL);
+    }
+    pthread_cond_destroy(&pool->changed);
+    pthread_mutex_destroy(&pool->mutex);
+    free(pool);
+}
+
+uint32_t dc_pool_size(const dc_pool *pool) {
+    return pool->helper_count + 1;
+}
+
+void dc_pool_for(dc_pool *pool, size_t count, dc_task *task, void *context) {
+    pool->task = task;
+    pool->context = context;
+    pool->count = count;
+    atomic_store(&pool->next, 0);
+    if (count < 2 || !pool->helper_count) {
+        take_items(pool, 0);
+        return;
+    }
+    atomic_fetch_or(&pool->gate, GATE_OPEN);
+    atomic_fetch_add(&pool->round, 1);
+    wake(pool);
+    take_items(pool, 0);
+    atomic_fetch_and(&pool->gate, ~GATE_OPEN);
+    wait_until(pool, &pool->gate, 0, true);
+}

@@ -1,0 +1,26 @@
+/* A pool of threads that all run one function at a time. A pool does not survive fork(). */
+#ifndef DC_BASE_POOL_H
+#define DC_BASE_POOL_H
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct dc_pool dc_pool;
+
+/* The cores that this process may run on, up to DC_MAX_THREADS. */
+uint32_t dc_core_count(void);
+
+/* `threads` counts the caller; 0 means one for each core. */
+dc_pool *dc_pool_create(uint32_t threads, dc_error *error);
+void dc_pool_destroy(dc_pool *pool);
+uint32_t dc_pool_size(const dc_pool *pool);
+
+typedef void dc_task(void *context, size_t item, uint32_t worker);
+
+/* Runs `task` on items 0 to count - 1, handed out in order, and waits for them all. No two tasks
+ * run at once with the same `worker`, which is below dc_pool_size. Not reentrant. */
+void dc_pool_for(dc_pool *pool, size_t count, dc_task *task, void *context);
+
+#endif

@@ -1,0 +1,30 @@
+# Each tests/FOLDER/test_NAME.c is one cmocka program; tests/support/ is linked into all.
+# `make check-FOLDER/NAME` builds and runs one of them.
+
+TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/*/test_*.c)))
+TEST_RUNS     := $(subst /test_,/,$(TEST_PROGRAMS:$(BUILD)/tests/%=check-%))
+SANITIZERS    := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+
+.PHONY: test run-tests test-sanitized
+
+test:
+	@scripts/install-packages.sh build test
+	@$(MAKE) --no-print-directory -s -j$(JOBS) --output-sync run-tests
+
+run-tests: $(TEST_RUNS)
+
+test-sanitized:
+	@$(MAKE) --no-print-directory -s -j$(JOBS) --output-sync run-tests \
+	    BUILD=$(BUILD)/sanitized CFLAGS="-O1 -g $(SANITIZERS)"
+
+$(BUILD)/libtestsupport.a: $(call objects_of,$(call sources_in,tests/support))
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(TEST_PROGRAMS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/libtestsupport.a $(ARCHIVES)
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^) $(LDLIBS) -lcmocka
+
+.SECONDEXPANSION:
+$(TEST_RUNS): check-%: $(BUILD)/tests/$$(*D)/test_$$(*F) all
+	@DRAWCHECK=$(abspath $(BUILD))/drawcheck $<

@@ -1,0 +1,19 @@
+/* Scene files: JSON, glTF and GLB. */
+#ifndef DC_SCENE_LOAD_H
+#define DC_SCENE_LOAD_H
+
+#include "scene/draw_list.h"
+
+typedef struct dc_load_options {
+    uint32_t width, height; /* 0: the file's own. A camera's aspect follows. */
+    bool allow_outside;     /* read files outside the scene's folder and the working directory */
+} dc_load_options;
+
+/* Whether the name ends as a scene's does. */
+bool dc_path_is_scene(const char *path);
+
+/* The result has passed dc_scene_validate. It may still fetch out of range, which is for lint
+ * to explain and for dc_scene_check_ranges to refuse. `options` may be NULL. */
+dc_scene *dc_scene_load(const char *path, const dc_load_options *options, dc_error *error);
+
+#endif
