@@ -3,6 +3,7 @@
 #define DC_CLI_COMMAND_H
 
 #include "base/error.h"
+#include "base/words.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -24,11 +25,6 @@ typedef struct dc_option {
     const char *help;
     char letter;
 } dc_option;
-
-typedef struct dc_words {
-    const char **items;
-    size_t count, capacity;
-} dc_words;
 
 typedef struct dc_command {
     const char *name;

@@ -1,0 +1,58 @@
+/* Two images, pixel by pixel, with no knowledge of the scene. */
+#ifndef DC_COMPARE_DIFF_H
+#define DC_COMPARE_DIFF_H
+
+#include "base/image.h"
+
+typedef struct dc_region {
+    uint32_t x, y, width, height; /* from the top left */
+} dc_region;
+
+/* Zero means exact, alpha included. */
+typedef struct dc_diff_options {
+    uint32_t color_tolerance;    /* in levels, for each channel */
+    uint32_t position_tolerance; /* in pixels: each image must have the other's colour this near */
+    bool ignore_alpha;
+    const dc_region *ignored;
+    size_t ignored_count;
+} dc_diff_options;
+
+#define DC_MAX_POSITION_TOLERANCE 16U
+
+/* A change to the whole image that accounts for all of the difference. */
+typedef enum dc_diff_cause {
+    DC_DIFF_UNEXPLAINED,
+    DC_DIFF_SIZE,
+    DC_DIFF_ALPHA_ONLY,
+    DC_DIFF_FLIPPED,
+    DC_DIFF_MIRRORED,
+    DC_DIFF_RED_BLUE_SWAPPED,
+    DC_DIFF_FLIPPED_AND_SWAPPED,
+    DC_DIFF_BLANK,
+    DC_DIFF_CAUSE_COUNT
+} dc_diff_cause;
+
+typedef struct dc_diff {
+    uint64_t different_pixels; /* with DC_DIFF_SIZE, all of the larger image's */
+    uint32_t largest_difference; /* in levels */
+    dc_region bounds;
+    dc_diff_cause cause;
+    uint8_t *mask; /* a byte a pixel, not 0 where they differ; NULL if none does or sizes differ */
+} dc_diff;
+
+/* `options` may be NULL. */
+bool dc_diff_images(const dc_image *expected, const dc_image *actual,
+                    const dc_diff_options *options, dc_diff *diff, dc_error *error);
+void dc_diff_free(dc_diff *diff);
+
+/* As "image-flipped"; NULL for DC_DIFF_UNEXPLAINED. */
+const char *dc_diff_cause_id(dc_diff_cause cause);
+
+/* One line for a person, for free(). */
+char *dc_diff_describe(const dc_diff *diff, const dc_image *expected, const dc_image *actual,
+                       dc_error *error);
+
+/* Whether every pixel is the same. */
+bool dc_image_is_blank(const dc_image *image);
+
+#endif

@@ -1,0 +1,18 @@
+/* Shows a person where an image is wrong. A mask has a byte a pixel, not 0 where it is wrong. */
+#ifndef DC_COMPARE_DIFF_PICTURE_H
+#define DC_COMPARE_DIFF_PICTURE_H
+
+#include "compare/diff.h"
+
+#define DC_MOST_SPOTS 64
+
+/* Frames around groups of wrong pixels that are small enough to overlook. Finds none where there
+ * are more than DC_MOST_SPOTS, which no one can overlook. */
+size_t dc_find_spots(const uint8_t *mask, uint32_t width, uint32_t height,
+                     dc_region spots[DC_MOST_SPOTS]);
+
+/* Turns `image` into a pale grey copy of itself, with wrong pixels red, spots framed and ignored
+ * regions blue. `mask` and `options` may be NULL. */
+void dc_diff_paint(dc_image *image, const uint8_t *mask, const dc_diff_options *options);
+
+#endif
