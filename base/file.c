@@ -134,6 +134,13 @@ bool dc_folder_create(const char *path, dc_error *error) {
     return ok;
 }
 
+bool dc_same_file(const char *path, const char *other) {
+    struct stat first;
+    struct stat second;
+    return stat(path, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
 char *dc_format(dc_error *error, const char *format, ...) {
     char *text;
     va_list arguments;

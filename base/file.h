@@ -28,6 +28,9 @@ bool dc_file_write(const char *path, const void *data, size_t size, dc_error *er
 /* Creates the folder and its parents, where they are missing. */
 bool dc_folder_create(const char *path, dc_error *error);
 
+/* Whether both paths exist and lead to one file or folder. */
+bool dc_same_file(const char *path, const char *other);
+
 /* printf into a new string, for free(). */
 char *dc_format(dc_error *error, const char *format, ...) DC_PRINTF(2);
 

@@ -12,4 +12,14 @@ bool dc_png_read(const char *path, dc_image *image, dc_error *error);
 bool dc_png_encode(const dc_image *image, dc_bytes *png, dc_error *error);
 bool dc_png_write(const char *path, const dc_image *image, dc_error *error);
 
+/* Pixels that need not be a dc_image. */
+typedef struct dc_png_source {
+    const uint8_t *pixels;
+    uint32_t width, height;
+    uint32_t channels; /* 1 for grey, 3 or 4 */
+    uint32_t row_bytes;
+} dc_png_source;
+
+bool dc_png_encode_source(const dc_png_source *source, dc_bytes *png, dc_error *error);
+
 #endif

@@ -1,6 +1,7 @@
 #include "base/png.h"
 
 #include <libdeflate.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 static unsigned char *compress_rows(unsigned char *rows, int size, int *packed_size, int level) {
@@ -24,12 +25,27 @@ static unsigned char *compress_rows(unsigned char *rows, int size, int *packed_s
 #define STBIW_CRC32(bytes, size) libdeflate_crc32(0, bytes, (size_t)(size))
 #include <stb/stb_image_write.h>
 
-bool dc_png_encode(const dc_image *image, dc_bytes *png, dc_error *error) {
+/* Left to itself stb tries all five filters on each row, which takes longer than compressing. */
+static void choose_filter(void) {
+    enum {
+        FILTER_UP = 2
+    };
+    stbi_write_force_png_filter = FILTER_UP;
+}
+
+bool dc_png_encode_source(const dc_png_source *source, dc_bytes *png, dc_error *error) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, choose_filter);
     int size = 0;
-    png->data =
-        stbi_write_png_to_mem(image->pixels, 0, (int)image->width, (int)image->height, 4, &size);
+    png->data = stbi_write_png_to_mem(source->pixels, (int)source->row_bytes, (int)source->width,
+                                      (int)source->height, (int)source->channels, &size);
     png->size = (size_t)size;
     return png->data || dc_fail_memory(error);
+}
+
+bool dc_png_encode(const dc_image *image, dc_bytes *png, dc_error *error) {
+    const dc_png_source source = {image->pixels, image->width, image->height, 4, image->width * 4};
+    return dc_png_encode_source(&source, png, error);
 }
 
 bool dc_png_write(const char *path, const dc_image *image, dc_error *error) {

@@ -27,7 +27,7 @@ dc_option_parser dc_parse_shard; /* two uint32_t, from I/N */
     {"jobs", "N", dc_parse_positive, offsetof(settings, runner.jobs), \
      "worker processes (default: one for each core)", 'j'}, \
     {"timeout", "SECONDS", dc_parse_positive, offsetof(settings, runner.timeout), \
-     "the time for one case (default: 60)", 0}, \
+     "the time for one case (default: 20)", 0}, \
     {"out", "DIR", dc_parse_text, offsetof(settings, runner.out), \
      "where results and the report go (default: " DC_DEFAULT_OUT ")", 0}, \
     {"json", NULL, dc_parse_flag, offsetof(settings, runner.json), \

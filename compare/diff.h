@@ -8,6 +8,9 @@ typedef struct dc_region {
     uint32_t x, y, width, height; /* from the top left */
 } dc_region;
 
+/* Grows `region`, which may be all zeros, to hold `other`. */
+void dc_region_include(dc_region *region, dc_region other);
+
 /* Zero means exact, alpha included. */
 typedef struct dc_diff_options {
     uint32_t color_tolerance;    /* in levels, for each channel */
@@ -18,6 +21,8 @@ typedef struct dc_diff_options {
 } dc_diff_options;
 
 #define DC_MAX_POSITION_TOLERANCE 16U
+
+bool dc_diff_ignores(const dc_diff_options *options, uint32_t x, uint32_t y);
 
 /* A change to the whole image that accounts for all of the difference. */
 typedef enum dc_diff_cause {
@@ -33,11 +38,11 @@ typedef enum dc_diff_cause {
 } dc_diff_cause;
 
 typedef struct dc_diff {
-    uint64_t different_pixels; /* with DC_DIFF_SIZE, all of the larger image's */
+    uint64_t different_pixels;   /* with DC_DIFF_SIZE, all of the larger image's */
     uint32_t largest_difference; /* in levels */
     dc_region bounds;
     dc_diff_cause cause;
-    uint8_t *mask; /* a byte a pixel, not 0 where they differ; NULL if none does or sizes differ */
+    uint8_t *mask; /* a byte a pixel, 1 where they differ; NULL if none does or sizes differ */
 } dc_diff;
 
 /* `options` may be NULL. */
@@ -48,7 +53,7 @@ void dc_diff_free(dc_diff *diff);
 /* As "image-flipped"; NULL for DC_DIFF_UNEXPLAINED. */
 const char *dc_diff_cause_id(dc_diff_cause cause);
 
-/* One line for a person, for free(). */
+/* For a person, and for free(): how much differs, and on a second line the cause. */
 char *dc_diff_describe(const dc_diff *diff, const dc_image *expected, const dc_image *actual,
                        dc_error *error);
 

@@ -1,4 +1,5 @@
-/* Shows a person where an image is wrong. A mask has a byte a pixel, not 0 where it is wrong. */
+/* Shows a person where an image is wrong. A mask has a byte a pixel, 1 where it is wrong, else 0.
+ */
 #ifndef DC_COMPARE_DIFF_PICTURE_H
 #define DC_COMPARE_DIFF_PICTURE_H
 
@@ -6,7 +7,7 @@
 
 #define DC_MOST_SPOTS 64
 
-/* Frames around groups of wrong pixels that are small enough to overlook. Finds none where there
+/* Frames around the groups of wrong pixels, lest a small one be overlooked. Finds none where there
  * are more than DC_MOST_SPOTS, which no one can overlook. */
 size_t dc_find_spots(const uint8_t *mask, uint32_t width, uint32_t height,
                      dc_region spots[DC_MOST_SPOTS]);

@@ -10,7 +10,7 @@
 typedef struct dc_pictures {
     const dc_image *expected, *actual;
     const dc_bytes *expected_png, *actual_png; /* their files, which saves encoding them again */
-    const uint8_t *wrong;                      /* a byte a pixel of `actual`, not 0 where wrong */
+    const uint8_t *wrong;                      /* a byte a pixel of `actual`, 1 where wrong */
     /* With both of these the page names the instance under the pointer and outlines those at
      * fault, and `expected` defaults to the reference's image. */
     const dc_scene *scene;

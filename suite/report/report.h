@@ -23,6 +23,7 @@ typedef enum dc_status {
 } dc_status;
 
 const char *dc_status_name(dc_status status);
+bool dc_status_find(const char *name, dc_status *status);
 
 /* Whether it fails the run, and so goes into failures.csv. */
 bool dc_status_fails(dc_status status);
@@ -48,22 +49,45 @@ typedef struct dc_report {
     json_t *facts; /* NULL, or an object: "driver", "renderer", "version", "limits", ... */
     json_t *notes; /* NULL, or an array of lines that sum the run up */
 
-    /* The runner sets these. */
+    dc_error problem; /* if not empty, why the run could not be done in full */
+
+    /* The runner and `merge` set these. */
     uint32_t shard[2];  /* I and N; zeros for a whole run */
     uint64_t case_list; /* a hash of the names of all shards' cases */
     size_t unfinished;  /* cases that were chosen and never run */
     const char *baseline;
+    json_t *drivers; /* of a merge of several: each one's facts, with the "label" of its cases */
+
+    json_t *pngs; /* what the results' pictures refer to, each once */
+    size_t png_bytes;
 } dc_report;
+
+/* The name that a case has in every output, for free(). It needs no quoting in a CSV file. */
+char *dc_case_name(const char *text, dc_error *error);
+
+/* A JSON string from any bytes, by dc_printable. */
+json_t *dc_json_text(const char *text);
 
 /* Copies the strings, made safe for every output, and takes its own references to the JSON. */
 bool dc_report_add(dc_report *report, const dc_result *result, dc_error *error);
 bool dc_report_note(dc_report *report, const char *text, dc_error *error);
 size_t dc_report_count(const dc_report *report, dc_status status);
+size_t dc_report_failures(const dc_report *report);
+
+/* False once the page is large enough: dc_report_add then drops pictures. */
+bool dc_report_wants_pictures(const dc_report *report);
+
+/* False, with the reason, if some of the job could not be done or nothing was checked. */
+bool dc_report_is_whole(const dc_report *report, dc_error *error);
+
+void dc_report_sort(dc_report *report);
 void dc_report_free(dc_report *report);
 
 /* Sorts the results by name and writes results.csv, failures.csv, junit.xml, run.json and
  * report.html. `folder` is created, and NULL means DC_DEFAULT_OUT. Refuses to replace a file
- * that drawcheck did not write. */
+ * that drawcheck did not write, and leaves alone one that is the run's baseline. */
 bool dc_report_save(dc_report *report, const char *folder, dc_error *error);
+
+bool dc_folder_holds_report(const char *folder);
 
 #endif

@@ -13,11 +13,15 @@
 #include "suite/report/report.h"
 
 /* What a worker says of one case. It starts as a Pass, and the runner frees the fields. */
-typedef struct dc_outcome {
-    dc_status status; /* DC_STATUS_PASS, DC_STATUS_FAIL or DC_STATUS_SKIP */
-    char *message;    /* from dc_format */
+typedef struct dc_case_outcome {
+    dc_status status;           /* DC_STATUS_PASS, DC_STATUS_FAIL or DC_STATUS_SKIP */
+    char *message;              /* from dc_format */
     json_t *details, *pictures; /* as in dc_result */
-} dc_outcome;
+    int channel;                /* the runner's own */
+} dc_case_outcome;
+
+/* Gives the running case so long from now, in place of what is left of its timeout. */
+void dc_case_allow_time(const dc_case_outcome *outcome, double seconds);
 
 typedef struct dc_suite {
     const char *command;
@@ -33,7 +37,8 @@ typedef struct dc_suite {
     /* In a worker. With `explain`, a failure is worth a diagnosis and pictures: it is set for the
      * reruns of as many failures as a report shows. False means that the job could not be done,
      * and the run goes on to end with status 2. */
-    bool (*run)(void *context, size_t index, bool explain, dc_outcome *outcome, dc_error *error);
+    bool (*run)(void *context, size_t index, bool explain, dc_case_outcome *outcome,
+                dc_error *error);
 
     /* In a worker that ends in good order. May be NULL. */
     void (*stop)(void *context);
@@ -53,7 +58,10 @@ typedef struct dc_runner_options {
     bool fail_fast, list, json;
 } dc_runner_options;
 
-#define DC_DEFAULT_TIMEOUT 60U
+#define DC_DEFAULT_TIMEOUT 20U
+
+/* The names of the cases that the options choose, as an array. */
+json_t *dc_list_suite(const dc_suite *suite, const dc_runner_options *options, dc_error *error);
 
 /* Runs the chosen cases and saves the report, also after Ctrl-C. The caller frees the report. */
 bool dc_run_suite(const dc_suite *suite, const dc_runner_options *options, dc_report *report,

@@ -1,0 +1,26 @@
+/* A report on the terminal, and its exit status. */
+#ifndef DC_CLI_RESULTS_H
+#define DC_CLI_RESULTS_H
+
+#include "suite/report/report.h"
+
+#include <stdio.h>
+
+/* Each line of `text`, which may be NULL, after so many spaces. */
+void dc_print_indented(const char *text, int indent);
+
+/* One line on who drew, if `facts` says. */
+void dc_print_driver(FILE *stream, const char *heading, const json_t *facts);
+
+/* The first failures and flakes, each with its message. */
+void dc_print_failures(const dc_report *report);
+
+/* The notes, the count of each status, and where the report is. `out` may be NULL. */
+void dc_print_totals(const dc_report *report, const char *out);
+
+/* As run.json has it. */
+bool dc_print_report_json(const dc_report *report, dc_error *error);
+
+int dc_report_exit_status(const dc_report *report, dc_error *error);
+
+#endif

@@ -1,0 +1,5 @@
+# The report's page is built into the program.
+$(BUILD)/obj/suite/report/html.o: $(wildcard suite/report/page/*)
+
+# Their loops over pixels are worth vectorizing.
+$(call objects_of,base/png_write.c compare/diff_picture.c): ALL_CFLAGS += -ftree-vectorize

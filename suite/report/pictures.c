@@ -1,0 +1,189 @@
+#include "suite/report/pictures.h"
+
+#include "base/memory.h"
+#include "base/png.h"
+#include "compare/diff_picture.h"
+#include "suite/report/report.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A browser's canvas holds this much everywhere. */
+#define MOST_SIDE 4096U
+/* A file larger than this has more than its pixels in it, or is not compressed. */
+#define MOST_FILE_BYTES (8U << 20)
+#define MOST_NAMED_DRAWS 2000U
+
+static json_t *base64(const dc_bytes *bytes) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    const size_t size = bytes->size;
+    const uint8_t *data = bytes->data;
+    const size_t length = (size + 2) / 3 * 4;
+    char *text = malloc(length + 1);
+    if (!text) {
+        return NULL;
+    }
+    char *out = text;
+    for (size_t i = 0; i < size; i += 3, out += 4) {
+        const uint32_t bits = (uint32_t)data[i] << 16 | (i + 1 < size ? data[i + 1] : 0U) << 8 |
+                              (i + 2 < size ? data[i + 2] : 0U);
+        out[0] = digits[bits >> 18];
+        out[1] = digits[bits >> 12 & 63];
+        out[2] = digits[bits >> 6 & 63];
+        out[3] = digits[bits & 63];
+    }
+    const size_t padding = (3 - size % 3) % 3;
+    memset(out - padding, '=', padding);
+    json_t *string = json_stringn_nocheck(text, length);
+    free(text);
+    return string;
+}
+
+typedef struct packing {
+    json_t *packed, *pngs;
+    dc_region window; /* the part of the images that the page gets */
+    dc_error *error;
+} packing;
+
+static bool set(const packing *self, json_t *object, const char *key, json_t *value) {
+    return json_object_set_new(object, key, value) == 0 || dc_fail_memory(self->error);
+}
+
+static bool add_pixels(const packing *self, const char *role, dc_png_source source) {
+    dc_bytes png;
+    const bool ok = dc_png_encode_source(&source, &png, self->error) &&
+                    set(self, self->pngs, role, base64(&png));
+    free(png.data);
+    return ok;
+}
+
+static bool add_image(const packing *self, const char *role, const dc_image *image,
+                      const dc_bytes *file) {
+    if (!image) {
+        return true;
+    }
+    const dc_region window = self->window;
+    const dc_png_source source = {dc_image_at(image, window.x, window.y),
+                                  DC_MIN(window.width, image->width),
+                                  DC_MIN(window.height, image->height), 4, image->width * 4};
+    const bool whole = source.width == image->width && source.height == image->height;
+    return whole && file && file->size && file->size <= MOST_FILE_BYTES
+               ? set(self, self->pngs, role, base64(file))
+               : add_pixels(self, role, source);
+}
+
+static bool add_mask(const packing *self, const uint8_t *wrong, const dc_image *image) {
+    dc_region spots[DC_MOST_SPOTS];
+    const size_t count = dc_find_spots(wrong, image->width, image->height, spots);
+    json_t *list = json_array();
+    if (!set(self, self->packed, "spots", list)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (json_array_append_new(list, json_pack("[iiii]", spots[i].x, spots[i].y, spots[i].width,
+                                                  spots[i].height)) != 0) {
+            return dc_fail_memory(self->error);
+        }
+    }
+    const dc_region window = self->window;
+    return add_pixels(self, "wrong",
+                      (dc_png_source){wrong + (size_t)window.y * image->width + window.x,
+                                      window.width, window.height, 1, image->width});
+}
+
+/* Two RGB images of 24-bit numbers, since a canvas does not keep colours under alpha. The first
+ * has the part plus one, with the instance's highest two bits above it; the second has the rest. */
+static bool add_ids(const packing *self, const dc_pixel_id *ids, uint32_t width) {
+    const dc_region window = self->window;
+    const size_t area = (size_t)window.width * window.height;
+    uint8_t *planes = dc_allocate(area, 6, self->error);
+    if (!planes) {
+        return false;
+    }
+    for (size_t i = 0; i < area; i++) {
+        const dc_pixel_id id =
+            ids[(window.y + i / window.width) * width + window.x + i % window.width];
+        const uint32_t part = (id.part + 1) | (id.instance >> 24) << 22;
+        for (size_t byte = 0; id.part != DC_NO_PART && byte < 3; byte++) {
+            planes[i * 3 + byte] = (uint8_t)(part >> 8 * byte);
+            planes[(area + i) * 3 + byte] = (uint8_t)(id.instance >> 8 * byte);
+        }
+    }
+    dc_png_source source = {planes, window.width, window.height, 3, window.width * 3};
+    bool ok = add_pixels(self, "parts", source);
+    source.pixels += area * 3;
+    ok = ok && add_pixels(self, "instances", source);
+    free(planes);
+    return ok;
+}
+
+static bool add_draws(const packing *self, const dc_scene *scene) {
+    json_t *draws = json_array();
+    bool ok = set(self, self->packed, "draws", draws);
+    for (uint32_t i = 0; ok && i < scene->draw_count; i++) {
+        const dc_draw *draw = &scene->draws[i];
+        json_t *entry = i < MOST_NAMED_DRAWS
+                            ? json_pack("[io]", draw->part_count, dc_json_text(draw->name))
+                            : json_pack("[i]", draw->part_count);
+        ok = json_array_append_new(draws, entry) == 0 || dc_fail_memory(self->error);
+    }
+    return ok;
+}
+
+static bool add_scene(const packing *self, const dc_pictures *pictures) {
+    const dc_scene *scene = pictures->scene;
+    dc_image reference = {0};
+    dc_pixel_id *ids = dc_allocate((size_t)scene->width * scene->height, sizeof *ids, self->error);
+    const bool ok = ids && dc_render(pictures->renderer, scene, &reference, ids, self->error) &&
+                    (pictures->expected || add_image(self, "expected", &reference, NULL)) &&
+                    add_ids(self, ids, scene->width) && add_draws(self, scene);
+    dc_image_free(&reference);
+    free(ids);
+    return ok;
+}
+
+static uint32_t window_start(size_t centre, uint32_t side) {
+    const uint32_t start = (uint32_t)(centre - DC_MIN(centre, MOST_SIDE / 2));
+    return DC_MIN(start, side - DC_MIN(side, MOST_SIDE));
+}
+
+static dc_region choose_window(const dc_image *image, const uint8_t *wrong) {
+    const uint8_t *found = wrong ? memchr(wrong, 1, dc_image_area(image)) : NULL;
+    const size_t first = found ? (size_t)(found - wrong) : 0;
+    return (dc_region){window_start(first % image->width, image->width),
+                       window_start(first / image->width, image->height),
+                       DC_MIN(image->width, MOST_SIDE), DC_MIN(image->height, MOST_SIDE)};
+}
+
+static bool fits(const dc_image *image, const dc_image *size) {
+    return !image || (image->width == size->width && image->height == size->height);
+}
+
+json_t *dc_pictures_pack(const dc_pictures *pictures, dc_error *error) {
+    const bool has_scene = pictures->scene && pictures->renderer;
+    dc_image size = {1, 1, NULL};
+    if (has_scene) {
+        size = (dc_image){pictures->scene->width, pictures->scene->height, NULL};
+    } else if (pictures->actual || pictures->expected) {
+        size = *(pictures->actual ? pictures->actual : pictures->expected);
+    }
+    const bool sizes_agree = fits(pictures->expected, &size) && fits(pictures->actual, &size);
+    const uint8_t *wrong = sizes_agree ? pictures->wrong : NULL;
+    packing self = {.window = sizes_agree ? choose_window(&size, wrong)
+                                          : (dc_region){0, 0, MOST_SIDE, MOST_SIDE},
+                    .error = error};
+    self.packed = json_pack("{s[ii]}", "origin", self.window.x, self.window.y);
+    self.pngs = json_object();
+    if (set(&self, self.packed, "pngs", self.pngs) &&
+        add_image(&self, "expected", pictures->expected, pictures->expected_png) &&
+        add_image(&self, "actual", pictures->actual, pictures->actual_png) &&
+        (!wrong || add_mask(&self, wrong, &size))) {
+        self.window.width = DC_MIN(self.window.width, size.width);
+        self.window.height = DC_MIN(self.window.height, size.height);
+        if (!has_scene || add_scene(&self, pictures)) {
+            return self.packed;
+        }
+    }
+    json_decref(self.packed);
+    return NULL;
+}
