@@ -18,6 +18,9 @@ LDLIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -pthread -ldl -lm
 # Every file in ref/kernel/ is compiled once for each of these instruction sets.
 MACHINE := $(shell $(CC) -dumpmachine)
 ISAS    := $(if $(filter x86_64%,$(MACHINE)),sse2 avx2 avx512,neon)
+# Their short loops over arrays of vectors stay in registers only when unrolled, which takes -O3.
+# Lanes that are not in use hold anything, and may overflow.
+KERNEL_FLAGS     := -fwrapv $(if $(filter -O2,$(CFLAGS)),-O3)
 ISA_FLAGS_avx2   := -mavx2 -mbmi -mbmi2 -mpopcnt
 ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512dq -mavx512bw -mavx512vl
 
@@ -55,7 +58,7 @@ $(BUILD)/obj/%.o: %.c
 define kernel_rule
 $$(BUILD)/obj/%.$1.o: %.c
 	@mkdir -p $$(@D)
-	$$(CC) $$(ALL_CPPFLAGS) $$(ALL_CFLAGS) $$(ISA_FLAGS_$1) -MMD -MP -c -o $$@ $$<
+	$$(CC) $$(ALL_CPPFLAGS) $$(ALL_CFLAGS) $$(KERNEL_FLAGS) $$(ISA_FLAGS_$1) -MMD -MP -c -o $$@ $$<
 endef
 $(foreach isa,$(ISAS),$(eval $(call kernel_rule,$(isa))))
 

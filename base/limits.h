@@ -9,6 +9,8 @@
 #define DC_MAX_INSTANCES 50000000U                     /* in one part */
 #define DC_MAX_FRAME_PRIMITIVES UINT64_C(2000000000)
 #define DC_MAX_FRAME_PARTS 4000000U
+#define DC_MAX_TEXTURES 65536U
+#define DC_MAX_POINT_SIZE 256
 #define DC_MAX_THREADS 64U
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "base/memory.h"
 
+#include <fenv.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -75,6 +76,8 @@ static void take_items(dc_pool *pool, uint32_t worker) {
 static void *help(void *argument) {
     const helper *self = argument;
     dc_pool *pool = self->pool;
+    /* A thread inherits its creator's rounding mode, and results must not depend on that. */
+    fesetenv(FE_DFL_ENV);
     for (unsigned seen = 0;;) {
         wait_until(pool, &pool->round, seen, false);
         seen = atomic_load(&pool->round);

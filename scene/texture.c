@@ -42,8 +42,8 @@ bool dc_texture_create(dc_texture *texture, const dc_image *image, bool mipmaps,
     size_t texels = dc_image_area(image);
     for (dc_image *last = levels; mipmaps && dc_image_area(last) > 1; last++) {
         last[1] = (dc_image){DC_MAX(last->width / 2, 1), DC_MAX(last->height / 2, 1), NULL};
+        texture->first_texels[texture->level_count++] = (uint32_t)texels;
         texels += dc_image_area(&last[1]);
-        texture->level_count++;
     }
     dc_bytes bytes;
     if (!dc_bytes_create(&bytes, texels * 4, error)) {
@@ -51,7 +51,7 @@ bool dc_texture_create(dc_texture *texture, const dc_image *image, bool mipmaps,
     }
     levels[0].pixels = memcpy(bytes.data, image->pixels, dc_image_area(image) * 4);
     for (uint32_t i = 1; i < texture->level_count; i++) {
-        levels[i].pixels = levels[i - 1].pixels + dc_image_area(&levels[i - 1]) * 4;
+        levels[i].pixels = bytes.data + (size_t)texture->first_texels[i] * 4;
         halve(&levels[i - 1], &levels[i]);
     }
     return true;

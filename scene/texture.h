@@ -11,6 +11,7 @@
 typedef struct dc_texture {
     dc_image levels[DC_MAX_TEXTURE_LEVELS];
     uint32_t level_count;
+    uint32_t first_texels[DC_MAX_TEXTURE_LEVELS + 1]; /* of each level, from level 0's first */
 } dc_texture;
 
 typedef enum dc_filter {

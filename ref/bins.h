@@ -1,0 +1,78 @@
+/* Which triangles touch which tile. Each thread fills and sorts bins of its own, and a tile merges
+ * them back into draw order. A large triangle goes to a few coarse bins, not to every tile, so
+ * memory does not grow with the area covered. */
+#ifndef DC_REF_BINS_H
+#define DC_REF_BINS_H
+
+#include "base/limits.h"
+#include "ref/plan.h"
+#include "ref/triangle.h"
+
+/* From the top: 18 bits of job within the round, 2 of dc_pass, 26 of triangle record, and 18 of
+ * nearness. So entries sort into draw order as plain numbers. */
+typedef uint64_t dc_entry;
+
+#define DC_ROUND_JOBS (1U << 18)
+#define DC_NEARNESS_BITS 18
+
+static inline dc_entry dc_entry_base(uint32_t job, dc_pass pass) {
+    return (dc_entry)job << 46 | (dc_entry)pass << 44;
+}
+
+static inline dc_pass dc_entry_pass(dc_entry entry) {
+    return (dc_pass)(entry >> 44 & 3);
+}
+
+static inline uint32_t dc_entry_record(dc_entry entry) {
+    return (uint32_t)(entry >> DC_NEARNESS_BITS) & ((1U << 26) - 1);
+}
+
+static inline uint32_t dc_entry_nearness(dc_entry entry) {
+    return (uint32_t)entry & ((1U << DC_NEARNESS_BITS) - 1);
+}
+
+/* A bin is a tile, 8x8 tiles or 64x64 tiles. */
+#define DC_BIN_LEVELS 3
+#define DC_MOST_BINS_PER_TRIANGLE 16
+
+typedef struct dc_grid {
+    uint32_t columns[DC_BIN_LEVELS], first_bin[DC_BIN_LEVELS];
+    uint32_t tile_count, bin_count;
+} dc_grid;
+
+dc_grid dc_grid_of(uint32_t width, uint32_t height);
+
+/* One thread's share of a round. The arrays are slices of the frame's memory. */
+typedef struct dc_bins {
+    _Alignas(64) uint32_t count;
+    uint32_t first_record, next_record;
+    uint32_t counted, entry_count;
+    dc_entry *unsorted;
+    uint32_t *spans; /* of each unsorted entry, a byte each: left, top, right and bottom tile */
+    dc_entry *sorted;
+    uint32_t *starts; /* of each bin in `sorted`, with two to spare */
+} dc_bins;
+
+void dc_bins_clear(dc_bins *bins, const dc_grid *grid);
+
+/* Brings entry_count up to date with the triangles added since the last call. */
+void dc_bins_count(dc_bins *bins, const dc_grid *grid);
+void dc_bins_sort(dc_bins *bins, const dc_grid *grid);
+
+typedef struct dc_entry_run {
+    const dc_entry *next, *end;
+} dc_entry_run;
+
+/* The entries of one tile that have not been read yet. */
+typedef struct dc_tile_queue {
+    dc_entry_run runs[DC_BIN_LEVELS * DC_MAX_THREADS];
+    uint32_t run_count;
+} dc_tile_queue;
+
+void dc_tile_queue_open(dc_tile_queue *queue, const dc_bins *bins, uint32_t thread_count,
+                        const dc_grid *grid, uint32_t tile);
+
+/* Takes the next entries in draw order, as long as they are of one pass. Returns their number. */
+uint32_t dc_tile_queue_take(dc_tile_queue *queue, dc_entry *entries, uint32_t room);
+
+#endif

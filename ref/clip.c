@@ -1,0 +1,97 @@
+#include "ref/clip.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct plane {
+    int axis;
+    double side, limit; /* inside where side * position[axis] <= limit * w */
+} plane;
+
+static double distance_inside(const plane *boundary, const dc_clip_vertex *vertex) {
+    return boundary->limit * vertex->position[3] -
+           boundary->side * vertex->position[boundary->axis];
+}
+
+/* Always from the inner end, so that the edge's direction does not change the rounding. */
+static dc_clip_vertex crossing(const plane *boundary, const dc_clip_vertex *inner,
+                               const dc_clip_vertex *outer) {
+    const double inside = distance_inside(boundary, inner);
+    const double share = inside / (inside - distance_inside(boundary, outer));
+    dc_clip_vertex vertex = *inner;
+    for (int i = 0; i < 4; i++) {
+        vertex.position[i] += share * (outer->position[i] - inner->position[i]);
+    }
+    for (int i = 0; i < 2; i++) {
+        vertex.weights[i] += share * (outer->weights[i] - inner->weights[i]);
+    }
+    return vertex;
+}
+
+static uint32_t clip_to_plane(const plane *boundary, dc_clip_vertex *polygon, uint32_t count,
+                              bool closed) {
+    dc_clip_vertex kept[2 * DC_MAX_CLIPPED_CORNERS];
+    uint32_t kept_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const dc_clip_vertex *from = &polygon[i];
+        const dc_clip_vertex *to = &polygon[(i + 1) % count];
+        const bool from_inside = distance_inside(boundary, from) >= 0;
+        if (from_inside) {
+            kept[kept_count++] = *from;
+        }
+        if ((closed || i + 1 < count) && from_inside != (distance_inside(boundary, to) >= 0)) {
+            kept[kept_count++] =
+                from_inside ? crossing(boundary, from, to) : crossing(boundary, to, from);
+        }
+    }
+    /* Only rounding in a polygon that lies in the plane can cross it more than twice. */
+    kept_count = kept_count > DC_MAX_CLIPPED_CORNERS ? DC_MAX_CLIPPED_CORNERS : kept_count;
+    memcpy(polygon, kept, kept_count * sizeof *kept);
+    return kept_count;
+}
+
+uint32_t dc_clip(dc_clip_vertex polygon[DC_MAX_CLIPPED_CORNERS], uint32_t count,
+                 const float guard[2]) {
+    for (uint32_t i = 0; i < count; i++) {
+        const double *position = polygon[i].position;
+        if (!isfinite(position[0] + position[1] + position[2] + position[3])) {
+            return 0;
+        }
+        polygon[i].weights[0] = i == 1;
+        polygon[i].weights[1] = i == 2;
+    }
+    /* A point goes when its centre leaves the view, however wide it is. */
+    const double limits[3] = {count == 1 ? 1 : guard[0], count == 1 ? 1 : guard[1], 1};
+    const bool closed = count == 3;
+    for (int i = 5; i >= 0; i--) {
+        const plane boundary = {i / 2, i % 2 ? -1 : 1, limits[i / 2]};
+        count = clip_to_plane(&boundary, polygon, count, closed);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if ((float)polygon[i].position[3] < 0x1p-100F) {
+            return 0;
+        }
+    }
+    return count;
+}
+
+void dc_widen(dc_window_vertex corners[4], dc_weights weights[4], uint32_t count,
+              float point_size) {
+    if (count == 1) {
+        const int32_t radius = (int32_t)(point_size * DC_SUBPIXELS / 2);
+        corners[1] = corners[0];
+        weights[1] = weights[0];
+        corners[0].x -= radius;
+        corners[1].x += radius;
+    }
+    const int32_t width = count == 1 ? corners[1].x - corners[0].x : DC_SUBPIXELS;
+    const bool x_major = abs(corners[1].x - corners[0].x) >= abs(corners[1].y - corners[0].y);
+    for (int end = 0; end < 2; end++) {
+        corners[3 - end] = corners[end];
+        weights[3 - end] = weights[end];
+        *(x_major ? &corners[end].y : &corners[end].x) -= width / 2;
+        *(x_major ? &corners[3 - end].y : &corners[3 - end].x) += width / 2;
+    }
+}

@@ -1,0 +1,47 @@
+#include "ref/isa.h"
+
+#include "base/memory.h"
+
+static bool always(void) {
+    return true;
+}
+
+#ifdef __x86_64__
+static bool has_avx2(void) {
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
+}
+
+static bool has_avx512(void) {
+    return has_avx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+           __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
+}
+
+static const dc_isa ISAS[] = {
+    {"avx512", has_avx512, dc_run_job_avx512, dc_draw_tile_avx512},
+    {"avx2", has_avx2, dc_run_job_avx2, dc_draw_tile_avx2},
+    {"sse2", always, dc_run_job_sse2, dc_draw_tile_sse2},
+};
+#else
+static const dc_isa ISAS[] = {{"neon", always, dc_run_job_neon, dc_draw_tile_neon}};
+#endif
+
+const char *dc_isa_name(uint32_t index) {
+    for (size_t i = 0; i < DC_COUNT(ISAS); i++) {
+        if (ISAS[i].runs_here() && index-- == 0) {
+            return ISAS[i].name;
+        }
+    }
+    return NULL;
+}
+
+const dc_isa *dc_isa_find(const char *name, dc_error *error) {
+    for (size_t i = 0; i < DC_COUNT(ISAS); i++) {
+        if (ISAS[i].runs_here() && (!name || !strcmp(name, ISAS[i].name))) {
+            return &ISAS[i];
+        }
+    }
+    dc_error_set(error, "this CPU does not run \"%s\"; the widest that it runs is %s", name,
+                 dc_isa_name(0));
+    return NULL;
+}

@@ -1,0 +1,50 @@
+/* From clip coordinates to binned triangles: projection, snapping, clipping and culling. */
+#ifndef DC_REF_KERNEL_CULL_H
+#define DC_REF_KERNEL_CULL_H
+
+#include "ref/frame.h"
+#include "ref/kernel/simd.h"
+
+#define GROUP_VERTICES (3 * DC_BATCH_PRIMITIVES)
+
+/* A batch's primitives, for as many instances as fit, with their vertices in clip coordinates.
+ * Every array has a vector to spare. */
+typedef struct primitive_group {
+    _Alignas(64) float clip[4][GROUP_VERTICES + LANES];
+    dc_window_vertex window[GROUP_VERTICES + LANES];
+    uint32_t corners[3][DC_BATCH_PRIMITIVES + LANES]; /* byte offsets into `window` */
+    uint32_t primitives[DC_BATCH_PRIMITIVES + LANES]; /* the number in its part */
+    uint32_t members[DC_BATCH_PRIMITIVES + LANES];    /* the place of its instance in `instances` */
+    uint32_t instances[DC_BATCH_PRIMITIVES];
+    uint32_t vertex_count, primitive_count;
+} primitive_group;
+
+typedef struct bin_target {
+    const dc_frame *frame;
+    dc_bins *bins;
+    dc_entry base;
+    uint32_t call;
+} bin_target;
+
+#define bin_group KERNEL(bin_group)
+void bin_group(primitive_group *group, const bin_target *target);
+
+/* Twice the signed area, in subpixels squared. Doubles hold it exactly, so its sign is right. */
+INLINE vfloat doubled_area(const vint x[3], const vint y[3]) {
+    const vdouble along = __builtin_convertvector(x[1] - x[0], vdouble) *
+                          __builtin_convertvector(y[2] - y[0], vdouble);
+    const vdouble across = __builtin_convertvector(x[2] - x[0], vdouble) *
+                           __builtin_convertvector(y[1] - y[0], vdouble);
+    return __builtin_convertvector(along - across, vfloat);
+}
+
+/* The first and last pixel centre, from 0 to `last`, that lie among three coordinates. */
+INLINE vmask pixel_range(const vint coordinates[3], int32_t last, vint range[2]) {
+    const vint low = min_int(min_int(coordinates[0], coordinates[1]), coordinates[2]);
+    const vint high = max_int(max_int(coordinates[0], coordinates[1]), coordinates[2]);
+    range[0] = max_int((low + (DC_SUBPIXELS - 1)) >> DC_SUBPIXEL_BITS, splat_int(0));
+    range[1] = min_int(high >> DC_SUBPIXEL_BITS, splat_int(last));
+    return invert(less_int(range[1], range[0]));
+}
+
+#endif

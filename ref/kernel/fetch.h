@@ -1,0 +1,22 @@
+/* Vertex fetch (GL 4.6, 10.3 and 10.4), a vector of vertices at a time. */
+#ifndef DC_REF_KERNEL_FETCH_H
+#define DC_REF_KERNEL_FETCH_H
+
+#include "ref/kernel/simd.h"
+#include "ref/plan.h"
+
+/* A vertex for each lane. Neither number has the part's base added. */
+typedef struct vertex_ids {
+    vuint index, instance;
+} vertex_ids;
+
+/* What the shader reads from one slot. An element outside its buffer reads as zero bytes. */
+#define fetch_attribute KERNEL(fetch_attribute)
+void fetch_attribute(const dc_scene *scene, const dc_call *call, dc_slot slot,
+                     const vertex_ids *ids, vfloat value[4]);
+
+/* The indices of each lane's primitive, which must be one of the part's. */
+#define fetch_indices KERNEL(fetch_indices)
+void fetch_indices(const dc_assembly *assembly, vuint primitives, vuint indices[3]);
+
+#endif

@@ -1,0 +1,166 @@
+#include "ref/plan.h"
+
+#include "base/memory.h"
+#include "scene/element.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#define DRAWS_PER_TASK 128U
+
+typedef struct planning {
+    dc_plan *plan;
+    const dc_scene *scene;
+    atomic_bool failed;
+} planning;
+
+static bool varies_by_vertex(const dc_attribute *attribute) {
+    return attribute->enabled && attribute->divisor == 0;
+}
+
+static dc_pass pass_of(const dc_draw *draw) {
+    if (draw->alpha == DC_ALPHA_BLEND) {
+        return DC_PASS_BLENDED;
+    }
+    return draw->depth_test == DC_DEPTH_LESS && !draw->depth_read_only ? DC_PASS_SORTED
+                                                                       : DC_PASS_ORDERED;
+}
+
+/* The sampler itself, packed into a number; with an overlay, the draw's number instead. */
+static uint32_t sampling_of(const dc_draw *draw, uint32_t draw_number) {
+    const dc_sampler *sampler = &draw->texture;
+    if (draw->overlay.enabled) {
+        return 2 + 2 * draw_number;
+    }
+    if (!sampler->enabled) {
+        return 0;
+    }
+    return 1 | sampler->magnify << 1 | sampler->minify << 2 | sampler->mipmap << 3 |
+           sampler->wrap[0] << 5 | sampler->wrap[1] << 7 | sampler->texture << 9;
+}
+
+static dc_call describe_draw(const dc_scene *scene, uint32_t draw_number) {
+    const dc_draw *draw = &scene->draws[draw_number];
+    const dc_attribute *attributes = draw->attributes;
+    dc_call call = {
+        .draw = draw,
+        .sampling = sampling_of(draw, draw_number),
+        .pass = pass_of(draw),
+        .matrix_per_instance = true,
+        .tint_per_instance = !varies_by_vertex(&attributes[DC_SLOT_INSTANCE_COLOR]),
+        .position_per_vertex = !attributes[DC_SLOT_POSITION].divisor && !draw->morph_targets,
+    };
+    for (int column = 0; column < 4; column++) {
+        call.matrix_per_instance &= !varies_by_vertex(&attributes[DC_SLOT_MATRIX + column]);
+    }
+    call.flat = call.tint_per_instance && !varies_by_vertex(&attributes[DC_SLOT_COLOR]) &&
+                !call.sampling && !draw->lit;
+    for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
+        if (dc_draw_reads(draw, slot) && attributes[slot].enabled) {
+            const uint64_t count =
+                dc_element_count(&attributes[slot], scene->buffers[attributes[slot].buffer].size);
+            call.elements[slot] = (uint32_t)DC_MIN(count, UINT32_MAX);
+        }
+    }
+    return call;
+}
+
+static bool is_identity(const dc_mat4 *matrix) {
+    bool same = true;
+    for (int i = 0; i < 16; i++) {
+        same &= matrix->m[i] == (i % 5 == 0 ? 1.0F : 0.0F);
+    }
+    return same;
+}
+
+static uint64_t cut_into_jobs(dc_call *call) {
+    const uint32_t primitives = call->assembly.primitive_count;
+    if (primitives == 0) {
+        return 0;
+    }
+    call->batch_count = (primitives - 1) / DC_BATCH_PRIMITIVES + 1;
+    call->job_instances = call->batch_count == 1 ? DC_JOB_PRIMITIVES / primitives : 1;
+    return ((uint64_t)call->part->instance_count + call->job_instances - 1) / call->job_instances *
+           call->batch_count;
+}
+
+static void plan_draws(void *context, size_t task, uint32_t worker) {
+    (void)worker;
+    planning *work = context;
+    dc_plan *plan = work->plan;
+    const uint32_t first = (uint32_t)task * DRAWS_PER_TASK;
+    const uint32_t end = DC_MIN(first + DRAWS_PER_TASK, work->scene->draw_count);
+    for (uint32_t d = first; d < end; d++) {
+        const dc_call shared = describe_draw(work->scene, d);
+        for (uint32_t p = 0; p < shared.draw->part_count; p++) {
+            const uint32_t number = plan->first_calls[d] + p;
+            dc_call *call = &plan->calls[number];
+            *call = shared;
+            call->part = &shared.draw->parts[p];
+            call->part_is_identity = is_identity(&call->part->transform);
+            dc_error error;
+            if (call->part->instance_count &&
+                !dc_assembly_create(&call->assembly, work->scene, call->draw, call->part, &error)) {
+                atomic_store(&work->failed, true);
+            }
+            plan->first_jobs[number + 1] = cut_into_jobs(call);
+        }
+    }
+}
+
+bool dc_plan_frame(dc_plan *plan, const dc_scene *scene, dc_pool *pool, dc_error *error) {
+    if (!DC_RESERVE(plan->first_calls, plan->draw_capacity, scene->draw_count, error)) {
+        return false;
+    }
+    uint32_t call_count = 0;
+    for (uint32_t d = 0; d < scene->draw_count; d++) {
+        plan->first_calls[d] = call_count;
+        call_count += scene->draws[d].part_count;
+    }
+    if (!DC_RESERVE(plan->calls, plan->call_capacity, call_count, error) ||
+        !DC_RESERVE(plan->first_jobs, plan->job_capacity, call_count + 1, error)) {
+        return false;
+    }
+    plan->call_count = call_count;
+    planning work = {.plan = plan, .scene = scene};
+    dc_pool_for(pool, (scene->draw_count + DRAWS_PER_TASK - 1) / DRAWS_PER_TASK, plan_draws, &work);
+    plan->first_jobs[0] = 0;
+    for (uint32_t i = 0; i < call_count; i++) {
+        plan->first_jobs[i + 1] += plan->first_jobs[i];
+    }
+    return !atomic_load(&work.failed) || dc_fail_memory(error);
+}
+
+void dc_plan_end_frame(dc_plan *plan) {
+    for (uint32_t i = 0; i < plan->call_count; i++) {
+        if (plan->calls[i].assembly.restarted) {
+            dc_assembly_free(&plan->calls[i].assembly);
+        }
+    }
+    plan->call_count = 0;
+}
+
+void dc_plan_free(dc_plan *plan) {
+    free(plan->calls);
+    free(plan->first_jobs);
+    free(plan->first_calls);
+}
+
+dc_job dc_plan_job(const dc_plan *plan, uint64_t number) {
+    uint32_t low = 0;
+    for (uint32_t count = plan->call_count; count > 1; count -= count / 2) {
+        low += plan->first_jobs[low + count / 2] <= number ? count / 2 : 0;
+    }
+    const dc_call *call = &plan->calls[low];
+    const uint64_t local = number - plan->first_jobs[low];
+    dc_job job = {
+        .call = low,
+        .first_instance = (uint32_t)(local / call->batch_count) * call->job_instances,
+        .first_primitive = (uint32_t)(local % call->batch_count) * DC_BATCH_PRIMITIVES,
+    };
+    job.instance_count =
+        DC_MIN(call->job_instances, call->part->instance_count - job.first_instance);
+    job.primitive_count =
+        DC_MIN(DC_BATCH_PRIMITIVES, call->assembly.primitive_count - job.first_primitive);
+    return job;
+}

@@ -1,0 +1,58 @@
+/* The first stage: a frame's draw calls, cut into jobs that threads can take in order. */
+#ifndef DC_REF_PLAN_H
+#define DC_REF_PLAN_H
+
+#include "base/pool.h"
+#include "scene/assembly.h"
+
+/* A job is one batch of a part's primitives, for one instance or, if small, for several. */
+#define DC_BATCH_PRIMITIVES 1024U
+#define DC_JOB_PRIMITIVES 4096U
+
+/* How freely a tile may reorder a call's triangles and put off their shading. */
+typedef enum dc_pass {
+    DC_PASS_SORTED,  /* the nearest wins, so any order will do; only winners are shaded */
+    DC_PASS_ORDERED, /* in draw order; only winners are shaded */
+    DC_PASS_BLENDED  /* in draw order; every fragment is shaded */
+} dc_pass;
+
+/* One part of one draw, with what the kernels would otherwise work out again and again. */
+typedef struct dc_call {
+    const dc_draw *draw;
+    const dc_part *part;
+    dc_assembly assembly;
+    uint32_t batch_count; /* in one instance */
+    uint32_t job_instances;
+    uint32_t elements[DC_SLOT_COUNT]; /* how many lie inside each attribute's buffer */
+    uint32_t sampling;                /* equal where calls sample alike; 0 for no texture */
+    dc_pass pass;
+    bool part_is_identity;
+    bool matrix_per_instance, tint_per_instance; /* the same for all of an instance's vertices */
+    bool position_per_vertex;                    /* the same in all instances */
+    bool flat;                                   /* one colour for a whole instance */
+} dc_call;
+
+typedef struct dc_job {
+    uint32_t call;
+    uint32_t first_instance, instance_count;
+    uint32_t first_primitive, primitive_count;
+} dc_job;
+
+/* Starts zeroed, and keeps its memory from frame to frame. */
+typedef struct dc_plan {
+    dc_call *calls;
+    uint64_t *first_jobs;  /* of each call, and then the number of jobs */
+    uint32_t *first_calls; /* of each draw */
+    uint32_t call_count;
+    size_t call_capacity, job_capacity, draw_capacity;
+} dc_plan;
+
+bool dc_plan_frame(dc_plan *plan, const dc_scene *scene, dc_pool *pool, dc_error *error);
+
+/* Follows every dc_plan_frame, even one that failed. */
+void dc_plan_end_frame(dc_plan *plan);
+void dc_plan_free(dc_plan *plan);
+
+dc_job dc_plan_job(const dc_plan *plan, uint64_t number);
+
+#endif
