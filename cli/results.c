@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "suite/report/formats.h"
+#include "suite/report/record.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -47,7 +48,7 @@ void dc_print_failures(const dc_report *report) {
     print_results(report, true);
 }
 
-void dc_print_totals(const dc_report *report, const char *out) {
+void dc_print_totals(const dc_report *report) {
     for (size_t i = 0; i < json_array_size(report->notes); i++) {
         dc_print_indented(json_string_value(json_array_get(report->notes, i)), 0);
     }
@@ -60,17 +61,32 @@ void dc_print_totals(const dc_report *report, const char *out) {
             separator = ", ";
         }
     }
-    printf("\nReport: %s/report.html\n", out ? out : DC_DEFAULT_OUT);
+    putchar('\n');
+}
+
+void dc_print_report_place(const char *out) {
+    printf("Report: %s/report.html\n", out ? out : DC_DEFAULT_OUT);
+}
+
+static bool print_text(dc_text *text, dc_error *error) {
+    char *whole = dc_text_take(text, error);
+    const bool ok = whole != NULL;
+    fputs(ok ? whole : "", stdout);
+    free(whole);
+    return ok;
+}
+
+bool dc_print_json(json_t *json, dc_error *error) {
+    dc_text text = {0};
+    dc_text_take_json(&text, json);
+    dc_text_print(&text, "\n");
+    return print_text(&text, error);
 }
 
 bool dc_print_report_json(const dc_report *report, dc_error *error) {
     dc_text text = {0};
     dc_format_run_json(report, &text);
-    char *json = dc_text_take(&text, error);
-    const bool ok = json != NULL;
-    fputs(ok ? json : "", stdout);
-    free(json);
-    return ok;
+    return print_text(&text, error);
 }
 
 int dc_report_exit_status(const dc_report *report, dc_error *error) {

@@ -15,8 +15,14 @@ void dc_print_driver(FILE *stream, const char *heading, const json_t *facts);
 /* The first failures and flakes, each with its message. */
 void dc_print_failures(const dc_report *report);
 
-/* The notes, the count of each status, and where the report is. `out` may be NULL. */
-void dc_print_totals(const dc_report *report, const char *out);
+/* The notes, and the count of each status. */
+void dc_print_totals(const dc_report *report);
+
+/* `out` may be NULL. */
+void dc_print_report_place(const char *out);
+
+/* On one line. Releases the value, and takes NULL for a failed allocation. */
+bool dc_print_json(json_t *json, dc_error *error);
 
 /* As run.json has it. */
 bool dc_print_report_json(const dc_report *report, dc_error *error);

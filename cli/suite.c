@@ -14,10 +14,9 @@ static int list_cases(const dc_suite *suite, const dc_runner_options *options, d
         return DC_EXIT_TROUBLE;
     }
     if (options->json) {
-        json_dumpf(names, stdout, JSON_INDENT(1));
-        putchar('\n');
+        return dc_print_json(names, error) ? DC_EXIT_RIGHT : DC_EXIT_TROUBLE;
     }
-    for (size_t i = 0; !options->json && i < json_array_size(names); i++) {
+    for (size_t i = 0; i < json_array_size(names); i++) {
         puts(json_string_value(json_array_get(names, i)));
     }
     json_decref(names);
@@ -38,7 +37,8 @@ static bool print_run(const dc_suite *suite, const dc_runner_options *options,
     } else if (!print(suite->context, report, error)) {
         return false;
     }
-    dc_print_totals(report, options->out);
+    dc_print_totals(report);
+    dc_print_report_place(options->out);
     return true;
 }
 

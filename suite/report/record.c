@@ -53,15 +53,15 @@ json_t *dc_report_summary(const dc_report *report) {
     const bool whole = dc_report_is_whole(report, &problem);
     const bool sharded = report->shard[1] != 0;
     return json_pack(
-        "{ss si ss sb so s[II] so sI so so so so}", "generator", "drawcheck " DC_VERSION, "version",
-        RECORD_VERSION, "command", report->command, "pass", whole && !dc_report_failures(report),
-        "problem", whole ? json_null() : dc_json_text(problem.message), "shard",
+        "{ss si ss sb so s[II] so sI so so sO* so}", "generator", "drawcheck " DC_VERSION,
+        "version", RECORD_VERSION, "command", report->command, "pass",
+        whole && !dc_report_failures(report), "problem",
+        whole ? json_null() : dc_json_text(problem.message), "shard",
         (json_int_t)(sharded ? report->shard[0] : 1), (json_int_t)(sharded ? report->shard[1] : 1),
         "case_list", json_sprintf("%016" PRIx64, report->case_list), "unfinished",
         (json_int_t)report->unfinished, "counts", count_statuses(report), "facts",
-        report->facts ? json_incref(report->facts) : json_object(), "drivers",
-        report->drivers ? json_incref(report->drivers) : json_array(), "notes",
-        report->notes ? json_incref(report->notes) : json_array());
+        report->facts ? json_incref(report->facts) : json_object(), "side_by_side",
+        report->side_by_side, "notes", report->notes ? json_incref(report->notes) : json_array());
 }
 
 static int append_piece(const char *bytes, size_t size, void *text) {

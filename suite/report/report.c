@@ -171,7 +171,7 @@ void dc_report_free(dc_report *report) {
     free(report->results);
     json_decref(report->facts);
     json_decref(report->notes);
-    json_decref(report->drivers);
+    json_decref(report->side_by_side);
     json_decref(report->pngs);
     *report = (dc_report){0};
 }

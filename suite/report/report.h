@@ -56,7 +56,7 @@ typedef struct dc_report {
     uint64_t case_list; /* a hash of the names of all shards' cases */
     size_t unfinished;  /* cases that were chosen and never run */
     const char *baseline;
-    json_t *drivers; /* of a merge of several: each one's facts, with the "label" of its cases */
+    json_t *side_by_side; /* of a merge of several drivers: see merge.h */
 
     json_t *pngs; /* what the results' pictures refer to, each once */
     size_t png_bytes;

@@ -1,0 +1,184 @@
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "base/walk.h"
+#include "cli/compare/folders.h"
+#include "cli/compare/pair.h"
+#include "cli/options.h"
+#include "cli/results.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_REGIONS = 256
+};
+
+typedef struct region_list {
+    dc_region items[MOST_REGIONS];
+    size_t count;
+} region_list;
+
+typedef struct settings {
+    dc_diff_options rules;
+    region_list ignored;
+    const char *diff, *out;
+    bool json;
+} settings;
+
+static bool parse_region(const char *text, void *field, dc_error *error) {
+    region_list *regions = field;
+    uint32_t numbers[4];
+    if (!dc_parse_numbers(text, ",xX", numbers, 4) || !numbers[2] || !numbers[3]) {
+        return dc_fail(error, "\"%s\" is not a region like 10,20,300,40 (X,Y,WIDTH,HEIGHT)", text);
+    }
+    if (regions->count == MOST_REGIONS) {
+        return dc_fail(error, "the limit is %d regions", MOST_REGIONS);
+    }
+    regions->items[regions->count++] = (dc_region){numbers[0], numbers[1], numbers[2], numbers[3]};
+    return true;
+}
+
+static bool parse_up_to(uint32_t most, const char *text, uint32_t *number, dc_error *error) {
+    return (dc_parse_numbers(text, "", number, 1) && *number <= most) ||
+           dc_fail(error, "\"%s\" is not a whole number from 0 to %u", text, most);
+}
+
+static bool parse_levels(const char *text, void *field, dc_error *error) {
+    return parse_up_to(UINT8_MAX - 1, text, field, error);
+}
+
+static bool parse_reach(const char *text, void *field, dc_error *error) {
+    return parse_up_to(DC_MAX_POSITION_TOLERANCE, text, field, error);
+}
+
+/* When all passes and no folder was asked for, nothing is written. */
+static bool wants_report(const settings *chosen, const dc_report *report) {
+    return chosen->out || dc_report_failures(report);
+}
+
+static bool print_folders_json(const dc_report *report, dc_error *error) {
+    json_t *images = json_array();
+    json_int_t different = 0;
+    for (size_t i = 0; i < report->count; i++) {
+        const dc_result *result = &report->results[i];
+        json_t *image = json_pack("{ss sb ss*}", "name", result->name, "pass",
+                                  result->status == DC_STATUS_PASS, "message", result->message);
+        if (json_array_append_new(images, image) != 0 ||
+            (result->details && json_object_update(image, result->details) != 0)) {
+            json_decref(images);
+            return dc_fail_memory(error);
+        }
+        different += json_integer_value(json_object_get(image, "different_pixels"));
+    }
+    return dc_print_json(json_pack("{sb sI so}", "pass", !dc_report_failures(report),
+                                   "different_pixels", different, "images", images),
+                         error);
+}
+
+static bool compare_folders(const settings *chosen, const dc_words *operands, dc_report *report,
+                            dc_error *error) {
+    const dc_folders folders = {operands->items[0], operands->items[1], chosen->diff,
+                                &chosen->rules};
+    if (!dc_compare_folders(&folders, report, error) ||
+        (wants_report(chosen, report) && !dc_report_save(report, chosen->out, error))) {
+        return false;
+    }
+    if (chosen->json) {
+        return print_folders_json(report, error);
+    }
+    dc_print_failures(report);
+    const size_t failures = dc_report_failures(report);
+    printf("%s: %zu of %zu image%s match\n", failures ? "FAIL" : "PASS", report->count - failures,
+           report->count, dc_plural(report->count));
+    return true;
+}
+
+static bool print_pair(const settings *chosen, const dc_pair *pair, dc_error *error) {
+    if (!pair->message && dc_image_is_blank(&pair->golden.image)) {
+        fputs("warning: the golden is blank, so this shows only that nothing was drawn\n", stderr);
+    }
+    if (chosen->json) {
+        return dc_print_json(json_incref(pair->details), error);
+    }
+    printf("%s: %s\n", pair->message ? "FAIL" : "PASS",
+           pair->message ? pair->message : "the images match");
+    return true;
+}
+
+static bool compare_files(const settings *chosen, dc_pair *pair, dc_report *report,
+                          dc_error *error) {
+    const double start = dc_clock();
+    dc_pool *pool = dc_pool_create(DC_MIN(2, dc_core_count()), error);
+    bool ok = pool && dc_pair_read(pair, error) && dc_pair_decode(pair, pool, error);
+    dc_pool_destroy(pool);
+    ok = ok && dc_pair_compare(pair, &chosen->rules, error) &&
+         (!pair->message || dc_pair_pack(pair, error));
+    const dc_result result = dc_pair_result(pair, basename(pair->actual.path), dc_clock() - start);
+    return ok && dc_report_add(report, &result, error) && print_pair(chosen, pair, error) &&
+           (!chosen->diff || dc_pair_write_diff(pair, &chosen->rules, chosen->diff, error)) &&
+           (!wants_report(chosen, report) || dc_report_save(report, chosen->out, error));
+}
+
+static bool compare(const settings *chosen, const dc_words *operands, dc_report *report,
+                    dc_error *error) {
+    const char *golden = operands->items[0];
+    const char *actual = operands->items[1];
+    if (dc_is_folder(golden) || dc_is_folder(actual)) {
+        const char *other = dc_is_folder(golden) ? actual : golden;
+        return dc_is_folder(other)
+                   ? compare_folders(chosen, operands, report, error)
+                   : dc_fail(error, "%s is not a folder: give two PNGs or two folders", other);
+    }
+    dc_pair pair = {.golden.path = golden, .actual.path = actual};
+    const bool ok = compare_files(chosen, &pair, report, error);
+    dc_pair_free(&pair);
+    return ok;
+}
+
+static int run(const void *given, const dc_words *operands, dc_error *error) {
+    settings chosen = *(const settings *)given;
+    chosen.rules.ignored = chosen.ignored.items;
+    chosen.rules.ignored_count = chosen.ignored.count;
+    dc_report report = {.command = "compare"};
+    const bool ok = compare(&chosen, operands, &report, error);
+    if (ok && !chosen.json && wants_report(&chosen, &report)) {
+        dc_print_report_place(chosen.out);
+    }
+    const int status = ok ? dc_report_exit_status(&report, error) : DC_EXIT_TROUBLE;
+    dc_report_free(&report);
+    return status;
+}
+
+static const dc_option options[] = {
+    {"diff", "OUT.png", dc_parse_text, offsetof(settings, diff),
+     "write a picture of the differences; for two folders, a folder of them", 0},
+    {"color-tolerance", "LEVELS", parse_levels, offsetof(settings, rules.color_tolerance),
+     "let each channel differ by so many of 255 levels", 0},
+    {"position-tolerance", "PIXELS", parse_reach, offsetof(settings, rules.position_tolerance),
+     "let edges move by so many pixels", 0},
+    {"ignore", "X,Y,W,H", parse_region, offsetof(settings, ignored),
+     "leave out a region, measured from the top left; may be repeated", 0},
+    {"ignore-alpha", NULL, dc_parse_flag, offsetof(settings, rules.ignore_alpha),
+     "compare red, green and blue only", 0},
+    {"out", "DIR", dc_parse_text, offsetof(settings, out),
+     "where the report goes (default: " DC_DEFAULT_OUT ", on failure only)", 0},
+    {"json", NULL, dc_parse_flag, offsetof(settings, json), "print the result as JSON", 0},
+    {0},
+};
+
+const dc_command dc_compare_command = {
+    .name = "compare",
+    .operands = "GOLDEN ACTUAL",
+    .summary = "compare two PNGs, or two folders of them",
+    .details = "Compares two PNGs, or each PNG below one folder with its namesake below another.\n"
+               "By default every pixel must be equal, alpha included.",
+    .examples = "drawcheck compare golden.png actual.png --diff diff.png\n"
+                "drawcheck compare goldens/ screenshots/ --ignore 0,0,200,24\n"
+                "drawcheck compare golden.png actual.png --scene field.json",
+    .least_operands = 2,
+    .most_operands = 2,
+    .options = options,
+    .settings_size = sizeof(settings),
+    .run = run,
+};

@@ -1,0 +1,139 @@
+#include "cli/compare/pair.h"
+
+#include "base/memory.h"
+#include "base/png.h"
+#include "compare/diff_picture.h"
+#include "suite/report/pictures.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool dc_pair_read(dc_pair *pair, dc_error *error) {
+    dc_bytes *golden = &pair->golden.bytes;
+    dc_bytes *actual = &pair->actual.bytes;
+    if (!dc_file_read(pair->golden.path, golden, error) ||
+        !dc_file_read(pair->actual.path, actual, error)) {
+        return false;
+    }
+    pair->same_bytes =
+        golden->size == actual->size && !memcmp(golden->data, actual->data, golden->size);
+    return true;
+}
+
+static void decode(void *context, size_t item, uint32_t worker) {
+    (void)worker;
+    dc_pair *pair = context;
+    dc_png_file *file = item ? &pair->actual : &pair->golden;
+    file->ok = (item && pair->same_bytes) ||
+               dc_png_decode(file->bytes.data, file->bytes.size, &file->image, &file->error) ||
+               dc_fail_in(&file->error, "%s", file->path);
+}
+
+bool dc_pair_decode(dc_pair *pair, dc_pool *pool, dc_error *error) {
+    if (pool) {
+        dc_pool_for(pool, 2, decode, pair);
+    } else {
+        decode(pair, 0, 0);
+        decode(pair, 1, 0);
+    }
+    if (!pair->golden.ok || !pair->actual.ok) {
+        *error = pair->golden.ok ? pair->actual.error : pair->golden.error;
+    }
+    return pair->golden.ok && pair->actual.ok;
+}
+
+static json_t *describe_difference(const dc_pair *pair) {
+    const dc_diff *diff = &pair->diff;
+    const dc_image *golden = &pair->golden.image;
+    const dc_image *actual = &pair->actual.image;
+    return json_pack("{sb sI ss ss? si s[iiii] s[ii] s[ii]}", "pass", false, "different_pixels",
+                     (json_int_t)diff->different_pixels, "message", pair->message, "cause",
+                     dc_diff_cause_id(diff->cause), "largest_difference", diff->largest_difference,
+                     "bounds", diff->bounds.x, diff->bounds.y, diff->bounds.width,
+                     diff->bounds.height, "golden_size", golden->width, golden->height,
+                     "actual_size", actual->width, actual->height);
+}
+
+bool dc_pair_compare(dc_pair *pair, const dc_diff_options *options, dc_error *error) {
+    const dc_image *golden = &pair->golden.image;
+    const dc_image *actual = &pair->actual.image;
+    if (!pair->same_bytes && !dc_diff_images(golden, actual, options, &pair->diff, error)) {
+        return false;
+    }
+    if (!pair->diff.different_pixels) {
+        pair->details = json_pack("{sb si}", "pass", true, "different_pixels", 0);
+    } else if ((pair->message = dc_diff_describe(&pair->diff, golden, actual, error))) {
+        pair->details = describe_difference(pair);
+    }
+    return pair->details || dc_fail_memory(error);
+}
+
+bool dc_pair_pack(dc_pair *pair, dc_error *error) {
+    const dc_pictures pictures = {.expected = &pair->golden.image,
+                                  .actual = &pair->actual.image,
+                                  .expected_png = &pair->golden.bytes,
+                                  .actual_png = &pair->actual.bytes,
+                                  .wrong = pair->diff.mask};
+    pair->pictures = dc_pictures_pack(&pictures, error);
+    return pair->pictures != NULL;
+}
+
+/* Transparent where it has grown. */
+static bool enlarge(dc_image *image, uint32_t width, uint32_t height, dc_error *error) {
+    dc_image larger;
+    if (!dc_image_create(&larger, width, height, error)) {
+        return false;
+    }
+    for (uint32_t y = 0; y < image->height; y++) {
+        memcpy(dc_image_at(&larger, 0, y), dc_image_at(image, 0, y), (size_t)image->width * 4);
+    }
+    dc_image_free(image);
+    *image = larger;
+    return true;
+}
+
+/* Images of two sizes are laid over one another from their top left corners. */
+static bool mask_unequal_sizes(dc_pair *pair, const dc_diff_options *options, dc_error *error) {
+    dc_image *golden = &pair->golden.image;
+    dc_image *actual = &pair->actual.image;
+    const uint32_t width = DC_MAX(golden->width, actual->width);
+    const uint32_t height = DC_MAX(golden->height, actual->height);
+    dc_diff overlaid = {0};
+    const bool ok = enlarge(golden, width, height, error) &&
+                    enlarge(actual, width, height, error) &&
+                    dc_diff_images(golden, actual, options, &overlaid, error);
+    pair->diff.mask = overlaid.mask;
+    return ok;
+}
+
+bool dc_pair_write_diff(dc_pair *pair, const dc_diff_options *options, const char *path,
+                        dc_error *error) {
+    if (dc_same_file(path, pair->golden.path) || dc_same_file(path, pair->actual.path)) {
+        return dc_fail(error, "--diff would overwrite %s, which is being compared", path);
+    }
+    if (pair->diff.cause == DC_DIFF_SIZE && !mask_unequal_sizes(pair, options, error)) {
+        return false;
+    }
+    dc_diff_paint(&pair->golden.image, pair->diff.mask, options);
+    return dc_png_write(path, &pair->golden.image, error);
+}
+
+dc_result dc_pair_result(const dc_pair *pair, const char *name, double seconds) {
+    return (dc_result){.name = name,
+                       .status = pair->message ? DC_STATUS_FAIL : DC_STATUS_PASS,
+                       .seconds = seconds,
+                       .message = pair->message,
+                       .details = pair->details,
+                       .pictures = pair->pictures};
+}
+
+void dc_pair_free(dc_pair *pair) {
+    free(pair->golden.bytes.data);
+    free(pair->actual.bytes.data);
+    dc_image_free(&pair->golden.image);
+    dc_image_free(&pair->actual.image);
+    dc_diff_free(&pair->diff);
+    free(pair->message);
+    json_decref(pair->details);
+    json_decref(pair->pictures);
+}

@@ -1,0 +1,45 @@
+/* One golden and one actual image, from their files to a result. */
+#ifndef DC_CLI_COMPARE_PAIR_H
+#define DC_CLI_COMPARE_PAIR_H
+
+#include "base/file.h"
+#include "base/pool.h"
+#include "compare/diff.h"
+#include "suite/report/report.h"
+
+typedef struct dc_png_file {
+    const char *path;
+    dc_bytes bytes;
+    dc_image image;
+    bool ok;
+    dc_error error;
+} dc_png_file;
+
+/* Starts as zeros, with the two paths set. */
+typedef struct dc_pair {
+    dc_png_file golden, actual;
+    bool same_bytes; /* then `actual` is never decoded */
+    dc_diff diff;
+    char *message;    /* NULL for a pair that passes */
+    json_t *details;  /* as --json prints it */
+    json_t *pictures; /* after dc_pair_pack */
+} dc_pair;
+
+bool dc_pair_read(dc_pair *pair, dc_error *error);
+
+/* With a pool, both at once. */
+bool dc_pair_decode(dc_pair *pair, dc_pool *pool, dc_error *error);
+
+/* Takes a pair that was never decoded for equal. */
+bool dc_pair_compare(dc_pair *pair, const dc_diff_options *options, dc_error *error);
+
+bool dc_pair_pack(dc_pair *pair, dc_error *error);
+
+/* Paints over the golden's pixels. */
+bool dc_pair_write_diff(dc_pair *pair, const dc_diff_options *options, const char *path,
+                        dc_error *error);
+
+dc_result dc_pair_result(const dc_pair *pair, const char *name, double seconds);
+void dc_pair_free(dc_pair *pair);
+
+#endif
