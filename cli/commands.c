@@ -1,8 +1,13 @@
 /* The table of commands, in the order that --help lists them. */
 #include "cli/command.h"
 
+extern const dc_command dc_compare_command;
+extern const dc_command dc_merge_command;
+
 const dc_command *dc_command_at(size_t index) {
     static const dc_command *const commands[] = {
+        &dc_compare_command,
+        &dc_merge_command,
         NULL,
     };
     return commands[index];
