@@ -1,0 +1,56 @@
+/* Why an image failed its verdict: the instances at fault, and the mistakes that reproduce it. */
+#ifndef DC_COMPARE_DIAGNOSIS_H
+#define DC_COMPARE_DIAGNOSIS_H
+
+#include "compare/verdict.h"
+#include "scene/finding.h"
+
+typedef enum dc_problem {
+    DC_PROBLEM_MISSING,
+    DC_PROBLEM_MOVED, /* or out of shape, or in the wrong order of depth */
+    DC_PROBLEM_COLOR
+} dc_problem;
+
+/* "missing", "moved" or "wrong colour". */
+const char *dc_problem_name(dc_problem problem);
+
+/* Pixels, from the top left; both corners are inside. Meaningless where `count` is 0. */
+typedef struct dc_pixel_box {
+    uint64_t count;
+    uint32_t left, top, right, bottom;
+} dc_pixel_box;
+
+typedef struct dc_culprit {
+    dc_place place;
+    dc_problem problem;
+    dc_pixel_box pixels; /* the wrong ones that it accounts for */
+} dc_culprit;
+
+typedef struct dc_diagnosis {
+    dc_culprit *culprits; /* in draw order */
+    size_t culprit_count;
+    /* Each reproduces the image; the likeliest is first. Besides the Contract's mistakes, the ids
+     * "red-blue-swapped", "alpha-only" and "size-mismatch" name faults of the image itself. */
+    dc_findings mistakes;
+    dc_pixel_box unexplained; /* wrong pixels that no culprit and no mistake accounts for */
+} dc_diagnosis;
+
+/* `verdict` is the judge's latest, on this scene and image with these options, and `renderer` is
+ * the one that the judge borrows. A verdict that passed gives an empty diagnosis. */
+bool dc_diagnose(dc_renderer *renderer, dc_judge *judge, const dc_scene *scene,
+                 const dc_image *image, const dc_verdict_options *options,
+                 const dc_verdict *verdict, dc_diagnosis *diagnosis, dc_error *error);
+
+/* For an image that cannot be judged, because its size is not the scene's. */
+bool dc_diagnose_size(const dc_scene *scene, const dc_image *image, dc_diagnosis *diagnosis,
+                      dc_error *error);
+
+void dc_diagnosis_free(dc_diagnosis *diagnosis);
+
+/* Lines for a person, at most a screenful; for free(). */
+char *dc_diagnosis_text(const dc_diagnosis *diagnosis, const dc_scene *scene, dc_error *error);
+
+/* Sets "instances", "mistakes" and "unexplained_pixels" in `object`. */
+bool dc_diagnosis_json(const dc_diagnosis *diagnosis, json_t *object, dc_error *error);
+
+#endif

@@ -1,0 +1,83 @@
+#include "scene/finding.h"
+
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+
+dc_finding *dc_findings_add(dc_findings *findings, const char *id, const dc_scene *scene,
+                            dc_place place, dc_error *error) {
+    if (!DC_RESERVE(findings->items, findings->capacity, findings->count + 1, error)) {
+        return NULL;
+    }
+    dc_finding *finding = &findings->items[findings->count++];
+    *finding = (dc_finding){.id = id,
+                            .place = place,
+                            .slot = DC_SLOT_COUNT,
+                            .subject = dc_place_describe(scene, place)};
+    return finding;
+}
+
+void dc_findings_free(dc_findings *findings) {
+    free(findings->items);
+    *findings = (dc_findings){0};
+}
+
+void dc_finding_say(dc_finding *finding, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(finding->predicate, sizeof finding->predicate, format, arguments);
+    va_end(arguments);
+}
+
+void dc_finding_fix(dc_finding *finding, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(finding->fix, sizeof finding->fix, format, arguments);
+    va_end(arguments);
+}
+
+dc_message dc_finding_message(const dc_finding *finding) {
+    char repeats[32] = "";
+    if (finding->repeats) {
+        snprintf(repeats, sizeof repeats, " (and %u more like it)", finding->repeats);
+    }
+    dc_message message;
+    snprintf(message.text, sizeof message.text, "%s %s%s", finding->subject.text,
+             finding->predicate, repeats);
+    return message;
+}
+
+static bool set_unless(json_t *object, const char *key, uint32_t number, uint32_t unsaid) {
+    return number == unsaid || json_object_set_new(object, key, json_integer(number)) == 0;
+}
+
+json_t *dc_finding_json(const dc_finding *finding) {
+    const dc_message message = dc_finding_message(finding);
+    json_t *object =
+        json_pack("{ss ss ss}", "id", finding->id, "message", message.text, "fix", finding->fix);
+    if (object && set_unless(object, "draw", finding->place.draw, DC_ALL) &&
+        set_unless(object, "part", finding->place.part, DC_ALL) &&
+        set_unless(object, "instance", finding->place.instance, DC_ALL) &&
+        set_unless(object, "repeats", finding->repeats, 0)) {
+        return object;
+    }
+    json_decref(object);
+    return NULL;
+}
+
+json_t *dc_findings_json(const dc_findings *findings) {
+    json_t *array = json_array();
+    for (size_t i = 0; array && i < findings->count; i++) {
+        if (json_array_append_new(array, dc_finding_json(&findings->items[i])) != 0) {
+            json_decref(array);
+            return NULL;
+        }
+    }
+    return array;
+}
+
+void dc_finding_write(const dc_finding *finding, FILE *stream) {
+    const dc_message message = dc_finding_message(finding);
+    fprintf(stream, "%s: %s\n  fix: %s\n", finding->id, message.text, finding->fix);
+}
