@@ -21,3 +21,7 @@ void dc_error_prefix(dc_error *error, const char *format, ...) {
     const dc_error cause = *error;
     dc_error_set(error, "%s: %s", place, cause.message);
 }
+
+bool dc_error_is_memory(const dc_error *error) {
+    return strstr(error->message, "out of memory") != NULL;
+}

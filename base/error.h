@@ -22,4 +22,7 @@ static inline bool dc_false(void) {
 #define dc_fail_in(...) (dc_error_prefix(__VA_ARGS__), dc_false())
 #define dc_fail_memory(error) dc_fail(error, "out of memory")
 
+/* Whether that is the cause. */
+bool dc_error_is_memory(const dc_error *error);
+
 #endif

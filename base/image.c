@@ -52,3 +52,9 @@ void dc_image_flip(dc_image *image) {
         memcpy(bottom, row, row_size);
     }
 }
+
+bool dc_images_equal(const dc_image *image, const dc_image *other) {
+    return image->pixels && other->pixels && image->width == other->width &&
+           image->height == other->height &&
+           !memcmp(image->pixels, other->pixels, dc_image_area(image) * 4);
+}

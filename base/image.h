@@ -25,6 +25,9 @@ bool dc_image_resize(dc_image *image, uint32_t width, uint32_t height, dc_error 
 void dc_image_free(dc_image *image);
 void dc_image_flip(dc_image *image);
 
+/* In size and in every byte. An image with no pixels equals none. */
+bool dc_images_equal(const dc_image *image, const dc_image *other);
+
 static inline size_t dc_image_area(const dc_image *image) {
     return (size_t)image->width * image->height;
 }

@@ -15,6 +15,9 @@ bool dc_png_is_intact(const uint8_t *data, size_t size);
 bool dc_png_encode(const dc_image *image, dc_bytes *png, dc_error *error);
 bool dc_png_write(const char *path, const dc_image *image, dc_error *error);
 
+/* Whether dc_png_write wrote it: it leaves a tEXt chunk to say so. */
+bool dc_png_is_by_drawcheck(const uint8_t *data, size_t size);
+
 /* Pixels that need not be a dc_image. */
 typedef struct dc_png_source {
     const uint8_t *pixels;

@@ -3,6 +3,7 @@
 #include <libdeflate.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 static unsigned char *compress_rows(unsigned char *rows, int size, int *packed_size, int level) {
     (void)level;
@@ -48,10 +49,33 @@ bool dc_png_encode(const dc_image *image, dc_bytes *png, dc_error *error) {
     return dc_png_encode_source(&source, png, error);
 }
 
+/* A tEXt chunk and the IEND chunk, each with its length and CRC. */
+static const char ending[] = "\0\0\0\x12tEXtSoftware\0drawcheck\x09\x95\xf4\x65"
+                             "\0\0\0\0IEND\xae\x42\x60\x82";
+
+enum {
+    ENDING_SIZE = sizeof ending - 1,
+    IEND_SIZE = 12
+};
+
+static bool sign(dc_bytes *png, dc_error *error) {
+    uint8_t *data = realloc(png->data, png->size - IEND_SIZE + ENDING_SIZE);
+    if (!data) {
+        return dc_fail_memory(error);
+    }
+    memcpy(data + png->size - IEND_SIZE, ending, ENDING_SIZE);
+    *png = (dc_bytes){data, png->size - IEND_SIZE + ENDING_SIZE};
+    return true;
+}
+
+bool dc_png_is_by_drawcheck(const uint8_t *data, size_t size) {
+    return size >= ENDING_SIZE && !memcmp(data + size - ENDING_SIZE, ending, ENDING_SIZE);
+}
+
 bool dc_png_write(const char *path, const dc_image *image, dc_error *error) {
     dc_bytes png;
-    const bool ok =
-        dc_png_encode(image, &png, error) && dc_file_write(path, png.data, png.size, error);
+    const bool ok = dc_png_encode(image, &png, error) && sign(&png, error) &&
+                    dc_file_write(path, png.data, png.size, error);
     free(png.data);
     return ok;
 }

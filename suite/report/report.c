@@ -139,15 +139,17 @@ bool dc_report_is_whole(const dc_report *report, dc_error *error) {
     }
     size_t troubles = 0;
     for (size_t i = report->count; i-- > 0;) {
-        if (report->results[i].trouble) {
-            dc_error_set(error, "%s", report->results[i].message);
+        const dc_result *result = &report->results[i];
+        /* All of a scene's cases have the same trouble. */
+        if (result->trouble && !(troubles && !strcmp(result->message, error->message))) {
+            dc_error_set(error, "%s", result->message);
             troubles++;
         }
     }
     if (troubles) {
         return troubles == 1
                    ? false
-                   : dc_fail_in(error, "%zu cases could not be checked; the first", troubles);
+                   : dc_fail_in(error, "%zu things could not be checked; the first", troubles);
     }
     return dc_report_count(report, DC_STATUS_SKIP) < report->count ||
            dc_fail(error, "nothing was checked: %s",

@@ -20,6 +20,8 @@ typedef struct dc_case_outcome {
     int channel;                /* the runner's own */
 } dc_case_outcome;
 
+void dc_case_outcome_free(dc_case_outcome *outcome);
+
 /* Gives the running case so long from now, in place of what is left of its timeout. */
 void dc_case_allow_time(const dc_case_outcome *outcome, double seconds);
 

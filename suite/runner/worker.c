@@ -29,6 +29,12 @@ bool dc_result_of_message(json_t *message, dc_result *result, dc_error *error) {
     return true;
 }
 
+void dc_case_outcome_free(dc_case_outcome *outcome) {
+    free(outcome->message);
+    json_decref(outcome->details);
+    json_decref(outcome->pictures);
+}
+
 void dc_case_allow_time(const dc_case_outcome *outcome, double seconds) {
     dc_channel_send(outcome->channel, json_pack("{sf}", "allow", seconds));
 }
@@ -49,9 +55,7 @@ static bool answer(const dc_suite *suite, json_t *order, int channel) {
                         .trouble = !done,
                         .index = index};
     const bool sent = dc_channel_send(channel, dc_result_message(&result));
-    free(outcome.message);
-    json_decref(outcome.details);
-    json_decref(outcome.pictures);
+    dc_case_outcome_free(&outcome);
     /* Or else it would look like the driver's crash. */
     return sent || dc_channel_send(channel, json_pack("{ss}", "error", "out of memory"));
 }

@@ -1,0 +1,24 @@
+/* The verdict on one image, with its diagnosis, in the form that a report takes. */
+#ifndef DC_SUITE_JUDGEMENT_H
+#define DC_SUITE_JUDGEMENT_H
+
+#include "compare/verdict.h"
+#include "suite/runner/runner.h"
+
+typedef struct dc_hearing {
+    dc_renderer *renderer;
+    dc_judge *judge; /* which borrows that renderer */
+    const dc_scene *scene;
+    const dc_image *image; /* of any size */
+    dc_verdict_options options;
+    bool survey;  /* say how much was really checked */
+    bool explain; /* give a failure its diagnosis and pictures */
+    /* If not NULL, gets the mask of wrong pixels, which is the judge's: NULL for a wrong size. */
+    const uint8_t **wrong;
+} dc_hearing;
+
+/* Sets the status, and `details` as `verify --json` has them. The caller frees the outcome, even
+ * on failure. */
+bool dc_hear(const dc_hearing *hearing, dc_case_outcome *outcome, dc_error *error);
+
+#endif
