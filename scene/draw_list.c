@@ -99,20 +99,25 @@ static void copy_name(char *name, size_t room, const char *text) {
     name[length] = '\0';
 }
 
+dc_draw dc_draw_create(const char *name) {
+    dc_draw draw = {.mode = DC_TRIANGLES, .view_projection = dc_mat4_identity(), .point_size = 1};
+    copy_name(draw.name, sizeof draw.name, name);
+    draw.attributes[DC_SLOT_POSITION].constant[3] = 1;
+    draw.attributes[DC_SLOT_NORMAL].constant[2] = 1;
+    for (int i = 0; i < 4; i++) {
+        draw.attributes[DC_SLOT_COLOR].constant[i] = 1;
+        draw.attributes[DC_SLOT_INSTANCE_COLOR].constant[i] = 1;
+        draw.attributes[DC_SLOT_MATRIX + i].constant[i] = 1;
+    }
+    return draw;
+}
+
 dc_draw *dc_scene_add_draw(dc_scene *scene, const char *name, dc_error *error) {
     if (!DC_RESERVE(scene->draws, scene->draw_capacity, scene->draw_count + 1, error)) {
         return NULL;
     }
     dc_draw *draw = &scene->draws[scene->draw_count++];
-    *draw = (dc_draw){.mode = DC_TRIANGLES, .view_projection = dc_mat4_identity(), .point_size = 1};
-    copy_name(draw->name, sizeof draw->name, name);
-    draw->attributes[DC_SLOT_POSITION].constant[3] = 1;
-    draw->attributes[DC_SLOT_NORMAL].constant[2] = 1;
-    for (int i = 0; i < 4; i++) {
-        draw->attributes[DC_SLOT_COLOR].constant[i] = 1;
-        draw->attributes[DC_SLOT_INSTANCE_COLOR].constant[i] = 1;
-        draw->attributes[DC_SLOT_MATRIX + i].constant[i] = 1;
-    }
+    *draw = dc_draw_create(name);
     return draw;
 }
 

@@ -191,8 +191,10 @@ bool dc_scene_adopt_buffer(dc_scene *scene, dc_bytes bytes, uint32_t *index, dc_
 bool dc_scene_add_texture(dc_scene *scene, const dc_image *image, bool mipmaps, uint32_t *index,
                           dc_error *error);
 
-/* Triangles with no parts yet. Every attribute is a neutral constant: white, or the identity.
- * The pointer holds until the next draw is added. */
+/* Triangles with no parts yet. Every attribute is a neutral constant: white, or the identity. */
+dc_draw dc_draw_create(const char *name);
+
+/* Adds such a draw. The pointer holds until the next draw is added. */
 dc_draw *dc_scene_add_draw(dc_scene *scene, const char *name, dc_error *error);
 
 /* One white, untransformed instance. The pointer holds until the draw's next part is added. */

@@ -7,6 +7,7 @@
 typedef struct dc_load_options {
     uint32_t width, height; /* 0: the file's own. A camera's aspect follows. */
     bool allow_outside;     /* read files outside the scene's folder and the working directory */
+    uint64_t memory_limit;  /* in bytes; 0 for DC_MAX_SCENE_BYTES */
 } dc_load_options;
 
 /* Whether the name ends as a scene's does. */

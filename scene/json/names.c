@@ -1,0 +1,16 @@
+#include "scene/json/names.h"
+
+#include <stddef.h>
+
+const char *const dc_mode_words[] = {"points",    "lines",          "line_loop",    "line_strip",
+                                     "triangles", "triangle_strip", "triangle_fan", NULL};
+const char *const dc_cull_words[] = {"none", "back", "front", NULL};
+const char *const dc_front_face_words[] = {"ccw", "cw", NULL};
+const char *const dc_depth_test_words[] = {"less", "lequal", "off", NULL};
+const char *const dc_alpha_words[] = {"keep", "opaque", "blend", NULL};
+const char *const dc_order_words[] = {"vp_instance_part", "instance_vp_part", "vp_part_instance",
+                                      NULL};
+const char *const dc_filter_words[] = {"nearest", "linear", NULL};
+const char *const dc_mipmap_words[] = {"none", "nearest", "linear", NULL};
+const char *const dc_wrap_words[] = {"repeat", "clamp", "mirror", NULL};
+const char *const dc_index_type_words[] = {"u8", "u16", "u32", NULL};
