@@ -2,11 +2,6 @@
  */
 #include "ref/kernel/fragment.h"
 
-void sample_overlay(const dc_scene *scene, const dc_draw *draw, const footprint *at,
-                    vfloat overlay[4]) {
-    sample(&scene->textures[draw->overlay.texture], &draw->overlay, at, overlay);
-}
-
 static void compute_visible_planes(tile *work) {
     uint8_t *restrict visible = work->visible;
     memset(visible, 0, work->count + 1);
@@ -34,58 +29,80 @@ static void compute_visible_planes(tile *work) {
     }
 }
 
-static vint shade_whole_block(const dc_frame *frame, const planes *triangle, vfloat x, vfloat y) {
-    const vint pixel = splat_int((int32_t)triangle->pixel);
-    if (!triangle->shading) {
-        return pixel;
+/* The blocks with pixels that are not of a flat colour, until those are shaded. */
+typedef struct unshaded {
+    vint samplings[TILE_BLOCKS]; /* each pixel's call's, or SHADED */
+    uint32_t blocks[TILE_BLOCKS];
+    uint32_t count;
+} unshaded;
+
+#define SHADED (-1)
+
+/* Gives every pixel won its triangle's `pixel`, which finishes those of a flat colour. */
+static void paint_flat_colors(tile *work, unshaded *rest) {
+    uint32_t count = 0;
+    const int32_t end = (work->last_row + 1) * BLOCK_COLUMNS;
+    for (int32_t block = work->first_row * BLOCK_COLUMNS; block < end; block++) {
+        const vint winners = work->winner[block];
+        vfloat row[4];
+        if (all_same(winners)) {
+            row[2] = (vfloat)splat_int(work->planes[winners[0]].shading);
+            row[3] = (vfloat)splat_int((int32_t)work->planes[winners[0]].pixel);
+        } else {
+            gather4(work->planes->origin, (vuint)winners * (uint32_t)sizeof(planes), row);
+        }
+        const vint shading = (vint)row[2];
+        work->color[block] = choose_int(any_bit(winners), (vint)row[3], work->color[block]);
+        rest->samplings[block] = choose_int(any_bit(shading), shading >> 1, splat_int(SHADED));
+        rest->blocks[count] = (uint32_t)block;
+        count += lane_bits(any_bit(shading)) != 0;
     }
-    vfloat color[4];
-    shade_in_triangle(frame->scene, frame->calls[triangle->call].draw, triangle, x, y, true, color);
-    return pixel | pack_color(color);
+    rest->count = count;
 }
 
-/* Lanes of different triangles share one texture read, if they sample alike. */
-static vint shade_mixed_block(const tile *work, vint winners, vfloat x, vfloat y) {
-    lane_offsets offsets;
-    spill(&offsets, (vuint)winners * (uint32_t)sizeof(planes));
-    fragments block = locate_fragments((plane_source){work->planes, &offsets}, x, y);
-    const vmask shaded = any_bit(block.shading);
-    if (!lane_bits(shaded)) {
-        return block.pixel;
+static void paint_batch(tile *work, const dc_draw *draw) {
+    block_batch *batch = &work->batch;
+    shade_batch(work, draw, false);
+    for (uint32_t i = 0, count = batch->count; i < count; i++) {
+        vfloat color[4];
+        batch_color(batch, draw, i, false, color);
+        vint *pixels = &work->color[batch->blocks[i]];
+        *pixels = choose_int(batch->lanes[i], *pixels | pack_color(color), *pixels);
     }
-    find_perspective(&block);
-    vfloat color[4];
-    interpolate_color(&block, lane_bits(any_bit(block.shading & SHADING_SMOOTH)), color);
-    const vint sampling = block.shading >> 1;
-    for (uint32_t left = lane_bits(any_bit(sampling)); left;) {
-        const int lane = __builtin_ctz(left);
-        const vmask alike = equal_int(sampling, splat_int(sampling[lane]));
-        vfloat texel[4];
-        texture_color(work->frame->scene, work->frame->calls[block.call[lane]].draw, &block, true,
-                      texel);
-        for (int i = 0; i < 4; i++) {
-            color[i] = choose(alike, color[i] * texel[i], color[i]);
+    batch->count = 0;
+}
+
+/* Shades all pixels that sample as the first unshaded one does, whatever their triangles. */
+static void shade_alike(tile *work, unshaded *rest) {
+    const uint32_t first = rest->blocks[0];
+    const int lane = __builtin_ctz(lane_bits(less_int(splat_int(SHADED), rest->samplings[first])));
+    const vint sampling = splat_int(rest->samplings[first][lane]);
+    const dc_draw *draw = work->frame->calls[work->planes[work->winner[first][lane]].call].draw;
+    block_batch *batch = &work->batch;
+    uint32_t left = 0;
+    for (uint32_t i = 0; i < rest->count; i++) {
+        const uint32_t block = rest->blocks[i];
+        const vmask alike = equal_int(rest->samplings[block], sampling);
+        rest->samplings[block] = choose_int(alike, splat_int(SHADED), rest->samplings[block]);
+        rest->blocks[left] = block;
+        left += lane_bits(less_int(splat_int(SHADED), rest->samplings[block])) != 0;
+        batch->blocks[batch->count] = block;
+        batch->lanes[batch->count] = alike;
+        batch->places[batch->count] = all_same(work->winner[block]) ? work->winner[block][0] : 0;
+        batch->count += lane_bits(alike) != 0;
+        if (batch->count == SAMPLE_VECTORS) {
+            paint_batch(work, draw);
         }
-        left &= ~lane_bits(alike);
     }
-    return choose_int(shaded, block.pixel | pack_color(color), block.pixel);
+    paint_batch(work, draw);
+    rest->count = left;
 }
 
 void shade_winners(tile *work) {
     compute_visible_planes(work);
-    for (int32_t row = work->first_row; row <= work->last_row; row++) {
-        const vfloat y = to_float(block_y() + row * BLOCK_HEIGHT);
-        for (int32_t column = 0; column < BLOCK_COLUMNS; column++) {
-            const int32_t block = row * BLOCK_COLUMNS + column;
-            const vint winners = work->winner[block];
-            const vfloat x = to_float(block_x() + column * BLOCK_WIDTH);
-            if (!all_same(winners)) {
-                work->color[block] = choose_int(
-                    any_bit(winners), shade_mixed_block(work, winners, x, y), work->color[block]);
-            } else if (winners[0]) {
-                work->color[block] =
-                    shade_whole_block(work->frame, &work->planes[winners[0]], x, y);
-            }
-        }
+    unshaded rest;
+    paint_flat_colors(work, &rest);
+    while (rest.count) {
+        shade_alike(work, &rest);
     }
 }

@@ -218,6 +218,22 @@ INLINE void scatter_rows(void *base, const lane_offsets *offsets, const vfloat i
 }
 
 #if LANES < 16
+/* Closing the gaps between lanes costs more than it saves without an instruction for it. */
+INLINE vfloat pack_lanes(vmask lanes, vfloat value) {
+    (void)lanes;
+    return value;
+}
+
+INLINE vfloat unpack_lanes(vmask lanes, vfloat packed) {
+    (void)lanes;
+    return packed;
+}
+
+INLINE uint32_t packed_count(vmask lanes) {
+    (void)lanes;
+    return LANES;
+}
+
 INLINE vint lookup16(const void *table, vint index) {
     vint result = {0};
     for (int lane = 0; lane < LANES; lane++) {

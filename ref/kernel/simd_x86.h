@@ -135,6 +135,19 @@ INLINE vint choose_int(vmask mask, vint yes, vint no) {
     return (vint)_mm512_mask_blend_epi32(mask, (native_int)no, (native_int)yes);
 }
 
+/* Moves the given lanes into the first packed_count lanes, and back. */
+INLINE vfloat pack_lanes(vmask lanes, vfloat value) {
+    return _mm512_mask_compress_ps(value, lanes, value);
+}
+
+INLINE vfloat unpack_lanes(vmask lanes, vfloat packed) {
+    return _mm512_mask_expand_ps(packed, lanes, packed);
+}
+
+INLINE uint32_t packed_count(vmask lanes) {
+    return (uint32_t)__builtin_popcount(lanes);
+}
+
 /* table[index % 16], for 32-bit entries. */
 INLINE vint lookup16(const void *table, vint index) {
     return (vint)_mm512_permutexvar_epi32((native_int)index, _mm512_loadu_si512(table));

@@ -111,6 +111,8 @@ static void draw_queue(tile *work, dc_tile_queue *queue) {
     work->first_row = 0;
     work->last_row = BLOCK_ROWS - 1;
     work->planes[0] = (planes){0};
+    work->batch.count = 0;
+    work->batch.draw = NULL;
     while ((work->count = dc_tile_queue_take(queue, work->entries, SEGMENT_TRIANGLES))) {
         for (int32_t block = work->first_row * BLOCK_COLUMNS;
              block < (work->last_row + 1) * BLOCK_COLUMNS; block++) {

@@ -3,7 +3,7 @@
 #define DC_REF_KERNEL_TILE_H
 
 #include "ref/frame.h"
-#include "ref/kernel/simd.h"
+#include "ref/kernel/sample.h"
 
 /* A block is the pixels of one vector. A tile's buffers hold block after block, row by row. */
 #define BLOCK_WIDTH 4
@@ -33,7 +33,21 @@ typedef struct planes {
     } color, uv;
 } planes;
 
+/* Blocks of fragments that wait to be shaded together. */
+typedef struct block_batch {
+    samples texture, overlay;
+    vfloat colors[SAMPLE_VECTORS][4]; /* before texturing */
+    vfloat depths[SAMPLE_VECTORS];
+    vmask lanes[SAMPLE_VECTORS];
+    uint32_t blocks[SAMPLE_VECTORS];
+    int32_t places[SAMPLE_VECTORS]; /* of the triangle; 0 for each pixel's own winner */
+    uint32_t first_samples[SAMPLE_VECTORS];
+    uint32_t count;
+    const dc_draw *draw;
+} block_batch;
+
 typedef struct tile {
+    block_batch batch;
     vfloat depth[TILE_BLOCKS];
     vint color[TILE_BLOCKS];
     vint winner[TILE_BLOCKS]; /* a triangle's place in the segment, from 1; 0 for none */
