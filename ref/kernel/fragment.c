@@ -42,7 +42,8 @@ INLINE fragments locate_fragments(plane_source source, uint32_t block) {
         .dy = to_float(block_y() + (int32_t)(block / BLOCK_COLUMNS * BLOCK_HEIGHT)) - origin[1],
         .q_per_x = q[1],
         .q_per_y = q[2],
-        .smooth = source.offsets ? lane_bits(any_bit((vint)origin[2] & SHADING_SMOOTH)) : source.first->shading & SHADING_SMOOTH,
+        .smooth = source.offsets ? lane_bits(any_bit((vint)origin[2] & SHADING_SMOOTH))
+                                 : source.first->shading & SHADING_SMOOTH,
     };
     /* Kept finite, so that a constant varying stays exactly that. */
     at.inverse_q = 1 / maximum(q[0] + (q[1] * at.dx + q[2] * at.dy), splat(0x1p-100F));
@@ -68,7 +69,8 @@ INLINE void interpolate_color(const fragments *at, bool alpha_only, vfloat color
 }
 
 /* `first` is 0 for the texture's coordinates, and 2 for the overlay's. */
-INLINE void request_samples(const fragments *at, texture_need need, int first, vmask lanes, samples *wanted, uint32_t place) {
+INLINE void request_samples(const fragments *at, texture_need need, int first, vmask lanes,
+                            samples *wanted, uint32_t place) {
     const struct plane_rows *rows = &at->source.first->uv;
     vfloat value[4];
     vfloat per_x[4];
@@ -86,11 +88,13 @@ INLINE void request_samples(const fragments *at, texture_need need, int first, v
             per_x[i] = (per_x[first + i] - change[i] * at->q_per_x) * at->inverse_q;
             per_y[i] = (per_y[first + i] - change[i] * at->q_per_y) * at->inverse_q;
         }
-        store(wanted->detail + place, pack_lanes(lanes, (vfloat)level_of_detail(need.texture, per_x, per_y)));
+        store(wanted->detail + place,
+              pack_lanes(lanes, (vfloat)level_of_detail(need.texture, per_x, per_y)));
     }
 }
 
-INLINE void interpolate_block(block_batch *batch, uint32_t i, plane_source source, const texture_need needs[2], bool alpha_only, uint32_t place) {
+INLINE void interpolate_block(block_batch *batch, uint32_t i, plane_source source,
+                              const texture_need needs[2], bool alpha_only, uint32_t place) {
     const fragments at = locate_fragments(source, batch->blocks[i]);
     const vmask lanes = batch->lanes[i];
     interpolate_color(&at, alpha_only, batch->colors[i]);
@@ -107,11 +111,13 @@ INLINE void interpolate_batch(tile *work, const texture_need needs[2], bool alph
     uint32_t place = 0;
     for (uint32_t i = 0, count = batch->count; i < count; i++) {
         if (batch->places[i] || alpha_only) {
-            interpolate_block(batch, i, (plane_source){&work->planes[batch->places[i]], NULL}, needs, alpha_only, place);
+            interpolate_block(batch, i, (plane_source){&work->planes[batch->places[i]], NULL},
+                              needs, alpha_only, place);
         } else {
             lane_offsets offsets;
             spill(&offsets, (vuint)work->winner[batch->blocks[i]] * (uint32_t)sizeof(planes));
-            interpolate_block(batch, i, (plane_source){work->planes, &offsets}, needs, alpha_only, place);
+            interpolate_block(batch, i, (plane_source){work->planes, &offsets}, needs, alpha_only,
+                              place);
         }
         batch->first_samples[i] = place;
         place += packed_count(batch->lanes[i]);
@@ -120,7 +126,8 @@ INLINE void interpolate_batch(tile *work, const texture_need needs[2], bool alph
 }
 
 static texture_need need_of(const dc_scene *scene, const dc_sampler *sampler) {
-    return (texture_need){sampler->enabled ? &scene->textures[sampler->texture] : NULL, needs_detail(sampler)};
+    return (texture_need){sampler->enabled ? &scene->textures[sampler->texture] : NULL,
+                          needs_detail(sampler)};
 }
 
 void shade_batch(tile *work, const dc_draw *draw, bool alpha_only) {

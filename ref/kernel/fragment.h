@@ -19,7 +19,8 @@ INLINE vint pack_color(const vfloat color[4]) {
 void shade_batch(tile *work, const dc_draw *draw, bool alpha_only);
 
 /* The colour of the batch's block `i`, after shade_batch. */
-INLINE void batch_color(const block_batch *batch, const dc_draw *draw, uint32_t i, bool alpha_only, vfloat color[4]) {
+INLINE void batch_color(const block_batch *batch, const dc_draw *draw, uint32_t i, bool alpha_only,
+                        vfloat color[4]) {
     vfloat texel[4] = {splat(1), splat(1), splat(1), splat(1)};
     if (draw->texture.enabled) {
         read_samples(&batch->texture, batch->first_samples[i], batch->lanes[i], texel);

@@ -25,7 +25,8 @@ INLINE void merge_blocks(tile *work, const dc_draw *restrict draw, bool blended)
         vmask lanes = batch->lanes[i];
         /* They passed once, but an earlier block of this batch may have come between. */
         if (writes_depth) {
-            lanes &= nearer(work, block, batch->depths[i], splat_int(tie_rank(draw, batch->places[i])));
+            lanes &=
+                nearer(work, block, batch->depths[i], splat_int(tie_rank(draw, batch->places[i])));
         }
         if (blended || has_cutoff) {
             vfloat color[4];
@@ -34,7 +35,8 @@ INLINE void merge_blocks(tile *work, const dc_draw *restrict draw, bool blended)
                 lanes &= invert(less(color[3], splat(draw->alpha_cutoff)));
             }
             if (blended) {
-                work->color[block] = choose_int(lanes, blend(color, work->color[block]), work->color[block]);
+                work->color[block] =
+                    choose_int(lanes, blend(color, work->color[block]), work->color[block]);
             }
         }
         win(work, block, lanes, batch->depths[i], writes_depth, splat_int(batch->places[i]));

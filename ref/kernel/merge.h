@@ -13,7 +13,8 @@ INLINE int32_t tie_rank(const dc_draw *draw, int32_t place) {
 }
 
 INLINE vmask nearer(const tile *work, uint32_t block, vfloat z, vint rank) {
-    return less(z, work->depth[block]) | (equal(z, work->depth[block]) & less_int(rank, work->winner[block]));
+    return less(z, work->depth[block]) |
+           (equal(z, work->depth[block]) & less_int(rank, work->winner[block]));
 }
 
 INLINE void win(tile *work, uint32_t block, vmask lanes, vfloat z, bool writes_depth, vint place) {

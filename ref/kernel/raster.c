@@ -4,7 +4,8 @@
 #include "ref/kernel/occlusion.h"
 
 /* Adds a block to the batch if it has any fragment, with no branch to mispredict. */
-INLINE uint32_t batch_block(tile *work, uint32_t count, uint32_t block, vmask lanes, vfloat z, int32_t place) {
+INLINE uint32_t batch_block(tile *work, uint32_t count, uint32_t block, vmask lanes, vfloat z,
+                            int32_t place) {
     block_batch *batch = &work->batch;
     batch->blocks[count] = block;
     batch->lanes[count] = lanes;
@@ -20,7 +21,8 @@ INLINE uint32_t batch_block(tile *work, uint32_t count, uint32_t block, vmask la
 }
 
 /* With no `batched` draw, the triangle is plain: its fragments win if they are nearer. */
-INLINE void rasterize(tile *work, const setups *restrict lanes, int lane, int32_t place, const dc_draw *batched) {
+INLINE void rasterize(tile *work, const setups *restrict lanes, int lane, int32_t place,
+                      const dc_draw *batched) {
     const uint32_t first_column = (uint32_t)lanes->columns[0][lane] / BLOCK_WIDTH;
     const uint32_t last_column = (uint32_t)lanes->columns[1][lane] / BLOCK_WIDTH;
     const uint32_t first_row = (uint32_t)lanes->rows[0][lane] / BLOCK_HEIGHT;
@@ -39,7 +41,8 @@ INLINE void rasterize(tile *work, const setups *restrict lanes, int lane, int32_
     vint row_edges[3];
     vint column_steps[3];
     for (int i = 0; i < 3; i++) {
-        row_edges[i] = lanes->edge[i][lane] + (lanes->per_x[i][lane] * left + lanes->per_y[i][lane] * top);
+        row_edges[i] =
+            lanes->edge[i][lane] + (lanes->per_x[i][lane] * left + lanes->per_y[i][lane] * top);
         column_steps[i] = splat_int(lanes->per_x[i][lane]) * BLOCK_WIDTH;
     }
     /* These sums are exact, so stepping them gives the bits that any other order would. */
@@ -50,8 +53,10 @@ INLINE void rasterize(tile *work, const setups *restrict lanes, int lane, int32_
         vint edges[3] = {row_edges[0], row_edges[1], row_edges[2]};
         vfloat dx = first_dx;
         const uint32_t last_block = row * BLOCK_COLUMNS + last_column;
-        for (uint32_t block = row * BLOCK_COLUMNS + first_column; block <= last_block; block++, dx += BLOCK_WIDTH) {
-            const vfloat z = maximum(lanes->z[lane] + (lanes->z_per_x[lane] * dx + z_of_row), splat(lanes->nearest[lane]));
+        for (uint32_t block = row * BLOCK_COLUMNS + first_column; block <= last_block;
+             block++, dx += BLOCK_WIDTH) {
+            const vfloat z = maximum(lanes->z[lane] + (lanes->z_per_x[lane] * dx + z_of_row),
+                                     splat(lanes->nearest[lane]));
             vmask passed = less_int(splat_int(-1), edges[0] | edges[1] | edges[2]);
             if (tests_depth) {
                 passed &= nearer(work, block, z, rank);
@@ -74,7 +79,10 @@ INLINE void rasterize(tile *work, const setups *restrict lanes, int lane, int32_
     }
 }
 
-static __attribute__((noinline, nonnull)) void rasterize_batched(tile *work, const setups *restrict lanes, int lane, int32_t place, const dc_draw *draw) {
+static __attribute__((noinline, nonnull)) void rasterize_batched(tile *work,
+                                                                 const setups *restrict lanes,
+                                                                 int lane, int32_t place,
+                                                                 const dc_draw *draw) {
     if (work->batch.draw != draw) {
         merge_batch(work);
         work->batch.draw = draw;
@@ -123,7 +131,8 @@ void rasterize_segment(tile *work, dc_pass pass) {
     pad_queue(work, count);
     for (uint32_t first = 0; first < count; first += LANES) {
         for (uint32_t ahead = first + LANES; ahead < DC_MIN(first + 2 * LANES, count); ahead++) {
-            __builtin_prefetch((const char *)work->frame->triangles + work->records[work->queue[ahead]]);
+            __builtin_prefetch((const char *)work->frame->triangles +
+                               work->records[work->queue[ahead]]);
         }
         rasterize_vector(work, pass, work->queue + first, lane_bits(first_lanes(count - first)));
     }

@@ -41,7 +41,8 @@ INLINE taps linear_taps(vfloat wrapped, vint size, dc_wrap wrap) {
     const vint last = size - 1;
     const vint zero = {0};
     if (wrap == DC_WRAP_REPEAT) {
-        return (taps){choose_int(less_int(first, zero), last, first), choose_int(less_int(first, last), first + 1, zero), fixed & 255};
+        return (taps){choose_int(less_int(first, zero), last, first),
+                      choose_int(less_int(first, last), first + 1, zero), fixed & 255};
     }
     return (taps){max_int(first, zero), min_int(first + 1, last), fixed & 255};
 }
@@ -51,20 +52,23 @@ INLINE vushort in_both_halves(vint value) {
 }
 
 /* The `nearest` lanes give all the weight to one texel. */
-INLINE void plan_reads(const samples *wanted, size_t vector, const dc_wrap wrap[2], const level_lanes *level, vmask nearest, reads *planned) {
+INLINE void plan_reads(const samples *wanted, size_t vector, const dc_wrap wrap[2],
+                       const level_lanes *level, vmask nearest, reads *planned) {
     taps axes[2];
     for (int axis = 0; axis < 2; axis++) {
         const vfloat wrapped = wrap_coordinate(load(wanted->uv[axis] + vector * LANES), wrap[axis]);
         axes[axis] = linear_taps(wrapped, level->size[axis], wrap[axis]);
         if (lane_bits(nearest)) {
-            axes[axis].first = choose_int(nearest, nearest_texel(wrapped, level->size[axis]), axes[axis].first);
+            axes[axis].first =
+                choose_int(nearest, nearest_texel(wrapped, level->size[axis]), axes[axis].first);
             axes[axis].weight = choose_int(nearest, splat_int(0), axes[axis].weight);
         }
     }
     const vint left = level->first_texel + axes[0].first;
     store_int(planned->top.at, (left + axes[1].first * level->size[0]) * 4);
     store_int(planned->bottom.at, (left + axes[1].second * level->size[0]) * 4);
-    planned->to_right = choose_int(any_bit(axes[0].weight), (axes[0].second - axes[0].first) * 4, splat_int(4));
+    planned->to_right =
+        choose_int(any_bit(axes[0].weight), (axes[0].second - axes[0].first) * 4, splat_int(4));
     planned->right = in_both_halves(axes[0].weight);
     planned->lower = in_both_halves(axes[1].weight) << 8;
 }
@@ -74,7 +78,8 @@ INLINE vushort mix_wide(vushort from, vushort to, vushort weight) {
     return from - multiply_high(from, weight) + multiply_high(to, weight);
 }
 
-INLINE void filter_row(const uint8_t *texels, const lane_offsets *lefts, const reads *planned, bool neighbours, vushort channels[2]) {
+INLINE void filter_row(const uint8_t *texels, const lane_offsets *lefts, const reads *planned,
+                       bool neighbours, vushort channels[2]) {
     vfloat words[4];
     gather_rows(texels, lefts, words);
     const vushort left = (vushort)words[0];
@@ -104,7 +109,8 @@ INLINE void store_channels(samples *done, size_t vector, const vushort channels[
     }
 }
 
-static void filter_all(const dc_texture *texture, const reads *planned, size_t vectors, samples *done) {
+INLINE void filter_all(const dc_texture *texture, const reads *planned, size_t vectors,
+                       samples *done) {
     const uint8_t *texels = texture->levels[0].pixels;
     for (size_t vector = 0; vector < vectors; vector++) {
         vushort channels[2];
@@ -116,33 +122,40 @@ static void filter_all(const dc_texture *texture, const reads *planned, size_t v
 INLINE level_lanes levels_at(const dc_texture *texture, vint number) {
     const vint one = splat_int(1);
     return (level_lanes){
-        {max_int(splat_int((int32_t)texture->levels[0].width) >> number, one), max_int(splat_int((int32_t)texture->levels[0].height) >> number, one)},
+        {max_int(splat_int((int32_t)texture->levels[0].width) >> number, one),
+         max_int(splat_int((int32_t)texture->levels[0].height) >> number, one)},
         lookup16(texture->first_texels, number),
     };
 }
 
 INLINE level_lanes base_level(const dc_texture *texture) {
-    return (level_lanes){.size = {splat_int((int32_t)texture->levels[0].width), splat_int((int32_t)texture->levels[0].height)}};
+    return (level_lanes){.size = {splat_int((int32_t)texture->levels[0].width),
+                                  splat_int((int32_t)texture->levels[0].height)}};
 }
 
-static void sample_nearest(const dc_texture *texture, dc_sampler sampler, samples *wanted, size_t vectors) {
+static void sample_nearest(const dc_texture *texture, dc_sampler sampler, samples *wanted,
+                           size_t vectors) {
     const level_lanes level = base_level(texture);
     lane_offsets offsets[SAMPLE_VECTORS];
     for (size_t vector = 0; vector < vectors; vector++) {
         vint at[2];
         for (int axis = 0; axis < 2; axis++) {
-            at[axis] = nearest_texel(wrap_coordinate(load(wanted->uv[axis] + vector * LANES), sampler.wrap[axis]), level.size[axis]);
+            at[axis] = nearest_texel(
+                wrap_coordinate(load(wanted->uv[axis] + vector * LANES), sampler.wrap[axis]),
+                level.size[axis]);
         }
         store_int(offsets[vector].at, (at[1] * level.size[0] + at[0]) * 4);
     }
     for (size_t vector = 0; vector < vectors; vector++) {
         vfloat words[4];
         gather_rows(texture->levels[0].pixels, &offsets[vector], words);
-        store_channels(wanted, vector, (vushort[2]){(vushort)words[0] << 8, (vushort)words[0] & 0xff00});
+        store_channels(wanted, vector,
+                       (vushort[2]){(vushort)words[0] << 8, (vushort)words[0] & 0xff00});
     }
 }
 
-static void sample_linear(const dc_texture *texture, dc_sampler sampler, samples *wanted, size_t vectors) {
+static void sample_linear(const dc_texture *texture, dc_sampler sampler, samples *wanted,
+                          size_t vectors) {
     const level_lanes level = base_level(texture);
     reads planned[SAMPLE_VECTORS];
     for (size_t vector = 0; vector < vectors; vector++) {
@@ -151,16 +164,19 @@ static void sample_linear(const dc_texture *texture, dc_sampler sampler, samples
     filter_all(texture, planned, vectors, wanted);
 }
 
-static void sample_by_detail(const dc_texture *texture, dc_sampler sampler, samples *wanted, size_t vectors) {
+static void sample_by_detail(const dc_texture *texture, dc_sampler sampler, samples *wanted,
+                             size_t vectors) {
     const int32_t last = sampler.mipmap == DC_MIPMAP_NONE ? 0 : (int32_t)texture->level_count - 1;
     reads fine[SAMPLE_VECTORS];
     reads coarse[SAMPLE_VECTORS];
     store_int(wanted->detail + wanted->count, splat_int(0));
     for (size_t vector = 0; vector < vectors; vector++) {
         vint detail = load_int(wanted->detail + vector * LANES);
-        const vint kind = choose_int(any_bit(detail), splat_int((int32_t)sampler.minify), splat_int((int32_t)sampler.magnify));
+        const vint kind = choose_int(any_bit(detail), splat_int((int32_t)sampler.minify),
+                                     splat_int((int32_t)sampler.magnify));
         const vmask nearest = equal_int(kind, splat_int(DC_FILTER_NEAREST));
-        detail = min_int(sampler.mipmap == DC_MIPMAP_NEAREST ? (detail + 127) & ~255 : detail, splat_int(last * 256));
+        detail = min_int(sampler.mipmap == DC_MIPMAP_NEAREST ? (detail + 127) & ~255 : detail,
+                         splat_int(last * 256));
         store_int(wanted->detail + vector * LANES, detail & 255);
         const level_lanes finer = levels_at(texture, detail >> 8);
         plan_reads(wanted, vector, sampler.wrap, &finer, nearest, &fine[vector]);
@@ -176,7 +192,8 @@ static void sample_by_detail(const dc_texture *texture, dc_sampler sampler, samp
             vushort channels[2];
             filter(texture->levels[0].pixels, &coarse[vector], channels);
             for (int i = 0; i < 2; i++) {
-                channels[i] = mix_wide((vushort)load_int(wanted->channels[i] + vector * LANES), channels[i], in_both_halves(share) << 8);
+                channels[i] = mix_wide((vushort)load_int(wanted->channels[i] + vector * LANES),
+                                       channels[i], in_both_halves(share) << 8);
             }
             store_channels(wanted, vector, channels);
         }

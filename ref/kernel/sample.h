@@ -27,7 +27,8 @@ INLINE vfloat approximate_log2(vfloat value) {
 }
 
 /* From how u and v change with each pixel: in 256ths of a level, and 0 for magnification. */
-INLINE vint level_of_detail(const dc_texture *texture, const vfloat per_x[2], const vfloat per_y[2]) {
+INLINE vint level_of_detail(const dc_texture *texture, const vfloat per_x[2],
+                            const vfloat per_y[2]) {
     const float size[2] = {(float)texture->levels[0].width, (float)texture->levels[0].height};
     const vfloat x[2] = {per_x[0] * size[0], per_x[1] * size[1]};
     const vfloat y[2] = {per_y[0] * size[0], per_y[1] * size[1]};
