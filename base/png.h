@@ -8,7 +8,7 @@
 bool dc_png_decode(const uint8_t *data, size_t size, dc_image *image, dc_error *error);
 bool dc_png_read(const char *path, dc_image *image, dc_error *error);
 
-/* Whether its header is valid and no chunk is damaged or missing. Far quicker than decoding. */
+/* Whether its header is valid and its pixels are whole. Far quicker than decoding. */
 bool dc_png_is_intact(const uint8_t *data, size_t size);
 
 /* png->data is for free(), and has no padding. */

@@ -34,49 +34,53 @@ static bool check_signature(const uint8_t *data, size_t size, dc_error *error) {
                                                         : "it has no PNG signature");
 }
 
-/* `*decoder` is the caller's to free, even on failure. */
-static bool open_png(const uint8_t *data, size_t size, spng_ctx **decoder, struct spng_ihdr *header,
-                     dc_error *error) {
-    /* The chunks' CRCs already cover what the Adler sum does. */
-    *decoder = spng_ctx_new(SPNG_CTX_IGNORE_ADLER32);
-    return (*decoder || dc_fail_memory(error)) && check_signature(data, size, error) &&
-           check(spng_set_chunk_limits(*decoder, MOST_METADATA_BYTES, MOST_METADATA_BYTES),
-                 error) &&
-           check(spng_set_png_buffer(*decoder, data, size), error) &&
-           check(spng_get_ihdr(*decoder, header), error) &&
-           dc_image_check_size(header->width, header->height, error);
-}
-
 static uint32_t big_endian(const uint8_t *at) {
     return (uint32_t)at[0] << 24 | (uint32_t)at[1] << 16 | (uint32_t)at[2] << 8 | at[3];
 }
 
-static bool chunks_are_whole(const uint8_t *data, size_t size) {
+/* libspng stops at the last row, so it would not notice a damaged end. */
+static bool check_chunks(const uint8_t *data, size_t size, dc_error *error) {
     enum {
         FRAMING = 12 /* length, type and CRC */
     };
     bool has_pixels = false;
-    for (size_t at = strlen(SIGNATURE); size - at >= FRAMING;) {
+    for (size_t at = strlen(SIGNATURE);
+         size - at >= FRAMING && big_endian(data + at) <= size - at - FRAMING;) {
         const size_t length = big_endian(data + at);
         const uint8_t *type = data + at + 4;
-        if (length > size - at - FRAMING ||
+        const bool affects_pixels = type[0] <= 'Z' || !memcmp(type, "tRNS", 4);
+        if (affects_pixels &&
             libdeflate_crc32(0, type, 4 + length) != big_endian(type + 4 + length)) {
-            return false;
+            return dc_fail(error, "not a readable PNG: the chunk at byte %zu is damaged", at);
         }
         if (!memcmp(type, "IEND", 4)) {
-            return has_pixels;
+            return has_pixels || dc_fail(error, "not a readable PNG: it has no pixels");
         }
         has_pixels = has_pixels || !memcmp(type, "IDAT", 4);
         at += FRAMING + length;
     }
-    return false;
+    return dc_fail(error, "not a readable PNG: the file is cut short");
+}
+
+/* `*decoder` is the caller's to free, even on failure. */
+static bool open_png(const uint8_t *data, size_t size, spng_ctx **decoder, struct spng_ihdr *header,
+                     dc_error *error) {
+    /* check_chunks covers what libspng's checksums would, in a fraction of the time. */
+    *decoder = spng_ctx_new(SPNG_CTX_IGNORE_ADLER32);
+    return (*decoder || dc_fail_memory(error)) && check_signature(data, size, error) &&
+           check(spng_set_crc_action(*decoder, SPNG_CRC_USE, SPNG_CRC_USE), error) &&
+           check(spng_set_chunk_limits(*decoder, INT32_MAX, MOST_METADATA_BYTES), error) &&
+           check(spng_set_png_buffer(*decoder, data, size), error) &&
+           check(spng_get_ihdr(*decoder, header), error) &&
+           dc_image_check_size(header->width, header->height, error) &&
+           check_chunks(data, size, error);
 }
 
 bool dc_png_is_intact(const uint8_t *data, size_t size) {
     dc_error error;
     spng_ctx *decoder;
     struct spng_ihdr header;
-    const bool ok = open_png(data, size, &decoder, &header, &error) && chunks_are_whole(data, size);
+    const bool ok = open_png(data, size, &decoder, &header, &error);
     spng_ctx_free(decoder);
     return ok;
 }

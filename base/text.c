@@ -73,7 +73,8 @@ static size_t printable_length(const unsigned char *at) {
     static const uint32_t least[] = {[2] = 0xa0, [3] = 0x800, [4] = 0x10000};
     const bool surrogate = code >= 0xd800 && code <= 0xdfff;
     const bool banned_in_xml = code == 0xfffe || code == 0xffff || code > 0x10ffff;
-    return code < least[length] || surrogate || banned_in_xml ? 0 : length;
+    const bool byte_order_mark = code == 0xfeff;
+    return code < least[length] || surrogate || banned_in_xml || byte_order_mark ? 0 : length;
 }
 
 char *dc_printable(const char *text, const char *also, dc_error *error) {

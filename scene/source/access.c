@@ -29,14 +29,21 @@ static void tidy_name(char *name, bool decode) {
     *out = '\0';
 }
 
+char *dc_source_path(const char *scene_path, const char *name, bool decode, dc_error *error) {
+    const int start = name[0] == '/' ? 0 : (int)(basename(scene_path) - scene_path);
+    char *path = dc_format(error, "%.*s%s", start, scene_path, name);
+    if (path) {
+        tidy_name(path + start, decode);
+    }
+    return path;
+}
+
 static bool resolve(const char *folder, const char *name, bool decode, char resolved[PATH_MAX],
                     dc_error *error) {
-    const char *start = name[0] == '/' ? "" : folder;
-    char *path = dc_format(error, "%s%s", start, name);
+    char *path = dc_source_path(folder, name, decode, error);
     if (!path) {
         return false;
     }
-    tidy_name(path + strlen(start), decode);
     const bool ok = realpath(path, resolved) || dc_fail(error, "%.400s: %s", path, strerror(errno));
     free(path);
     return ok;

@@ -32,6 +32,9 @@ bool dc_source_count_part(dc_source *source, const dc_draw *draw, const dc_part 
  * with its %XX decoded: a URI decoded first, any other name as it is first. */
 bool dc_source_read(dc_source *source, const char *name, bool is_uri, dc_bytes *bytes);
 
+/* Where a name in a scene leads, for free(). */
+char *dc_source_path(const char *scene_path, const char *name, bool decode, dc_error *error);
+
 /* Decodes a PNG or a JPEG. */
 bool dc_source_add_texture(dc_source *source, const uint8_t *data, size_t size, bool mipmaps,
                            uint32_t *index);

@@ -34,9 +34,10 @@ bool dc_status_fails(dc_status status) {
 }
 
 char *dc_case_name(const char *text, dc_error *error) {
-    /* A spreadsheet would run the first four as a formula, and a baseline would drop the rest. */
+    /* A spreadsheet would run a name that starts so as a formula, or a baseline would drop it. */
     const bool bad_start = *text && strchr("=+-@# ", *text);
-    char *name = dc_printable(text + bad_start, ",;\"\n", error);
+    const bool bad_end = dc_path_has_extension(text, " ");
+    char *name = dc_printable(text + bad_start, bad_end ? " ,;\"\n" : ",;\"\n", error);
     if (!name || !bad_start) {
         return name;
     }
