@@ -69,7 +69,8 @@ static bool open_png(const uint8_t *data, size_t size, spng_ctx **decoder, struc
     *decoder = spng_ctx_new(SPNG_CTX_IGNORE_ADLER32);
     return (*decoder || dc_fail_memory(error)) && check_signature(data, size, error) &&
            check(spng_set_crc_action(*decoder, SPNG_CRC_USE, SPNG_CRC_USE), error) &&
-           check(spng_set_chunk_limits(*decoder, INT32_MAX, MOST_METADATA_BYTES), error) &&
+           check(spng_set_chunk_limits(*decoder, MOST_METADATA_BYTES, MOST_METADATA_BYTES),
+                 error) &&
            check(spng_set_png_buffer(*decoder, data, size), error) &&
            check(spng_get_ihdr(*decoder, header), error) &&
            dc_image_check_size(header->width, header->height, error) &&

@@ -30,10 +30,10 @@ bool dc_driver_facts(dc_gl_driver *driver, json_t *facts, dc_error *error) {
         return false;
     }
     json_t *values = json_object();
-    json_t *all =
-        json_pack("{ss so so so so}", "driver", dc_gl_driver_name(driver), "vendor",
-                  dc_json_text(context->vendor), "renderer", dc_json_text(context->renderer),
-                  "version", dc_json_text(context->version), "limits", values);
+    json_t *all = json_pack("{ss so so so so}", "driver", dc_gl_driver_name(driver), "vendor",
+                            dc_json_printable(context->vendor), "renderer",
+                            dc_json_printable(context->renderer), "version",
+                            dc_json_printable(context->version), "limits", values);
     bool ok = json_object_update_new(facts, all) == 0;
     for (size_t i = 0; ok && i < DC_COUNT(limits); i++) {
         if (dc_gl_has(&context->gl, limits[i].feature)) {

@@ -123,7 +123,7 @@ static bool add_draws(const packing *self, const dc_scene *scene) {
     for (uint32_t i = 0; ok && i < scene->draw_count; i++) {
         const dc_draw *draw = &scene->draws[i];
         json_t *entry = i < MOST_NAMED_DRAWS
-                            ? json_pack("[io]", draw->part_count, dc_json_text(draw->name))
+                            ? json_pack("[io]", draw->part_count, dc_json_printable(draw->name))
                             : json_pack("[i]", draw->part_count);
         ok = json_array_append_new(draws, entry) == 0 || dc_fail_memory(self->error);
     }

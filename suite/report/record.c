@@ -12,7 +12,8 @@
 json_t *dc_result_to_json(const dc_result *result) {
     json_t *json = json_pack("{ss ss sf}", "name", result->name, "status",
                              dc_status_name(result->status), "seconds", result->seconds);
-    if ((result->message && json_object_set_new(json, "message", dc_json_text(result->message))) ||
+    if ((result->message &&
+         json_object_set_new(json, "message", dc_json_printable(result->message))) ||
         (result->trouble && json_object_set_new(json, "trouble", json_true())) ||
         (result->details && json_object_set(json, "details", result->details))) {
         json_decref(json);
@@ -56,7 +57,7 @@ json_t *dc_report_summary(const dc_report *report) {
         "{ss si ss sb so s[II] so sI so so sO* so}", "generator", "drawcheck " DC_VERSION,
         "version", RECORD_VERSION, "command", report->command, "pass",
         whole && !dc_report_failures(report), "problem",
-        whole ? json_null() : dc_json_text(problem.message), "shard",
+        whole ? json_null() : dc_json_printable(problem.message), "shard",
         (json_int_t)(sharded ? report->shard[0] : 1), (json_int_t)(sharded ? report->shard[1] : 1),
         "case_list", json_sprintf("%016" PRIx64, report->case_list), "unfinished",
         (json_int_t)report->unfinished, "counts", count_statuses(report), "facts",

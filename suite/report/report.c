@@ -46,7 +46,7 @@ char *dc_case_name(const char *text, dc_error *error) {
     return whole;
 }
 
-json_t *dc_json_text(const char *text) {
+json_t *dc_json_printable(const char *text) {
     dc_error error;
     char *printable = dc_printable(text, "", &error);
     json_t *string = json_string(printable);
@@ -114,7 +114,8 @@ bool dc_report_add(dc_report *report, const dc_result *result, dc_error *error) 
 
 bool dc_report_note(dc_report *report, const char *text, dc_error *error) {
     report->notes = report->notes ? report->notes : json_array();
-    return json_array_append_new(report->notes, dc_json_text(text)) == 0 || dc_fail_memory(error);
+    return json_array_append_new(report->notes, dc_json_printable(text)) == 0 ||
+           dc_fail_memory(error);
 }
 
 size_t dc_report_count(const dc_report *report, dc_status status) {

@@ -66,7 +66,7 @@ typedef struct dc_report {
 char *dc_case_name(const char *text, dc_error *error);
 
 /* A JSON string from any bytes, by dc_printable. */
-json_t *dc_json_text(const char *text);
+json_t *dc_json_printable(const char *text);
 
 /* Copies the strings, made safe for every output, and takes its own references to the JSON. */
 bool dc_report_add(dc_report *report, const dc_result *result, dc_error *error);

@@ -84,7 +84,8 @@ json_t *dc_list_suite(const dc_suite *suite, const dc_runner_options *options, d
     bool ok = dc_plan_create(suite, options, &plan, error);
     json_t *names = json_array();
     for (size_t i = 0; ok && i < plan.count; i++) {
-        ok = json_array_append_new(names, dc_json_text(suite->names[plan.cases[i].index])) == 0 ||
+        ok = json_array_append_new(names, dc_json_printable(suite->names[plan.cases[i].index])) ==
+                 0 ||
              dc_fail_memory(error);
     }
     free(plan.cases);

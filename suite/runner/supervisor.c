@@ -183,7 +183,7 @@ void dc_supervise(void *argument, int channel) {
         }
     }
     if (!ok) {
-        dc_channel_send(channel, json_pack("{so}", "error", dc_json_text(error.message)));
+        dc_channel_send(channel, json_pack("{so}", "error", dc_json_printable(error.message)));
     }
     dc_worker_free(&self.worker);
 }

@@ -65,7 +65,7 @@ static void serve(void *argument, int channel) {
     dc_error error = {"out of memory"};
     json_t *facts = json_object();
     if (!facts || !suite->start(suite->context, facts, &error)) {
-        dc_channel_send(channel, json_pack("{so}", "error", dc_json_text(error.message)));
+        dc_channel_send(channel, json_pack("{so}", "error", dc_json_printable(error.message)));
         return;
     }
     bool listening = dc_channel_send(channel, json_pack("{so}", "facts", facts));
