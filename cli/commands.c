@@ -2,12 +2,14 @@
 #include "cli/command.h"
 
 extern const dc_command dc_compare_command;
+extern const dc_command dc_drivers_command;
 extern const dc_command dc_merge_command;
 
 const dc_command *dc_command_at(size_t index) {
     static const dc_command *const commands[] = {
         &dc_compare_command,
         &dc_merge_command,
+        &dc_drivers_command,
         NULL,
     };
     return commands[index];

@@ -10,6 +10,9 @@
  * longer preferred to EGL. */
 #define DC_EGL_LIBRARY_VARIABLE "DRAWCHECK_EGL_LIBRARY"
 
+/* The driver to open when none is named. */
+#define DC_DRIVER_VARIABLE "DRAWCHECK_DRIVER"
+
 #define DC_GL_NAME_SIZE 16
 #define DC_GL_MAX_DRIVERS 34
 

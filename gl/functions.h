@@ -82,6 +82,9 @@ const char *dc_gl_feature_extension(const dc_gl *gl, dc_gl_feature feature);
 
 bool dc_gl_has_extension(const dc_gl *gl, const char *name);
 
+/* Whether a list of extensions, which may be NULL, has this one. */
+bool dc_lists_word(const char *list, const char *word);
+
 /* Fails, naming the first of these features that the context lacks. */
 bool dc_gl_require(const dc_gl *gl, uint64_t features, dc_error *error);
 
@@ -89,6 +92,11 @@ GLint dc_gl_integer(const dc_gl *gl, GLenum name);
 
 /* Empties GL's error flags, and fails with "GL_INVALID_ENUM while <doing>" if one was set. */
 bool dc_gl_check(const dc_gl *gl, const char *doing, dc_error *error);
+
+/* The internal format of an 8-bit texture: ES 2 has no sized ones. */
+static inline GLint dc_gl_rgba8(const dc_gl *gl) {
+    return gl->es && gl->version < 30 ? GL_RGBA : GL_RGBA8;
+}
 
 GLenum dc_gl_type(dc_type type);
 GLenum dc_gl_index_type(uint32_t index_size);

@@ -15,7 +15,7 @@ typedef struct dc_technique dc_technique;
 /* NULL past the last. The first is `attribute`. */
 const dc_technique *dc_technique_at(size_t index);
 
-/* The error lists the names. */
+/* The error names the nearest. */
 const dc_technique *dc_technique_find(const char *name, dc_error *error);
 
 const char *dc_technique_name(const dc_technique *technique);

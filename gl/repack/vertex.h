@@ -1,0 +1,38 @@
+/* The part of the fixed shader that some techniques do on the CPU. */
+#ifndef DC_GL_VERTEX_H
+#define DC_GL_VERTEX_H
+
+#include "gl/job.h"
+
+/* Reads these slots for one vertex of one instance. */
+void dc_read_slots(const dc_scene *scene, const dc_draw *draw, const dc_part *part, dc_slots slots,
+                   int64_t vertex, uint32_t instance, float values[DC_SLOT_COUNT][4]);
+
+/* Has the technique supply every per-instance input, and multiply the instance's matrix and colour
+ * into the part's. Skips where that cannot be done. */
+bool dc_fold_instances(dc_gl_job *job, dc_batch *batch, dc_error *error);
+
+/* The matrix in `values` times the part's, in the draw's order: the top of the job's stack. */
+const dc_mat4 *dc_model_matrix(dc_gl_job *job, const dc_draw *draw, const dc_part *part,
+                               float values[DC_SLOT_COUNT][4]);
+
+typedef struct dc_placement {
+    const dc_mat4 *model; /* holds until the next is made */
+    float color[4];
+} dc_placement;
+
+/* The folded matrix and colour of one instance. */
+dc_placement dc_place_instance(dc_gl_job *job, const dc_batch *batch, const dc_part *part,
+                               uint32_t instance);
+
+/* The slots that dc_shape_vertex fills. */
+dc_slots dc_shaped_slots(const dc_draw *draw);
+
+/* A vertex before any matrix: morphed, and with the product of all three colours. */
+void dc_shape_vertex(const dc_scene *scene, const dc_draw *draw, const dc_part *part,
+                     int64_t vertex, uint32_t instance, float values[DC_SLOT_COUNT][4]);
+
+/* Takes normals to the world, though not to unit length. */
+dc_mat4 dc_normal_matrix(const dc_draw *draw, const dc_mat4 *model);
+
+#endif
