@@ -20,7 +20,7 @@ typedef struct dc_batch {
     dc_slots folded;       /* those of them that it multiplies into the part's matrix and colour */
     uint32_t vertex_count; /* of a part that was copied out */
     bool is_cut;           /* its parts are pieces of one, so an instance draws them all in turn */
-    GLuint names[2];       /* objects of the technique's own */
+    uint32_t commands;     /* the buffer of its indirect commands */
 
     dc_gl_shader *shader;
     bool is_flat; /* each call has one colour, apart from its textures */
@@ -52,7 +52,6 @@ struct dc_technique {
     bool (*refine)(dc_gl_job *job, dc_batch *batch, dc_error *error); /* may be NULL */
     bool (*upload)(dc_gl_job *job, dc_error *error); /* may be NULL; after all planning */
     void (*draw)(dc_gl_job *job, dc_batch *batch);
-    void (*release)(dc_gl_job *job); /* may be NULL; deletes GL objects of its own */
 };
 
 typedef struct dc_upload {
@@ -88,15 +87,16 @@ struct dc_gl_job {
     float lights[2][DC_MAX_LIGHT_VECTORS][4]; /* unlit, lit */
 
     uint32_t table_vectors; /* see gl/table.h */
-    size_t first_page;
-    void *scratch;           /* the technique's own memory, for free() */
-    size_t scratch_capacity; /* in bytes */
+    GLuint table_texture;
+    void *scratch; /* the vertex arrays of gl/fixed.h */
+    size_t scratch_capacity;
     dc_matrix_stack matrices;
 
     /* GL's state during a frame, so that nothing is set twice. */
     const dc_draw *state;
     const dc_batch *bound; /* the one before, while a batch is bound and drawn */
     GLuint bound_textures[DC_TABLE_UNIT + 1];
+    bool has_low_alpha; /* some pixel's may be below 1 */
     uint64_t draw_calls;
 };
 

@@ -60,6 +60,8 @@ dc_outcome dc_gl_job_create(dc_gl_driver *driver, const dc_technique *technique,
     made->context = context;
     made->technique = technique;
     made->options = options ? *options : (dc_gl_options){0};
+    const dc_shader_part *part = technique->shader_part;
+    made->table_vectors = part && part->table_vectors ? part->table_vectors(&made->gl) : 0;
     made->matrices = dc_matrix_stack_create();
     made->scene = dc_scene_derive(scene, error);
     dc_light_vectors(scene, false, made->lights[false]);
@@ -80,9 +82,6 @@ static bool make_current(const dc_gl_job *job, dc_error *error) {
 
 static void delete_objects(dc_gl_job *job) {
     const dc_gl *gl = &job->gl;
-    if (job->technique->release) {
-        job->technique->release(job);
-    }
     for (size_t i = 0; i < job->batch_count; i++) {
         if (job->batches[i].vertex_array) {
             gl->DeleteVertexArrays(1, &job->batches[i].vertex_array);

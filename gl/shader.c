@@ -96,9 +96,29 @@ static void find_uniforms(const dc_gl *gl, dc_gl_shader *shader) {
     gl->UseProgram(0);
 }
 
+static bool compile_glsl(const dc_gl *gl, dc_gl_shader *shader, dc_error *error) {
+    shader->program = link_program(gl, shader, error);
+    if (shader->program) {
+        find_uniforms(gl, shader);
+    }
+    return shader->program != 0;
+}
+
+static bool is_glsl(const dc_shader_key *key) {
+    return !key->part || !key->part->compile;
+}
+
+bool dc_shader_locations(const dc_gl *gl, const dc_shader_key *key,
+                         uint8_t locations[DC_SLOT_COUNT], dc_error *error) {
+    const uint32_t limit =
+        is_glsl(key) ? (uint32_t)dc_gl_integer(gl, GL_MAX_VERTEX_ATTRIBS) : key->part->most_inputs;
+    return dc_assign_locations(key->inputs & ~key->tabled, limit, locations, error);
+}
+
 dc_gl_shader *dc_gl_shader_get(dc_gl_context *context, const dc_shader_key *key, bool share,
                                dc_error *error) {
     const dc_gl *gl = &context->gl;
+    share = share && is_glsl(key);
     dc_gl_shader *shader = find(context->shaders, key, share);
     if (shader) {
         return shader;
@@ -110,16 +130,11 @@ dc_gl_shader *dc_gl_shader_get(dc_gl_context *context, const dc_shader_key *key,
     shader->key = *key;
     /* One more addition lets it serve flat colours later. */
     shader->key.flags |= share ? DC_SHADER_FLAT_COLOR : 0;
-    if (dc_assign_locations(key->inputs & ~key->tabled,
-                            (uint32_t)dc_gl_integer(gl, GL_MAX_VERTEX_ATTRIBS), shader->locations,
-                            error)) {
-        shader->program = link_program(gl, shader, error);
-    }
-    if (!shader->program) {
+    if (!dc_shader_locations(gl, key, shader->locations, error) ||
+        !(is_glsl(key) ? compile_glsl : key->part->compile)(gl, shader, error)) {
         free(shader);
         return NULL;
     }
-    find_uniforms(gl, shader);
     shader->next = context->shaders;
     context->shaders = shader;
     return shader;

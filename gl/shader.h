@@ -23,13 +23,18 @@ typedef enum dc_shader_flag {
     DC_SHADER_ORDER_VP_PART_INSTANCE = 1 << 11
 } dc_shader_flag;
 
-/* What a technique adds to the vertex shader. */
+typedef struct dc_gl_shader dc_gl_shader;
+
+/* What a technique adds to the vertex shader, or has in place of GLSL. */
 typedef struct dc_shader_part {
     /* Defines a_matrix if there are `matrix_inputs`; else TABLE(i), the table's ith vec4. */
     const char *source;
     const char *matrix_inputs[4]; /* attributes that stand where the matrix's columns would */
     dc_gl_feature feature;        /* that the source needs, if it came after GLSL 3.30 or ES 3.00 */
     uint32_t (*table_vectors)(const dc_gl *gl); /* TABLE_VECTORS: the most that fit; 0 for none */
+    /* For programs that are not GLSL, and so never serve as supersets. */
+    bool (*compile)(const dc_gl *gl, dc_gl_shader *shader, dc_error *error);
+    uint32_t most_inputs;
 } dc_shader_part;
 
 typedef struct dc_shader_key {
@@ -64,20 +69,25 @@ enum {
 #define DC_LIGHT_VECTORS(lights) (1 + 3 * (lights))
 #define DC_MAX_LIGHT_VECTORS DC_LIGHT_VECTORS(DC_MAX_LIGHTS)
 
-typedef struct dc_gl_shader {
+struct dc_gl_shader {
     dc_shader_key key;
     GLuint program;
+    GLuint fragment_program; /* only of ARB programs, which come in pairs */
     uint8_t locations[DC_SLOT_COUNT];
     GLint uniforms[DC_UNIFORM_COUNT];
     float values[DC_UNIFORM_LIGHTS * 4 + DC_MAX_LIGHT_VECTORS][4]; /* as last set */
-    struct dc_gl_shader *next;
-} dc_gl_shader;
+    dc_gl_shader *next;
+};
 
 /* Rounds a number of lights up to 0, 1, 2, 4, 8 or 16. */
 uint32_t dc_light_set(uint32_t lights);
 
 /* The scene's lights, then spare ones of no intensity. Unlit, they leave a colour as it is. */
 void dc_light_vectors(const dc_scene *scene, bool lit, float vectors[DC_MAX_LIGHT_VECTORS][4]);
+
+/* Fails if the shader would have more inputs than the context. */
+bool dc_shader_locations(const dc_gl *gl, const dc_shader_key *key,
+                         uint8_t locations[DC_SLOT_COUNT], dc_error *error);
 
 /* With `share`, the result may have more features than the key asks for. */
 dc_gl_shader *dc_gl_shader_get(dc_gl_context *context, const dc_shader_key *key, bool share,

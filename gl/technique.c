@@ -7,8 +7,20 @@
 
 const dc_technique *dc_technique_at(size_t index) {
     static const dc_technique *const techniques[] = {
-        &dc_attribute_technique, &dc_uniform_technique, &dc_split_parts_technique,
-        &dc_es2_technique,       &dc_es3_technique,
+        &dc_attribute_technique,
+        &dc_position_attribute_technique,
+        &dc_uniform_technique,
+        &dc_uniform_array_technique,
+        &dc_uniform_block_technique,
+        &dc_texture_buffer_technique,
+        &dc_storage_buffer_technique,
+        &dc_indirect_technique,
+        &dc_split_parts_technique,
+        &dc_pseudo_technique,
+        &dc_merged_technique,
+        &dc_fixed_function_technique,
+        &dc_es2_technique,
+        &dc_es3_technique,
     };
     return index < DC_COUNT(techniques) ? techniques[index] : NULL;
 }

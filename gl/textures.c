@@ -123,6 +123,9 @@ void dc_textures_unbind(dc_gl_job *job) {
 }
 
 void dc_textures_delete(dc_gl_job *job) {
+    if (job->table_texture) {
+        job->gl.DeleteTextures(1, &job->table_texture);
+    }
     for (size_t i = 0; job->textures && i < object_count(job); i++) {
         if (job->textures[i].name) {
             job->gl.DeleteTextures(1, &job->textures[i].name);

@@ -8,7 +8,7 @@
 /* A hash set of the current piece's vertices. A cell holds 1 + a place in the mesh's list, and
  * one that points into an earlier piece is as good as empty. */
 typedef struct builder {
-    dc_mesh *mesh;
+    dc_part_mesh *mesh;
     uint32_t *cells;
     uint32_t cell_bits;
 } builder;
@@ -19,7 +19,7 @@ dc_mode dc_list_mode(dc_mode mode) {
 
 static bool add_index(const builder *self, int64_t vertex, dc_error *error) {
     const uint64_t golden_ratio = UINT64_C(0x9e3779b97f4a7c15);
-    dc_mesh *mesh = self->mesh;
+    dc_part_mesh *mesh = self->mesh;
     dc_piece *piece = &mesh->pieces[mesh->piece_count - 1];
     uint64_t cell = (uint64_t)vertex * golden_ratio >> (64 - self->cell_bits);
     while (self->cells[cell] > piece->first_vertex &&
@@ -38,7 +38,7 @@ static bool add_index(const builder *self, int64_t vertex, dc_error *error) {
     return true;
 }
 
-static bool start_piece(dc_mesh *mesh, dc_error *error) {
+static bool start_piece(dc_part_mesh *mesh, dc_error *error) {
     if (!DC_RESERVE(mesh->pieces, mesh->piece_capacity, mesh->piece_count + 1, error)) {
         return false;
     }
@@ -56,7 +56,7 @@ static bool add_entries(const builder *self, const dc_assembly *assembly, dc_err
 
 static bool add_primitives(const builder *self, const dc_assembly *assembly, uint32_t most_vertices,
                            dc_error *error) {
-    dc_mesh *mesh = self->mesh;
+    dc_part_mesh *mesh = self->mesh;
     bool ok = true;
     for (uint32_t primitive = 0; ok && primitive < assembly->primitive_count; primitive++) {
         const uint32_t used = mesh->vertex_count - mesh->pieces[mesh->piece_count - 1].first_vertex;
@@ -70,7 +70,7 @@ static bool add_primitives(const builder *self, const dc_assembly *assembly, uin
     return ok;
 }
 
-static bool build(dc_mesh *mesh, dc_gl_job *job, const dc_assembly *assembly,
+static bool build(dc_part_mesh *mesh, dc_gl_job *job, const dc_assembly *assembly,
                   uint32_t most_vertices, bool as_list, dc_error *error) {
     const uint64_t indices =
         as_list ? (uint64_t)assembly->primitive_count * assembly->corners : assembly->entry_count;
@@ -93,9 +93,10 @@ static bool build(dc_mesh *mesh, dc_gl_job *job, const dc_assembly *assembly,
     return ok;
 }
 
-bool dc_mesh_create(dc_mesh *mesh, dc_gl_job *job, const dc_draw *draw, const dc_part *part,
-                    uint32_t most_vertices, bool as_list, dc_error *error) {
-    *mesh = (dc_mesh){0};
+bool dc_part_mesh_create(dc_part_mesh *mesh, dc_gl_job *job, const dc_draw *draw,
+                         const dc_part *part, uint32_t most_vertices, bool as_list,
+                         dc_error *error) {
+    *mesh = (dc_part_mesh){0};
     dc_assembly assembly;
     if (!dc_assembly_create(&assembly, job->scene, draw, part, error)) {
         return false;
@@ -106,7 +107,7 @@ bool dc_mesh_create(dc_mesh *mesh, dc_gl_job *job, const dc_draw *draw, const dc
     return ok;
 }
 
-void dc_mesh_free(dc_mesh *mesh) {
+void dc_part_mesh_free(dc_part_mesh *mesh) {
     free(mesh->vertices);
     free(mesh->indices);
     free(mesh->pieces);

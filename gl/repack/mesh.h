@@ -9,20 +9,21 @@ typedef struct dc_piece {
     uint32_t first_index, index_count, first_vertex;
 } dc_piece;
 
-typedef struct dc_mesh {
+typedef struct dc_part_mesh {
     dc_mode mode;
     int64_t *vertices; /* each one's number in the draw, base vertex included */
     uint32_t *indices;
     dc_piece *pieces;
     uint32_t vertex_count, index_count, piece_count;
     size_t vertex_capacity, piece_capacity;
-} dc_mesh;
+} dc_part_mesh;
 
 /* Strips, fans and loops become lists if `as_list`, or if they restart or might have to be cut.
  * No piece has more than `most_vertices`. The mesh needs freeing even on failure. */
-bool dc_mesh_create(dc_mesh *mesh, dc_gl_job *job, const dc_draw *draw, const dc_part *part,
-                    uint32_t most_vertices, bool as_list, dc_error *error);
-void dc_mesh_free(dc_mesh *mesh);
+bool dc_part_mesh_create(dc_part_mesh *mesh, dc_gl_job *job, const dc_draw *draw,
+                         const dc_part *part, uint32_t most_vertices, bool as_list,
+                         dc_error *error);
+void dc_part_mesh_free(dc_part_mesh *mesh);
 
 /* Points, lines or triangles. */
 dc_mode dc_list_mode(dc_mode mode);

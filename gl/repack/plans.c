@@ -90,7 +90,7 @@ bool dc_plan_adapted(dc_gl_job *job, dc_draw *draw, dc_error *error) {
 }
 
 static bool copy_vertices(dc_gl_job *job, const dc_draw *draw, const dc_part *part,
-                          const dc_mesh *mesh, dc_draw *copy, dc_error *error) {
+                          const dc_part_mesh *mesh, dc_draw *copy, dc_error *error) {
     /* Old GL draws nothing without an array of positions, so a constant one is spelt out. */
     const dc_slots slots =
         dc_per_vertex_slots(draw) | (DC_SLOT_BIT(DC_SLOT_POSITION) & ~dc_per_instance_slots(draw));
@@ -103,7 +103,7 @@ static bool copy_vertices(dc_gl_job *job, const dc_draw *draw, const dc_part *pa
     return place != NULL;
 }
 
-static bool copy_pieces(dc_gl_job *job, const dc_part *part, const dc_mesh *mesh,
+static bool copy_pieces(dc_gl_job *job, const dc_part *part, const dc_part_mesh *mesh,
                         uint32_t most_vertices, dc_draw *copy, dc_error *error) {
     uint32_t buffer;
     void *indices = dc_add_indices(job, copy, mesh->index_count,
@@ -127,8 +127,8 @@ static bool copy_pieces(dc_gl_job *job, const dc_part *part, const dc_mesh *mesh
 
 static bool split_part(dc_gl_job *job, const dc_draw *draw, const dc_part *part, dc_error *error) {
     const uint32_t most_vertices = dc_gl_has(&job->gl, DC_GL_INDEX_32) ? UINT32_MAX : UINT16_MAX;
-    dc_mesh mesh;
-    bool ok = dc_mesh_create(&mesh, job, draw, part, most_vertices, false, error);
+    dc_part_mesh mesh;
+    bool ok = dc_part_mesh_create(&mesh, job, draw, part, most_vertices, false, error);
     if (ok && mesh.index_count > 0) {
         dc_batch *batch = dc_job_add_batch(job, draw, error);
         ok = batch && copy_vertices(job, draw, part, &mesh, &batch->draw, error) &&
@@ -138,7 +138,7 @@ static bool split_part(dc_gl_job *job, const dc_draw *draw, const dc_part *part,
             batch->is_cut = mesh.piece_count > 1;
         }
     }
-    dc_mesh_free(&mesh);
+    dc_part_mesh_free(&mesh);
     return ok;
 }
 

@@ -14,15 +14,19 @@ void dc_read_slots(const dc_scene *scene, const dc_draw *draw, const dc_part *pa
     }
 }
 
-bool dc_fold_instances(dc_gl_job *job, dc_batch *batch, dc_error *error) {
-    const dc_draw *draw = &batch->draw;
+bool dc_require_foldable(dc_gl_job *job, const dc_draw *draw, dc_error *error) {
     if (draw->order == DC_ORDER_INSTANCE_VP_PART) {
         return dc_skip(job, error, "its instance matrix is applied after the projection");
     }
+    return dc_require_instance_matrix(job, draw, error);
+}
+
+bool dc_fold_instances(dc_gl_job *job, dc_batch *batch, dc_error *error) {
+    const dc_draw *draw = &batch->draw;
     batch->folded =
         (DC_MATRIX_SLOTS | DC_SLOT_BIT(DC_SLOT_INSTANCE_COLOR)) & ~dc_per_vertex_slots(draw);
     batch->unbound = batch->folded | dc_per_instance_slots(draw);
-    return dc_require_instance_matrix(job, draw, error);
+    return dc_require_foldable(job, draw, error);
 }
 
 const dc_mat4 *dc_model_matrix(dc_gl_job *job, const dc_draw *draw, const dc_part *part,
@@ -66,10 +70,18 @@ static void morph(const dc_draw *draw, dc_slot base, dc_slot first_target,
     }
 }
 
+void dc_shape_color(const dc_scene *scene, const dc_draw *draw, const dc_part *part, int64_t vertex,
+                    uint32_t instance, float values[DC_SLOT_COUNT][4]) {
+    dc_read_slots(scene, draw, part, DC_COLOR_SLOTS, vertex, instance, values);
+    for (int i = 0; i < 4; i++) {
+        values[DC_SLOT_COLOR][i] *= values[DC_SLOT_INSTANCE_COLOR][i] * part->color[i];
+    }
+}
+
 void dc_shape_vertex(const dc_scene *scene, const dc_draw *draw, const dc_part *part,
                      int64_t vertex, uint32_t instance, float values[DC_SLOT_COUNT][4]) {
     const dc_slots targets = DC_SLOT_BIT(draw->morph_targets) - 1;
-    const dc_slots slots = dc_shaped_slots(draw) | DC_SLOT_BIT(DC_SLOT_INSTANCE_COLOR) |
+    const dc_slots slots = (dc_shaped_slots(draw) & ~DC_COLOR_SLOTS) |
                            (targets ? DC_SLOT_BIT(DC_SLOT_MORPH_WEIGHTS) : 0) |
                            targets << DC_SLOT_MORPH_POSITION |
                            (draw->lit ? targets << DC_SLOT_MORPH_NORMAL : 0);
@@ -78,9 +90,7 @@ void dc_shape_vertex(const dc_scene *scene, const dc_draw *draw, const dc_part *
     if (draw->lit) {
         morph(draw, DC_SLOT_NORMAL, DC_SLOT_MORPH_NORMAL, values);
     }
-    for (int i = 0; i < 4; i++) {
-        values[DC_SLOT_COLOR][i] *= values[DC_SLOT_INSTANCE_COLOR][i] * part->color[i];
-    }
+    dc_shape_color(scene, draw, part, vertex, instance, values);
 }
 
 dc_mat4 dc_normal_matrix(const dc_draw *draw, const dc_mat4 *model) {

@@ -8,6 +8,9 @@
 void dc_read_slots(const dc_scene *scene, const dc_draw *draw, const dc_part *part, dc_slots slots,
                    int64_t vertex, uint32_t instance, float values[DC_SLOT_COUNT][4]);
 
+/* Skips unless each instance's matrix can be multiplied into the part's beforehand. */
+bool dc_require_foldable(dc_gl_job *job, const dc_draw *draw, dc_error *error);
+
 /* Has the technique supply every per-instance input, and multiply the instance's matrix and colour
  * into the part's. Skips where that cannot be done. */
 bool dc_fold_instances(dc_gl_job *job, dc_batch *batch, dc_error *error);
@@ -28,7 +31,11 @@ dc_placement dc_place_instance(dc_gl_job *job, const dc_batch *batch, const dc_p
 /* The slots that dc_shape_vertex fills. */
 dc_slots dc_shaped_slots(const dc_draw *draw);
 
-/* A vertex before any matrix: morphed, and with the product of all three colours. */
+/* Puts the product of the vertex's, the instance's and the part's colours in DC_SLOT_COLOR. */
+void dc_shape_color(const dc_scene *scene, const dc_draw *draw, const dc_part *part, int64_t vertex,
+                    uint32_t instance, float values[DC_SLOT_COUNT][4]);
+
+/* A vertex before any matrix: morphed, and with that colour. */
 void dc_shape_vertex(const dc_scene *scene, const dc_draw *draw, const dc_part *part,
                      int64_t vertex, uint32_t instance, float values[DC_SLOT_COUNT][4]);
 

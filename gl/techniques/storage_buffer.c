@@ -1,0 +1,45 @@
+/* A std430 shader storage buffer indexed by gl_InstanceID. */
+#include "base/memory.h"
+#include "gl/glsl.h"
+#include "gl/repack/repack.h"
+#include "gl/table.h"
+#include "gl/techniques/techniques.h"
+
+/* A driver may offer storage buffers to fragment and compute shaders only. */
+static uint32_t table_vectors(const dc_gl *gl) {
+    return dc_gl_integer(gl, GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS) > 0
+               ? dc_table_limit(gl, GL_MAX_SHADER_STORAGE_BLOCK_SIZE, DC_VECTOR_SIZE)
+               : 0;
+}
+
+static const dc_shader_part TABLE = {
+    .source = "layout(std430) buffer Instances { vec4 table[]; };\n"
+              "uniform int u_first;\n"
+              "#define TABLE(i) table[u_first + i]\n",
+    .feature = DC_GL_STORAGE_BUFFER,
+    .table_vectors = table_vectors,
+};
+
+static uint64_t load(dc_gl_job *job, const dc_batch *batch, uint64_t first, uint64_t wanted) {
+    GLuint page;
+    const uint64_t held = dc_table_find_page(job, batch, first, &page);
+    job->gl.BindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, page);
+    return DC_MIN(held, wanted);
+}
+
+static void draw(dc_gl_job *job, dc_batch *batch) {
+    dc_table_draw(job, batch, load);
+}
+
+const dc_technique dc_storage_buffer_technique = {
+    .name = "storage-buffer",
+    .summary = "a shader storage buffer indexed by gl_InstanceID",
+    .apis = DC_MODERN_APIS,
+    .needs = DC_GL_BIT(DC_GL_STORAGE_BUFFER),
+    .pipeline = &dc_glsl_pipeline,
+    .shader_part = &TABLE,
+    .plan = dc_plan_adapted,
+    .refine = dc_table_refine,
+    .upload = dc_table_upload_pages,
+    .draw = draw,
+};

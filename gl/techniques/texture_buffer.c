@@ -1,0 +1,49 @@
+/* A buffer texture of RGBA32F texels, read with texelFetch by gl_InstanceID. */
+#include "base/memory.h"
+#include "gl/glsl.h"
+#include "gl/repack/repack.h"
+#include "gl/table.h"
+#include "gl/techniques/techniques.h"
+
+static uint32_t table_vectors(const dc_gl *gl) {
+    return dc_table_limit(gl, GL_MAX_TEXTURE_BUFFER_SIZE, 1);
+}
+
+static const dc_shader_part TABLE = {
+    .source = "uniform highp samplerBuffer u_table_texture;\n"
+              "uniform int u_first;\n"
+              "#define TABLE(i) texelFetch(u_table_texture, u_first + i)\n",
+    .feature = DC_GL_TEXTURE_BUFFER,
+    .table_vectors = table_vectors,
+};
+
+static bool upload(dc_gl_job *job, dc_error *error) {
+    job->gl.GenTextures(1, &job->table_texture);
+    return dc_table_upload_pages(job, error);
+}
+
+static uint64_t load(dc_gl_job *job, const dc_batch *batch, uint64_t first, uint64_t wanted) {
+    GLuint page;
+    const uint64_t held = dc_table_find_page(job, batch, first, &page);
+    job->gl.ActiveTexture(GL_TEXTURE0 + DC_TABLE_UNIT);
+    job->gl.BindTexture(GL_TEXTURE_BUFFER, job->table_texture);
+    job->gl.TexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, page);
+    return DC_MIN(held, wanted);
+}
+
+static void draw(dc_gl_job *job, dc_batch *batch) {
+    dc_table_draw(job, batch, load);
+}
+
+const dc_technique dc_texture_buffer_technique = {
+    .name = "texture-buffer",
+    .summary = "a buffer texture indexed by gl_InstanceID",
+    .apis = DC_MODERN_APIS,
+    .needs = DC_GL_BIT(DC_GL_TEXTURE_BUFFER),
+    .pipeline = &dc_glsl_pipeline,
+    .shader_part = &TABLE,
+    .plan = dc_plan_adapted,
+    .refine = dc_table_refine,
+    .upload = upload,
+    .draw = draw,
+};

@@ -1,0 +1,50 @@
+/* A std140 uniform block indexed by gl_InstanceID, with a buffer bound for each blockful. */
+#include "base/memory.h"
+#include "gl/glsl.h"
+#include "gl/repack/repack.h"
+#include "gl/table.h"
+#include "gl/techniques/techniques.h"
+
+enum {
+    MOST_VECTORS = 4096 /* 64 KiB. Some drivers allow gigabytes, and every block is bound whole. */
+};
+
+static uint32_t table_vectors(const dc_gl *gl) {
+    const uint32_t limit = dc_table_limit(gl, GL_MAX_UNIFORM_BLOCK_SIZE, DC_VECTOR_SIZE);
+    return DC_MIN(limit, MOST_VECTORS);
+}
+
+static const dc_shader_part TABLE = {
+    .source = "layout(std140) uniform Instances { vec4 table[TABLE_VECTORS]; };\n"
+              "uniform int u_first;\n"
+              "#define TABLE(i) table[u_first + i]\n",
+    .table_vectors = table_vectors,
+};
+
+/* A buffer shorter than its block is undefined, so the last page that is used is filled up. */
+static bool upload(dc_gl_job *job, dc_error *error) {
+    return dc_records_extend(job, job->table_vectors, error) && dc_table_upload_pages(job, error);
+}
+
+static uint64_t load(dc_gl_job *job, const dc_batch *batch, uint64_t first, uint64_t wanted) {
+    GLuint page;
+    const uint64_t held = dc_table_find_page(job, batch, first, &page);
+    job->gl.BindBufferBase(GL_UNIFORM_BUFFER, 0, page);
+    return DC_MIN(held, wanted);
+}
+
+static void draw(dc_gl_job *job, dc_batch *batch) {
+    dc_table_draw(job, batch, load);
+}
+
+const dc_technique dc_uniform_block_technique = {
+    .name = "uniform-block",
+    .summary = "a std140 uniform block indexed by gl_InstanceID",
+    .apis = DC_MODERN_APIS,
+    .pipeline = &dc_glsl_pipeline,
+    .shader_part = &TABLE,
+    .plan = dc_plan_adapted,
+    .refine = dc_table_refine,
+    .upload = upload,
+    .draw = draw,
+};
