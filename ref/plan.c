@@ -1,6 +1,7 @@
 #include "ref/plan.h"
 
 #include "base/memory.h"
+#include "ref/triangle.h"
 #include "scene/element.h"
 
 #include <stdatomic.h>
@@ -53,6 +54,7 @@ static dc_call describe_draw(const dc_scene *scene, uint32_t draw_number) {
     for (int column = 0; column < 4; column++) {
         call.matrix_per_instance &= !varies_by_vertex(&attributes[DC_SLOT_MATRIX + column]);
     }
+    call.flags = call.pass == DC_PASS_SORTED && !(draw->alpha_cutoff > 0) ? DC_TRIANGLE_PLAIN : 0;
     call.flat = call.tint_per_instance && !varies_by_vertex(&attributes[DC_SLOT_COLOR]) &&
                 !call.sampling && !draw->lit;
     for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {

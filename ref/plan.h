@@ -26,6 +26,7 @@ typedef struct dc_call {
     uint32_t elements[DC_SLOT_COUNT]; /* how many lie inside each attribute's buffer */
     uint32_t sampling;                /* equal where calls sample alike; 0 for no texture */
     dc_pass pass;
+    uint32_t flags; /* of its triangles */
     bool part_is_identity;
     bool matrix_per_instance, tint_per_instance; /* the same for all of an instance's vertices */
     bool position_per_vertex;                    /* the same in all instances */

@@ -26,11 +26,16 @@ typedef struct dc_weights {
     float second, third;
 } dc_weights;
 
-/* One cache line. A triangle that is `clipped` is followed by a record of its weights. */
+enum {
+    DC_TRIANGLE_CLIPPED = 1, /* the next record has its weights */
+    DC_TRIANGLE_PLAIN = 2    /* of DC_PASS_SORTED, with no alpha test: the nearest simply wins */
+};
+
+/* One cache line. */
 typedef union dc_triangle {
     struct {
         dc_window_vertex corners[3];
-        uint32_t call, instance, primitive, clipped;
+        uint32_t call, instance, primitive, flags;
     };
     dc_weights weights[3];
 } dc_triangle;

@@ -152,11 +152,11 @@ INLINE dc_triangle *add_triangle(bin_writer *writer, const dc_window_vertex *ver
 }
 
 INLINE void label_triangle(dc_triangle *triangle, const primitive_group *group, uint32_t call,
-                           uint32_t place, bool clipped) {
+                           uint32_t place, uint32_t flags) {
     triangle->call = call;
     triangle->instance = group->instances[group->members[place]];
     triangle->primitive = group->primitives[place];
-    triangle->clipped = clipped;
+    triangle->flags = flags;
 }
 
 /* Clips a primitive, and returns the corners of the polygon to fill for it. */
@@ -212,7 +212,7 @@ static __attribute__((noinline)) void bin_outline(const primitive_group *group, 
              lanes;) {
             const int lane = take_lane(&lanes);
             label_triangle(add_triangle(&writer, vertices, corners, &surveyed, lane), group,
-                           target->call, place, true);
+                           target->call, place, call->flags | DC_TRIANGLE_CLIPPED);
             dc_triangle *extra = &writer.triangles[writer.record++];
             for (int corner = 0; corner < 3; corner++) {
                 extra->weights[corner] = weights[fan[corner].at[lane] / sizeof *vertices];
@@ -225,6 +225,7 @@ static __attribute__((noinline)) void bin_outline(const primitive_group *group, 
 static void bin_triangles(const primitive_group *group, const bin_target *target) {
     const dc_scene *scene = target->frame->scene;
     const uint32_t call = target->call;
+    const uint32_t flags = target->frame->calls[call].flags;
     const float culled = culled_sign(target->frame->calls[call].draw);
     bin_writer writer = open_bins(target);
     for (uint32_t first = 0; first < group->primitive_count; first += LANES) {
@@ -243,7 +244,7 @@ static void bin_triangles(const primitive_group *group, const bin_target *target
                 writer = open_bins(target);
             } else {
                 label_triangle(add_triangle(&writer, group->window, corners, &surveyed, lane),
-                               group, call, place, false);
+                               group, call, place, flags);
             }
         }
     }

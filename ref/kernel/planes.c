@@ -80,8 +80,9 @@ void compute_planes(tile *work, const int32_t *places) {
     load_triangles(work, &records, &lanes);
     corner_varyings varyings;
     shade_corners(work->frame, &lanes, &varyings);
-    if (lane_bits(any_bit(lanes.clipped))) {
-        follow_clipping(work->frame, &records, any_bit(lanes.clipped), &varyings);
+    const vmask clipped = any_bit(lanes.flags & DC_TRIANGLE_CLIPPED);
+    if (lane_bits(clipped)) {
+        follow_clipping(work->frame, &records, clipped, &varyings);
     }
 
     /* Only the ratios of the three 1 / w matter, and at most 1 they cannot overflow. */

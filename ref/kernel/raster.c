@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "ref/kernel/merge.h"
 #include "ref/kernel/occlusion.h"
+#include "ref/kernel/raster_small.h"
 
 /* Adds a block to the batch if it has any fragment, with no branch to mispredict. */
 INLINE uint32_t batch_block(tile *work, uint32_t count, uint32_t block, vmask lanes, vfloat z,
@@ -49,14 +50,13 @@ INLINE void rasterize(tile *work, const setups *restrict lanes, int lane, int32_
     const vfloat first_dx = to_float(left) - lanes->origin[0][lane];
     vfloat dy = to_float(top) - lanes->origin[1][lane];
     for (uint32_t row = first_row; row <= last_row; row++, dy += BLOCK_HEIGHT) {
-        const vfloat z_of_row = lanes->z_per_y[lane] * dy;
+
         vint edges[3] = {row_edges[0], row_edges[1], row_edges[2]};
         vfloat dx = first_dx;
         const uint32_t last_block = row * BLOCK_COLUMNS + last_column;
         for (uint32_t block = row * BLOCK_COLUMNS + first_column; block <= last_block;
              block++, dx += BLOCK_WIDTH) {
-            const vfloat z = maximum(lanes->z[lane] + (lanes->z_per_x[lane] * dx + z_of_row),
-                                     splat(lanes->nearest[lane]));
+            const vfloat z = depth_at(lanes, (size_t)lane, dx, dy);
             vmask passed = less_int(splat_int(-1), edges[0] | edges[1] | edges[2]);
             if (tests_depth) {
                 passed &= nearer(work, block, z, rank);
@@ -96,6 +96,7 @@ static void rasterize_vector(tile *work, dc_pass pass, const int32_t *places, ui
     if (pass == DC_PASS_SORTED) {
         refresh_survey(work);
         lanes &= ~hidden_lanes(work, &set_up);
+        lanes &= ~rasterize_small(work, &set_up, places, lanes);
     }
     bool has_planes = false;
     while (lanes) {
@@ -105,12 +106,11 @@ static void rasterize_vector(tile *work, dc_pass pass, const int32_t *places, ui
         if (set_up.nearest_here[lane] > work->farthest && draw->depth_test != DC_DEPTH_OFF) {
             continue;
         }
-        const bool has_cutoff = draw->alpha_cutoff > 0;
-        if (pass == DC_PASS_SORTED && !has_cutoff) {
+        if (set_up.flags[lane] & DC_TRIANGLE_PLAIN) {
             rasterize(work, &set_up, lane, places[lane], NULL);
             continue;
         }
-        if (!has_planes && (has_cutoff || pass == DC_PASS_BLENDED)) {
+        if (!has_planes && (draw->alpha_cutoff > 0 || pass == DC_PASS_BLENDED)) {
             compute_planes(work, places);
             has_planes = true;
         }

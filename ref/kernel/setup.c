@@ -61,6 +61,7 @@ uint32_t set_up_triangles(const tile *work, const int32_t *places, setups *resul
     locate_records(work, places, &records);
     load_triangles(work, &records, &lanes);
     result->call = lanes.call;
+    result->flags = lanes.flags;
     vmask touching = pixel_range(lanes.x, work->width - 1, result->columns) &
                      pixel_range(lanes.y, work->height - 1, result->rows);
     const vfloat area = doubled_area(lanes.x, lanes.y);

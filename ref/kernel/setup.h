@@ -11,8 +11,14 @@ typedef struct setups {
     /* Depth is z + (z_per_x * dx + z_per_y * dy) from the origin, and at least `nearest`. */
     vfloat origin[2], z, z_per_x, z_per_y, nearest;
     vfloat nearest_here; /* no pixel of this tile gets a smaller depth */
-    vint call;
+    vint call, flags;
 } setups;
+
+/* One lane's depth at distances from its origin. */
+INLINE vfloat depth_at(const setups *lanes, size_t lane, vfloat dx, vfloat dy) {
+    return maximum(lanes->z[lane] + (lanes->z_per_x[lane] * dx + lanes->z_per_y[lane] * dy),
+                   splat(lanes->nearest[lane]));
+}
 
 /* Returns the lanes whose triangles may cover a pixel of the tile. */
 #define set_up_triangles KERNEL(set_up_triangles)

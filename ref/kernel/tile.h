@@ -71,7 +71,7 @@ typedef struct tile {
 typedef struct triangle_lanes {
     vint x[3], y[3];
     vfloat z[3], inverse_w[3];
-    vint call, instance, primitive, clipped;
+    vint call, instance, primitive, flags;
 } triangle_lanes;
 
 INLINE vint block_x(void) {
@@ -103,7 +103,7 @@ INLINE void load_triangles(const tile *work, const lane_offsets *records, triang
     lanes->call = (vint)fields[0];
     lanes->instance = (vint)fields[1];
     lanes->primitive = (vint)fields[2];
-    lanes->clipped = (vint)fields[3];
+    lanes->flags = (vint)fields[3];
 }
 
 /* How the barycentric coordinates of corners 1 and 2 change with each pixel in x and y. */

@@ -1,0 +1,84 @@
+#include "base/png.h"
+#include "cli/options.h"
+#include "cli/painter.h"
+#include "scene/load.h"
+#include "scene/validate.h"
+
+typedef struct settings {
+    const char *output;
+    dc_load_options load;
+    dc_painter_options painter;
+} settings;
+
+static const dc_option OPTIONS[] = {
+    {"output", "OUT.png", dc_parse_text, offsetof(settings, output), "the file to write", 'o'},
+    {"driver", "NAME", dc_parse_text, offsetof(settings, painter.driver),
+     DC_DRIVER_HELP " (default: ref)", 0},
+    {"technique", "NAME", dc_parse_text, offsetof(settings, painter.technique),
+     "how GL draws; `drawcheck drivers` lists them", 0},
+    {"size", "WxH", dc_parse_size, offsetof(settings, load.width), "in place of the scene's own",
+     0},
+    {"threads", "N", dc_parse_positive, offsetof(settings, painter.reference.threads),
+     "of the reference (default: one for each core)", 0},
+    {"isa", "NAME", dc_parse_text, offsetof(settings, painter.reference.isa),
+     "of the reference: sse2, avx2, avx512 or neon (default: the widest)", 0},
+    {"allow-outside", NULL, dc_parse_flag, offsetof(settings, load.allow_outside),
+     "let the scene read files outside its folder and this one", 0},
+    {0},
+};
+
+static bool draw(const settings *chosen, const dc_scene *scene, dc_image *image, dc_error *error) {
+    dc_painter_options options = chosen->painter;
+    /* The reference has no techniques, so asking for one asks for GL. */
+    if (!options.driver && !options.technique) {
+        options.driver = "ref";
+    }
+    dc_painter painter;
+    if (!dc_painter_open(&painter, &options, error)) {
+        return false;
+    }
+    if (painter.driver) {
+        dc_painter_announce(&painter);
+    }
+    const bool ok = dc_painter_draw(&painter, scene, image, error) == DC_DONE;
+    dc_painter_close(&painter);
+    return ok;
+}
+
+static int run(const void *context, const dc_words *operands, dc_error *error) {
+    const settings *chosen = context;
+    const char *path = operands->items[0];
+    if (!chosen->output) {
+        dc_error_set(error, "name the file to write: -o OUT.png");
+        return DC_EXIT_TROUBLE;
+    }
+    if (dc_path_is_scene(chosen->output)) {
+        dc_error_set(error, "-o %s names a scene, and the image is a PNG", chosen->output);
+        return DC_EXIT_TROUBLE;
+    }
+    dc_scene *scene = dc_scene_load(path, &chosen->load, error);
+    if (!scene) {
+        return DC_EXIT_TROUBLE;
+    }
+    dc_image image = {0};
+    bool ok = (dc_scene_check_ranges(scene, error) && draw(chosen, scene, &image, error)) ||
+              dc_fail_in(error, "%s", path);
+    dc_scene_free(scene);
+    ok = ok && dc_png_write(chosen->output, &image, error);
+    dc_image_free(&image);
+    return ok ? DC_EXIT_RIGHT : DC_EXIT_TROUBLE;
+}
+
+const dc_command dc_render_command = {
+    .name = "render",
+    .operands = "SCENE -o OUT.png",
+    .summary = "draw one scene into a PNG",
+    .details = "Draws a .json scene, a .gltf or a .glb with the reference, or with a GL driver.",
+    .examples = "drawcheck render model.glb -o model.png --size 1920x1080\n"
+                "drawcheck render scene.json -o gl.png --driver egl --technique indirect",
+    .least_operands = 1,
+    .most_operands = 1,
+    .options = OPTIONS,
+    .settings_size = sizeof(settings),
+    .run = run,
+};
