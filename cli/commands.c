@@ -1,12 +1,14 @@
 /* The table of commands, in the order that --help lists them. */
 #include "cli/command.h"
 
+extern const dc_command dc_render_command;
 extern const dc_command dc_compare_command;
 extern const dc_command dc_drivers_command;
 extern const dc_command dc_merge_command;
 
 const dc_command *dc_command_at(size_t index) {
     static const dc_command *const commands[] = {
+        &dc_render_command,
         &dc_compare_command,
         &dc_merge_command,
         &dc_drivers_command,
