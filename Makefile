@@ -13,7 +13,7 @@ ALL_CPPFLAGS = -I. -Iinclude -D_GNU_SOURCE $(CPPFLAGS)
 # A fused multiply-add rounds differently, and the reference's bits must not depend on the CPU.
 ALL_CFLAGS = -std=c11 $(WARNINGS) $(CFLAGS) -fPIC -fvisibility=hidden -pthread \
              -ffp-contract=off -fno-math-errno
-LDLIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -pthread -ldl -lm
+LDLIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -pthread -lresolv -ldl -lm
 
 # Every file in ref/kernel/ is compiled once for each of these instruction sets.
 MACHINE := $(shell $(CC) -dumpmachine)

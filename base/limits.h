@@ -12,6 +12,7 @@
 #define DC_MAX_TEXTURES 65536U
 #define DC_MAX_POINT_SIZE 256
 #define DC_MAX_SCENE_BYTES (UINT64_C(8) << 30) /* all that a scene reads and generates */
+#define DC_MAX_JSON_BYTES (512U << 20)
 #define DC_MAX_SUBDIVISION 10U
 #define DC_MAX_COMPUTED_TRIANGLES 16777216U /* in one mesh */
 #define DC_MAX_THREADS 64U

@@ -17,4 +17,8 @@ bool dc_path_is_scene(const char *path);
  * to explain and for dc_scene_check_ranges to refuse. `options` may be NULL. */
 dc_scene *dc_scene_load(const char *path, const dc_load_options *options, dc_error *error);
 
+/* The same, for a file's contents. `path` tells where the files that it names are. */
+dc_scene *dc_scene_parse(const char *path, const void *data, size_t size,
+                         const dc_load_options *options, dc_error *error);
+
 #endif

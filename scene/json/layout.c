@@ -38,9 +38,8 @@ static bool read_buffer(dc_reader *reader, const dc_json *at, open_file *file) {
         return dc_json_fail(at, NULL, "ends at byte %" PRIu64 ", but %s has only %zu",
                             offset + length, name, file->bytes.size);
     }
-    return (dc_source_spend(reader->source, length) &&
-            dc_scene_add_buffer(reader->scene, file->bytes.data + offset, length, &(uint32_t){0},
-                                reader->error)) ||
+    return dc_source_add_buffer(reader->source, file->bytes.data + offset, length,
+                                &(uint32_t){0}) ||
            dc_json_blame(at, NULL);
 }
 

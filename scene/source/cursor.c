@@ -13,12 +13,13 @@ enum {
     PLACE_DEPTH = 16
 };
 
-json_t *dc_json_parse(const uint8_t *text, size_t size, dc_error *error) {
+json_t *dc_json_parse(const uint8_t *text, size_t size, bool keys_may_repeat, dc_error *error) {
     static const char MARK[] = "\xef\xbb\xbf";
     const size_t skipped = size >= strlen(MARK) && !memcmp(text, MARK, strlen(MARK)) ? 3 : 0;
     json_error_t cause;
-    json_t *root = json_loadb((const char *)text + skipped, size - skipped,
-                              JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &cause);
+    json_t *root = json_loadb(
+        (const char *)text + skipped, size - skipped,
+        JSON_DECODE_INT_AS_REAL | (keys_may_repeat ? 0 : JSON_REJECT_DUPLICATES), &cause);
     if (!root && !cause.text[0]) {
         dc_error_set(error, "out of memory");
     } else if (!root) {

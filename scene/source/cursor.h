@@ -24,7 +24,7 @@ typedef struct dc_json {
 #define DC_JSON_LARGEST (INT64_C(1) << 53)
 
 /* For json_decref. Skips a byte-order mark. */
-json_t *dc_json_parse(const uint8_t *text, size_t size, dc_error *error);
+json_t *dc_json_parse(const uint8_t *text, size_t size, bool keys_may_repeat, dc_error *error);
 
 dc_json dc_json_member(const dc_json *object, const char *key);
 dc_json dc_json_item(const dc_json *list, size_t index);

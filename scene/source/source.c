@@ -32,6 +32,12 @@ bool dc_source_allocate(dc_source *source, uint64_t size, dc_bytes *bytes) {
     return dc_source_spend(source, size) && dc_bytes_create(bytes, size, source->error);
 }
 
+uint8_t *dc_source_add_buffer(dc_source *source, const void *data, uint64_t size, uint32_t *index) {
+    return dc_source_spend(source, size)
+               ? dc_scene_add_buffer(source->scene, data, size, index, source->error)
+               : NULL;
+}
+
 dc_draw *dc_source_add_draw(dc_source *source, const dc_draw *model, const char *name) {
     dc_draw *draw = dc_source_spend(source, sizeof *draw)
                         ? dc_scene_add_draw(source->scene, name, source->error)

@@ -22,6 +22,9 @@ bool dc_source_create_scene(dc_source *source, uint32_t width, uint32_t height);
 bool dc_source_spend(dc_source *source, uint64_t bytes);
 bool dc_source_allocate(dc_source *source, uint64_t size, dc_bytes *bytes);
 
+/* As dc_scene_add_buffer. */
+uint8_t *dc_source_add_buffer(dc_source *source, const void *data, uint64_t size, uint32_t *index);
+
 /* Adds a copy of a draw and its parts. The pointer holds until the next draw is added. */
 dc_draw *dc_source_add_draw(dc_source *source, const dc_draw *model, const char *name);
 
