@@ -67,7 +67,11 @@ uint32_t dc_clip(dc_clip_vertex polygon[DC_MAX_CLIPPED_CORNERS], uint32_t count,
     const bool closed = count == 3;
     for (int i = 5; i >= 0; i--) {
         const plane boundary = {i / 2, i % 2 ? -1 : 1, limits[i / 2]};
-        count = clip_to_plane(&boundary, polygon, count, closed);
+        bool inside = true;
+        for (uint32_t corner = 0; corner < count; corner++) {
+            inside &= distance_inside(&boundary, &polygon[corner]) >= 0;
+        }
+        count = inside ? count : clip_to_plane(&boundary, polygon, count, closed);
     }
     for (uint32_t i = 0; i < count; i++) {
         if ((float)polygon[i].position[3] < 0x1p-100F) {

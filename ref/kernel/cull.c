@@ -83,6 +83,35 @@ static float culled_sign(const dc_draw *draw) {
     return (draw->cull == DC_CULL_BACK) != draw->clockwise_front ? 1 : -1;
 }
 
+/* The lanes whose triangles can reach only the four pixel centres from (column, row) on, and miss
+ * them all. A dense mesh has many. The products are small enough to be exact. */
+INLINE vmask between_centres(const vint x[3], const vint y[3], vint column, vint row, vfloat area) {
+    const vint side = (vint)area & INT32_MIN;
+    vfloat dx[3];
+    vfloat dy[3];
+    vfloat reach = splat(0);
+    for (int i = 0; i < 3; i++) {
+        dx[i] = to_float(x[i] - column * DC_SUBPIXELS);
+        dy[i] = to_float(y[i] - row * DC_SUBPIXELS);
+        reach = maximum(reach, maximum(absolute(dx[i]), absolute(dy[i])));
+        dy[i] = (vfloat)((vint)dy[i] ^ side);
+    }
+    const vfloat down = (vfloat)((vint)splat(DC_SUBPIXELS) ^ side);
+    vfloat least[4];
+    for (int from = 0; from < 3; from++) {
+        const int to = (from + 1) % 3;
+        const vfloat edge = dx[from] * dy[to] - dx[to] * dy[from];
+        const vfloat per_x = (dy[from] - dy[to]) * DC_SUBPIXELS;
+        const vfloat per_y = (dx[to] - dx[from]) * down;
+        const vfloat at[4] = {edge, edge + per_x, edge + per_y, edge + per_x + per_y};
+        for (int centre = 0; centre < 4; centre++) {
+            least[centre] = from ? minimum(least[centre], at[centre]) : at[centre];
+        }
+    }
+    return less(reach, splat(2 * DC_SUBPIXELS)) &
+           less(maximum(maximum(least[0], least[1]), maximum(least[2], least[3])), splat(0));
+}
+
 INLINE void survey_triangles(const dc_scene *scene, const dc_window_vertex *vertices,
                              const lane_offsets *const corners[3], float culled, survey *result) {
     vint x[3];
@@ -107,6 +136,9 @@ INLINE void survey_triangles(const dc_scene *scene, const dc_window_vertex *vert
     const vfloat area = doubled_area(x, y);
     const vmask facing = invert(equal(area, splat(0))) & at_most(area * culled, splat(0));
     result->visible = lane_bits(on_screen & facing & invert(cut));
+    if (result->visible & lane_bits(less(absolute(area), splat(2 * DC_SUBPIXELS * DC_SUBPIXELS)))) {
+        result->visible &= ~lane_bits(between_centres(x, y, columns[0], rows[0], area));
+    }
     result->crossing = lane_bits(cut & invert(outside));
     store_int(result->spans,
               (vint)((vuint)columns[0] >> DC_TILE_BITS | (vuint)rows[0] >> DC_TILE_BITS << 8 |
