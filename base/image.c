@@ -21,7 +21,7 @@ bool dc_image_create(dc_image *image, uint32_t width, uint32_t height, dc_error 
     if (!dc_image_check_size(width, height, error)) {
         return false;
     }
-    uint8_t *pixels = dc_allocate((size_t)width * height, 4, error);
+    uint8_t *pixels = dc_allocate_dense((size_t)width * height * 4, error);
     if (pixels) {
         *image = (dc_image){width, height, pixels};
     }

@@ -13,6 +13,10 @@
 /* A zeroed array for free(). NULL means failure, also when count is 0. */
 void *dc_allocate(size_t count, size_t item_size, dc_error *error);
 
+/* Zeroed bytes for free(), all of which will be used: a large block gets huge pages, since a
+ * fault for every small one takes as long as filling it. */
+void *dc_allocate_dense(size_t size, dc_error *error);
+
 /* A copy of an array, for free(). */
 void *dc_duplicate(const void *items, size_t count, size_t item_size, dc_error *error);
 

@@ -1,5 +1,8 @@
 #include "base/png.h"
 
+#include "base/memory.h"
+
+#include <arpa/inet.h>
 #include <libdeflate.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -20,18 +23,19 @@ static unsigned char *compress_rows(unsigned char *rows, int size, int *packed_s
     return packed;
 }
 
+#define STBIW_MALLOC(size) dc_allocate_dense((size_t)(size), &(dc_error){0})
+#define STBIW_REALLOC realloc
+#define STBIW_FREE free
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_STATIC
 #define STBIW_ZLIB_COMPRESS compress_rows
 #define STBIW_CRC32(bytes, size) libdeflate_crc32(0, bytes, (size_t)(size))
 #include <stb/stb_image_write.h>
 
-/* Left to itself stb tries all five filters on each row, which takes longer than compressing. */
+/* Left to itself stb tries all five filters on each row, which takes longer than compressing.
+ * Rendered images come out about as small with none, and are the quickest to write and read. */
 static void choose_filter(void) {
-    enum {
-        FILTER_UP = 2
-    };
-    stbi_write_force_png_filter = FILTER_UP;
+    stbi_write_force_png_filter = 0;
 }
 
 bool dc_png_encode_source(const dc_png_source *source, dc_bytes *png, dc_error *error) {
@@ -49,33 +53,66 @@ bool dc_png_encode(const dc_image *image, dc_bytes *png, dc_error *error) {
     return dc_png_encode_source(&source, png, error);
 }
 
-/* A tEXt chunk and the IEND chunk, each with its length and CRC. */
-static const char ending[] = "\0\0\0\x12tEXtSoftware\0drawcheck\x09\x95\xf4\x65"
-                             "\0\0\0\0IEND\xae\x42\x60\x82";
-
 enum {
-    ENDING_SIZE = sizeof ending - 1,
-    IEND_SIZE = 12
+    FRAMING = 12, /* a chunk's length, type and CRC */
+    HEADER_AT = 8,
+    HEADER_LENGTH = 13,
+    COLOR_TYPE_AT = HEADER_AT + 17,
+    COLOR_TYPE_INDEXED = 3
 };
 
-static bool sign(dc_bytes *png, dc_error *error) {
-    uint8_t *data = realloc(png->data, png->size - IEND_SIZE + ENDING_SIZE);
+/* The contents of a tEXt chunk, which goes just before the empty IEND chunk. */
+static const char signature[] = "Software\0drawcheck";
+#define SIGNATURE_LENGTH (sizeof signature - 1)
+
+static void seal_chunk(uint8_t *chunk, size_t length) {
+    const uint32_t words[] = {htonl((uint32_t)length),
+                              htonl(libdeflate_crc32(0, chunk + 4, 4 + length))};
+    memcpy(chunk, &words[0], 4);
+    memcpy(chunk + 8 + length, &words[1], 4);
+}
+
+static bool insert_chunk(dc_bytes *png, size_t at, const char type[4], const void *contents,
+                         size_t length, dc_error *error) {
+    uint8_t *data = realloc(png->data, png->size + FRAMING + length);
     if (!data) {
         return dc_fail_memory(error);
     }
-    memcpy(data + png->size - IEND_SIZE, ending, ENDING_SIZE);
-    *png = (dc_bytes){data, png->size - IEND_SIZE + ENDING_SIZE};
+    memmove(data + at + FRAMING + length, data + at, png->size - at);
+    memcpy(data + at + 4, type, 4);
+    memcpy(data + at + 8, contents, length);
+    seal_chunk(data + at, length);
+    *png = (dc_bytes){data, png->size + FRAMING + length};
     return true;
 }
 
 bool dc_png_is_by_drawcheck(const uint8_t *data, size_t size) {
-    return size >= ENDING_SIZE && !memcmp(data + size - ENDING_SIZE, ending, ENDING_SIZE);
+    const size_t from_end = SIGNATURE_LENGTH + 4 + FRAMING;
+    return size >= from_end && !memcmp(data + size - from_end, signature, SIGNATURE_LENGTH);
 }
 
 bool dc_png_write(const char *path, const dc_image *image, dc_error *error) {
     dc_bytes png;
-    const bool ok = dc_png_encode(image, &png, error) && sign(&png, error) &&
-                    dc_file_write(path, png.data, png.size, error);
+    const bool ok =
+        dc_png_encode(image, &png, error) &&
+        insert_chunk(&png, png.size - FRAMING, "tEXt", signature, SIGNATURE_LENGTH, error) &&
+        dc_file_write(path, png.data, png.size, error);
+    free(png.data);
+    return ok;
+}
+
+/* stb writes no palettes, and a grey image differs from an indexed one only in its header. */
+bool dc_png_write_indexed(const char *path, const uint8_t *indices, uint32_t width, uint32_t height,
+                          const uint8_t (*colors)[3], size_t count, dc_error *error) {
+    dc_bytes png;
+    if (!dc_png_encode_source(&(dc_png_source){indices, width, height, 1, width}, &png, error)) {
+        return false;
+    }
+    png.data[COLOR_TYPE_AT] = COLOR_TYPE_INDEXED;
+    seal_chunk(png.data + HEADER_AT, HEADER_LENGTH);
+    const bool ok =
+        insert_chunk(&png, HEADER_AT + FRAMING + HEADER_LENGTH, "PLTE", colors, count * 3, error) &&
+        dc_file_write(path, png.data, png.size, error);
     free(png.data);
     return ok;
 }

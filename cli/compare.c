@@ -106,18 +106,54 @@ static bool print_pair(const settings *chosen, const dc_pair *pair, dc_error *er
     return true;
 }
 
+/* The report and the diff image, which are written side by side. */
+typedef struct outputs {
+    const settings *chosen;
+    dc_pair *pair;
+    dc_report *report;
+    double seconds;
+    bool ok[2];
+    dc_error errors[2];
+} outputs;
+
+static bool write_report(const outputs *self, dc_error *error) {
+    dc_pair *pair = self->pair;
+    if (pair->message && !pair->pictures && !dc_pair_pack(pair, error)) {
+        return false;
+    }
+    const dc_result result = dc_pair_result(pair, basename(pair->actual.path), self->seconds);
+    return dc_report_add(self->report, &result, error) &&
+           (!wants_report(self->chosen, self->report) ||
+            dc_report_save(self->report, self->chosen->out, error));
+}
+
+static void write_output(void *context, size_t item, uint32_t worker) {
+    (void)worker;
+    outputs *self = context;
+    const settings *chosen = self->chosen;
+    dc_error *error = &self->errors[item];
+    self->ok[item] =
+        item ? !chosen->diff || dc_pair_write_diff(self->pair, &chosen->rules, chosen->diff, error)
+             : write_report(self, error);
+}
+
 static bool compare_files(const settings *chosen, dc_pair *pair, dc_report *report,
                           dc_error *error) {
     const double start = dc_clock();
     dc_pool *pool = dc_pool_create(DC_MIN(2, dc_core_count()), error);
-    bool ok = pool && dc_pair_read(pair, error) && dc_pair_decode(pair, pool, error);
+    /* The diff image may be meant to go into the report's folder. */
+    bool ok = pool && dc_pair_read(pair, error) && dc_pair_decode(pair, pool, error) &&
+              dc_pair_compare(pair, &chosen->rules, error) &&
+              (!chosen->out || dc_folder_create(chosen->out, error));
+    if (ok) {
+        outputs written = {
+            .chosen = chosen, .pair = pair, .report = report, .seconds = dc_clock() - start};
+        dc_pool_for(pool, 2, write_output, &written);
+        ok = written.ok[0] && written.ok[1];
+        *error = written.errors[written.ok[0]];
+    }
     dc_pool_destroy(pool);
-    ok = ok && dc_pair_compare(pair, &chosen->rules, error) &&
-         (!pair->message || dc_pair_pack(pair, error));
-    const dc_result result = dc_pair_result(pair, basename(pair->actual.path), dc_clock() - start);
-    return ok && dc_report_add(report, &result, error) && print_pair(chosen, pair, error) &&
-           (!chosen->diff || dc_pair_write_diff(pair, &chosen->rules, chosen->diff, error)) &&
-           (!wants_report(chosen, report) || dc_report_save(report, chosen->out, error));
+    return ok && print_pair(chosen, pair, error);
 }
 
 static bool compare(const settings *chosen, const dc_words *operands, dc_report *report,

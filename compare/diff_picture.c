@@ -1,12 +1,37 @@
 #include "compare/diff_picture.h"
 
 #include "base/memory.h"
+#include "base/png.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-static const uint8_t wrong_color[4] = {224, 0, 32, 255};
-static const uint8_t frame_color[4] = {255, 140, 0, 255};
-static const uint8_t ignored_color[4] = {170, 200, 240, 255};
+/* Eight greys are enough to show where one is, and they compress quickly. */
+enum {
+    GREYS = 8,
+    WRONG = GREYS,
+    FRAME,
+    IGNORED
+};
+
+static const uint8_t palette[][3] = {
+    {178, 178, 178},
+    {189, 189, 189},
+    {200, 200, 200},
+    {211, 211, 211},
+    {222, 222, 222},
+    {233, 233, 233},
+    {244, 244, 244},
+    {255, 255, 255},
+    [WRONG] = {224, 0, 32},
+    [FRAME] = {255, 140, 0},
+    [IGNORED] = {170, 200, 240},
+};
+
+typedef struct canvas {
+    uint8_t *colors; /* in the palette */
+    uint32_t width, height;
+} canvas;
 
 /* The unit of the frames' sizes, so that they still show when a large picture is scaled down. */
 static uint32_t line_width(uint32_t width, uint32_t height) {
@@ -71,53 +96,60 @@ size_t dc_find_spots(const uint8_t *mask, uint32_t width, uint32_t height,
     return kept;
 }
 
-static void fill(dc_image *image, dc_region region, const uint8_t color[4]) {
-    const uint64_t right = DC_MIN((uint64_t)region.x + region.width, image->width);
-    const uint64_t bottom = DC_MIN((uint64_t)region.y + region.height, image->height);
-    for (uint32_t y = region.y; y < bottom; y++) {
-        for (uint32_t x = region.x; x < right; x++) {
-            memcpy(dc_image_at(image, x, y), color, 4);
-        }
+static void fill(canvas picture, dc_region region, uint8_t color) {
+    const uint64_t right = DC_MIN((uint64_t)region.x + region.width, picture.width);
+    const uint64_t bottom = DC_MIN((uint64_t)region.y + region.height, picture.height);
+    for (size_t y = region.y; y < bottom && region.x < right; y++) {
+        memset(picture.colors + y * picture.width + region.x, color, right - region.x);
     }
 }
 
-static void draw_frame(dc_image *image, dc_region spot) {
-    const uint32_t line = line_width(image->width, image->height);
+static void draw_frame(canvas picture, dc_region spot) {
+    const uint32_t line = line_width(picture.width, picture.height);
     const uint32_t right = spot.x + spot.width - DC_MIN(line, spot.width);
     const uint32_t bottom = spot.y + spot.height - DC_MIN(line, spot.height);
-    fill(image, (dc_region){spot.x, spot.y, spot.width, line}, frame_color);
-    fill(image, (dc_region){spot.x, bottom, spot.width, line}, frame_color);
-    fill(image, (dc_region){spot.x, spot.y, line, spot.height}, frame_color);
-    fill(image, (dc_region){right, spot.y, line, spot.height}, frame_color);
+    fill(picture, (dc_region){spot.x, spot.y, spot.width, line}, FRAME);
+    fill(picture, (dc_region){spot.x, bottom, spot.width, line}, FRAME);
+    fill(picture, (dc_region){spot.x, spot.y, line, spot.height}, FRAME);
+    fill(picture, (dc_region){right, spot.y, line, spot.height}, FRAME);
 }
 
-/* Eight pale greys are enough to show where one is, and they compress quickly. */
-static void fade(dc_image *image) {
-    uint8_t *pixel = image->pixels;
-    for (const uint8_t *end = pixel + dc_image_area(image) * 4; pixel < end; pixel += 4) {
-        const uint32_t eighth = (pixel[0] + 2U * pixel[1] + pixel[2]) / 128;
-        const uint32_t grey = (178 + 11 * eighth) * 0x010101U | 0xff000000U;
-        memcpy(pixel, &grey, 4);
+static void fade(const uint8_t *restrict pixels, size_t area, uint8_t *restrict greys) {
+    for (size_t i = 0; i < area; i++) {
+        uint32_t pixel;
+        memcpy(&pixel, pixels + i * 4, 4);
+        const uint32_t four_lumas = (pixel & 255) + 2 * (pixel >> 8 & 255) + (pixel >> 16 & 255);
+        greys[i] = (uint8_t)(four_lumas / (4 * 256 / GREYS));
     }
 }
 
-void dc_diff_paint(dc_image *image, const uint8_t *mask, const dc_diff_options *options) {
-    fade(image);
-    for (size_t i = 0; options && i < options->ignored_count; i++) {
-        fill(image, options->ignored[i], ignored_color);
-    }
-    if (!mask) {
-        return;
-    }
+static void mark(canvas picture, const uint8_t *restrict mask) {
     dc_region spots[DC_MOST_SPOTS];
-    const size_t count = dc_find_spots(mask, image->width, image->height, spots);
+    const size_t count = dc_find_spots(mask, picture.width, picture.height, spots);
     for (size_t i = 0; i < count; i++) {
-        draw_frame(image, spots[i]);
+        draw_frame(picture, spots[i]);
     }
-    const size_t area = dc_image_area(image);
-    for (const uint8_t *at = memchr(mask, 1, area); at;) {
-        const size_t index = (size_t)(at - mask);
-        memcpy(image->pixels + index * 4, wrong_color, 4);
-        at = memchr(at + 1, 1, area - index - 1);
+    for (size_t i = 0; i < (size_t)picture.width * picture.height; i++) {
+        picture.colors[i] = mask[i] ? WRONG : picture.colors[i];
     }
+}
+
+bool dc_diff_picture_write(const char *path, const dc_image *image, const uint8_t *mask,
+                           const dc_diff_options *options, dc_error *error) {
+    const canvas picture = {dc_allocate_dense(dc_image_area(image), error), image->width,
+                            image->height};
+    if (!picture.colors) {
+        return false;
+    }
+    fade(image->pixels, dc_image_area(image), picture.colors);
+    for (size_t i = 0; options && i < options->ignored_count; i++) {
+        fill(picture, options->ignored[i], IGNORED);
+    }
+    if (mask) {
+        mark(picture, mask);
+    }
+    const bool ok = dc_png_write_indexed(path, picture.colors, picture.width, picture.height,
+                                         palette, DC_COUNT(palette), error);
+    free(picture.colors);
+    return ok;
 }

@@ -12,8 +12,9 @@
 size_t dc_find_spots(const uint8_t *mask, uint32_t width, uint32_t height,
                      dc_region spots[DC_MOST_SPOTS]);
 
-/* Turns `image` into a pale grey copy of itself, with wrong pixels red, spots framed and ignored
- * regions blue. `mask` and `options` may be NULL. */
-void dc_diff_paint(dc_image *image, const uint8_t *mask, const dc_diff_options *options);
+/* Writes `image` in pale grey, with wrong pixels red, spots framed and ignored regions blue.
+ * `mask` and `options` may be NULL. */
+bool dc_diff_picture_write(const char *path, const dc_image *image, const uint8_t *mask,
+                           const dc_diff_options *options, dc_error *error);
 
 #endif

@@ -79,43 +79,42 @@ bool dc_pair_pack(dc_pair *pair, dc_error *error) {
 }
 
 /* Transparent where it has grown. */
-static bool enlarge(dc_image *image, uint32_t width, uint32_t height, dc_error *error) {
-    dc_image larger;
-    if (!dc_image_create(&larger, width, height, error)) {
+static bool enlarge(const dc_image *image, const dc_image *other, dc_image *larger,
+                    dc_error *error) {
+    if (!dc_image_create(larger, DC_MAX(image->width, other->width),
+                         DC_MAX(image->height, other->height), error)) {
         return false;
     }
     for (uint32_t y = 0; y < image->height; y++) {
-        memcpy(dc_image_at(&larger, 0, y), dc_image_at(image, 0, y), (size_t)image->width * 4);
+        memcpy(dc_image_at(larger, 0, y), dc_image_at(image, 0, y), (size_t)image->width * 4);
     }
-    dc_image_free(image);
-    *image = larger;
     return true;
 }
 
 /* Images of two sizes are laid over one another from their top left corners. */
-static bool mask_unequal_sizes(dc_pair *pair, const dc_diff_options *options, dc_error *error) {
-    dc_image *golden = &pair->golden.image;
-    dc_image *actual = &pair->actual.image;
-    const uint32_t width = DC_MAX(golden->width, actual->width);
-    const uint32_t height = DC_MAX(golden->height, actual->height);
-    dc_diff overlaid = {0};
-    const bool ok = enlarge(golden, width, height, error) &&
-                    enlarge(actual, width, height, error) &&
-                    dc_diff_images(golden, actual, options, &overlaid, error);
-    pair->diff.mask = overlaid.mask;
+static bool write_overlaid(const dc_pair *pair, const dc_diff_options *options, const char *path,
+                           dc_error *error) {
+    dc_image golden = {0};
+    dc_image actual = {0};
+    dc_diff diff = {0};
+    const bool ok = enlarge(&pair->golden.image, &pair->actual.image, &golden, error) &&
+                    enlarge(&pair->actual.image, &pair->golden.image, &actual, error) &&
+                    dc_diff_images(&golden, &actual, options, &diff, error) &&
+                    dc_diff_picture_write(path, &golden, diff.mask, options, error);
+    dc_diff_free(&diff);
+    dc_image_free(&golden);
+    dc_image_free(&actual);
     return ok;
 }
 
-bool dc_pair_write_diff(dc_pair *pair, const dc_diff_options *options, const char *path,
+bool dc_pair_write_diff(const dc_pair *pair, const dc_diff_options *options, const char *path,
                         dc_error *error) {
     if (dc_same_file(path, pair->golden.path) || dc_same_file(path, pair->actual.path)) {
         return dc_fail(error, "--diff would overwrite %s, which is being compared", path);
     }
-    if (pair->diff.cause == DC_DIFF_SIZE && !mask_unequal_sizes(pair, options, error)) {
-        return false;
-    }
-    dc_diff_paint(&pair->golden.image, pair->diff.mask, options);
-    return dc_png_write(path, &pair->golden.image, error);
+    return pair->diff.cause == DC_DIFF_SIZE
+               ? write_overlaid(pair, options, path, error)
+               : dc_diff_picture_write(path, &pair->golden.image, pair->diff.mask, options, error);
 }
 
 dc_result dc_pair_result(const dc_pair *pair, const char *name, double seconds) {

@@ -35,8 +35,7 @@ bool dc_pair_compare(dc_pair *pair, const dc_diff_options *options, dc_error *er
 
 bool dc_pair_pack(dc_pair *pair, dc_error *error);
 
-/* Paints over the golden's pixels. */
-bool dc_pair_write_diff(dc_pair *pair, const dc_diff_options *options, const char *path,
+bool dc_pair_write_diff(const dc_pair *pair, const dc_diff_options *options, const char *path,
                         dc_error *error);
 
 dc_result dc_pair_result(const dc_pair *pair, const char *name, double seconds);

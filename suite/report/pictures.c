@@ -72,6 +72,25 @@ static bool add_image(const packing *self, const char *role, const dc_image *ima
                : add_pixels(self, role, source);
 }
 
+/* A grey image with eight pixels in each byte, the leftmost in the lowest bit. */
+static bool add_mask_bits(const packing *self, const uint8_t *wrong, uint32_t width) {
+    const dc_region window = self->window;
+    const uint32_t row_bytes = (window.width + 7) / 8;
+    uint8_t *bits = dc_allocate(window.height, row_bytes, self->error);
+    for (size_t y = 0; bits && y < window.height; y++) {
+        const uint8_t *row = wrong + (window.y + y) * width + window.x;
+        const uint8_t *first = memchr(row, 1, window.width);
+        for (size_t x = first ? (size_t)(first - row) : window.width; x < window.width; x++) {
+            bits[y * row_bytes + x / 8] |= (uint8_t)(row[x] << x % 8);
+        }
+    }
+    const bool ok =
+        bits &&
+        add_pixels(self, "wrong", (dc_png_source){bits, row_bytes, window.height, 1, row_bytes});
+    free(bits);
+    return ok;
+}
+
 static bool add_mask(const packing *self, const uint8_t *wrong, const dc_image *image) {
     dc_region spots[DC_MOST_SPOTS];
     const size_t count = dc_find_spots(wrong, image->width, image->height, spots);
@@ -85,10 +104,7 @@ static bool add_mask(const packing *self, const uint8_t *wrong, const dc_image *
             return dc_fail_memory(self->error);
         }
     }
-    const dc_region window = self->window;
-    return add_pixels(self, "wrong",
-                      (dc_png_source){wrong + (size_t)window.y * image->width + window.x,
-                                      window.width, window.height, 1, image->width});
+    return add_mask_bits(self, wrong, image->width);
 }
 
 /* Two RGB images of 24-bit numbers, since a canvas does not keep colours under alpha. The first

@@ -13,6 +13,22 @@ static uint8_t grey_at(size_t pixel) {
     return (uint8_t)(pixel * 37);
 }
 
+static spng_ctx *open_encoder(struct spng_ihdr header) {
+    spng_ctx *encoder = spng_ctx_new(SPNG_CTX_ENCODER);
+    spng_set_option(encoder, SPNG_ENCODE_TO_BUFFER, 1);
+    spng_set_ihdr(encoder, &header);
+    return encoder;
+}
+
+static dc_bytes finish(spng_ctx *encoder, const uint8_t *rows, size_t size) {
+    int status = spng_encode_image(encoder, rows, size, SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE);
+    assert_int_equal(status, 0);
+    dc_bytes png;
+    png.data = spng_get_png_buffer(encoder, &png.size, &status);
+    spng_ctx_free(encoder);
+    return png;
+}
+
 /* One grey picture in any layout, with a gamma chunk that must not be applied. */
 static dc_bytes encode_as(uint8_t color_type, size_t channels, uint8_t depth, uint8_t interlace) {
     uint8_t rows[WIDTH * HEIGHT * 8];
@@ -25,20 +41,13 @@ static dc_bytes encode_as(uint8_t color_type, size_t channels, uint8_t depth, ui
     for (int i = 0; i < 256; i++) {
         palette.entries[i] = (struct spng_plte_entry){(uint8_t)i, (uint8_t)i, (uint8_t)i, 0};
     }
-    spng_ctx *encoder = spng_ctx_new(SPNG_CTX_ENCODER);
-    spng_set_option(encoder, SPNG_ENCODE_TO_BUFFER, 1);
-    spng_set_ihdr(encoder, &(struct spng_ihdr){WIDTH, HEIGHT, depth, color_type, 0, 0, interlace});
+    spng_ctx *encoder =
+        open_encoder((struct spng_ihdr){WIDTH, HEIGHT, depth, color_type, 0, 0, interlace});
     assert_int_equal(spng_set_gama(encoder, 1.0), 0);
     if (color_type == SPNG_COLOR_TYPE_INDEXED) {
         spng_set_plte(encoder, &palette);
     }
-    int status = spng_encode_image(encoder, rows, pixel_size * WIDTH * HEIGHT, SPNG_FMT_PNG,
-                                   SPNG_ENCODE_FINALIZE);
-    assert_int_equal(status, 0);
-    dc_bytes png;
-    png.data = spng_get_png_buffer(encoder, &png.size, &status);
-    spng_ctx_free(encoder);
-    return png;
+    return finish(encoder, rows, pixel_size * WIDTH * HEIGHT);
 }
 
 TEST(every_layout_gives_the_same_pixels) {
@@ -91,6 +100,33 @@ TEST(what_is_written_reads_back_and_any_damage_is_noticed) {
     free(file.data);
 }
 
+/* libspng is the writer, with one filter at a time. Few levels make Paeth's ties common. */
+TEST(every_filter_is_undone) {
+    dc_random random = {5};
+    for (uint32_t round = 0; round < 400; round++) {
+        const uint32_t width = 1 + dc_random_below(&random, WIDTH);
+        const uint32_t height = 1 + dc_random_below(&random, HEIGHT);
+        const size_t channels = 3 + round % 2;
+        uint8_t rows[WIDTH * HEIGHT * 4];
+        for (size_t i = 0; i < sizeof rows; i++) {
+            rows[i] = (uint8_t)(254 + dc_random_below(&random, round % 3 ? 4 : 256));
+        }
+        spng_ctx *encoder = open_encoder(
+            (struct spng_ihdr){width, height, 8, channels == 3 ? 2 : 6, 0, 0, SPNG_INTERLACE_NONE});
+        spng_set_option(encoder, SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_NONE << round % 5);
+        const dc_bytes png = finish(encoder, rows, channels * width * height);
+        dc_error error;
+        dc_image image;
+        assert_ok(dc_png_decode(png.data, png.size, &image, &error));
+        for (size_t pixel = 0; pixel < dc_image_area(&image); pixel++) {
+            assert_memory_equal(image.pixels + pixel * 4, rows + pixel * channels, channels);
+            assert_true(channels == 4 || image.pixels[pixel * 4 + 3] == 255);
+        }
+        dc_image_free(&image);
+        free(png.data);
+    }
+}
+
 TEST(other_files_are_named_for_what_they_are) {
     dc_error error;
     dc_image image;
@@ -105,6 +141,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_layout_gives_the_same_pixels),
         cmocka_unit_test(what_is_written_reads_back_and_any_damage_is_noticed),
+        cmocka_unit_test(every_filter_is_undone),
         cmocka_unit_test(other_files_are_named_for_what_they_are),
     };
     return cmocka_run_group_tests(tests, scratch_create, scratch_remove);

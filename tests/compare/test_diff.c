@@ -1,3 +1,4 @@
+#include "base/png.h"
 #include "base/random.h"
 #include "compare/diff_picture.h"
 #include "tests/support/testing.h"
@@ -98,10 +99,14 @@ TEST(the_picture_frames_each_group_of_wrong_pixels) {
     assert_int_equal(dc_find_spots(mask[0], WIDTH, HEIGHT, spots), 2);
     assert_memory_equal(spots, ((dc_region[]){{4, 4, 16, 15}, {68, 33, 7, 7}}), 2 * sizeof *spots);
     fill_both(0);
-    dc_diff_paint(&expected, mask[0], NULL);
-    assert_memory_equal(dc_image_at(&expected, 10, 10), "\xe0\x00\x20\xff", 4);
-    assert_memory_equal(dc_image_at(&expected, 4, 10), "\xff\x8c\x00\xff", 4);
-    assert_memory_equal(dc_image_at(&expected, 40, 10), "\xb2\xb2\xb2\xff", 4);
+    dc_error error;
+    dc_image picture;
+    assert_ok(dc_diff_picture_write(scratch_path("diff.png"), &expected, mask[0], NULL, &error));
+    assert_ok(dc_png_read(scratch_path("diff.png"), &picture, &error));
+    assert_memory_equal(dc_image_at(&picture, 10, 10), "\xe0\x00\x20\xff", 4);
+    assert_memory_equal(dc_image_at(&picture, 4, 10), "\xff\x8c\x00\xff", 4);
+    assert_memory_equal(dc_image_at(&picture, 40, 10), "\xb2\xb2\xb2\xff", 4);
+    dc_image_free(&picture);
 }
 
 int main(void) {
@@ -112,5 +117,5 @@ int main(void) {
         cmocka_unit_test(a_change_to_the_whole_image_is_named),
         cmocka_unit_test(the_picture_frames_each_group_of_wrong_pixels),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, scratch_create, scratch_remove);
 }

@@ -26,14 +26,17 @@ async function loadPng(number) {
   return {canvas: context.canvas, width, height, data: context.getImageData(0, 0, width, height).data};
 }
 
+// The mask has eight pixels in each of its own.
+const isWrong = (mask, x, y) => mask.data[(y * mask.width + (x >> 3)) * 4] >> (x & 7) & 1;
+
 function paintDiff(base, wrong) {
-  const {width, height} = wrong;
+  const {width, height} = base;
   const context = canvasOf(width, height);
   const image = context.createImageData(width, height);
   const pixels = new Uint32Array(image.data.buffer);
   for (let i = 0, at = 0; i < pixels.length; i++, at += 4) {
     const grey = 178 + (base.data[at] + 2 * base.data[at + 1] + base.data[at + 2]) * 77 / 1020;
-    pixels[i] = wrong.data[at] ? 0xff2000e0 : 0xff000000 | (grey | 0) * 0x010101;
+    pixels[i] = isWrong(wrong, i % width, i / width | 0) ? 0xff2000e0 : 0xff000000 | (grey | 0) * 0x010101;
   }
   context.putImageData(image, 0, 0);
   return {canvas: context.canvas, width, height};
@@ -248,7 +251,7 @@ class Viewer {
     }
     this.readout.replaceChildren(element('span', {}, `${x + this.origin[0]},${y + this.origin[1]}`),
         this.colourAt('expected', x, y), this.colourAt('actual', x, y),
-        this.wrong?.data[(y * this.width + x) * 4] ? element('span', {className: 'badge bad'}, 'wrong') : '',
+        this.wrong && isWrong(this.wrong, x, y) ? element('span', {className: 'badge bad'}, 'wrong') : '',
         this.owners ? element('div', {className: 'owner'}, this.ownerAt(x, y)) : '');
   }
 
