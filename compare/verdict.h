@@ -69,7 +69,9 @@ typedef struct dc_survey {
     /* Those hidden, outside the view, or too small to be sure of a pixel: a verdict may pass an
      * image that lacks one. */
     uint64_t unverifiable;
+    bool estimated; /* so many instances show that only a sample of them was examined */
     dc_instance_id first_unverifiable[DC_SURVEY_LISTED];
+    size_t listed; /* how many of those are filled */
 } dc_survey;
 
 /* Call after dc_judge_image, with the same scene and options. */

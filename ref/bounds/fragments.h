@@ -26,7 +26,7 @@ typedef struct dc_fragment {
     bool may_show;                     /* it may be the pixel's colour, or be blended into it */
     bool undefined;                    /* one of its fetches is out of range */
     float depth_low, depth_high;       /* 0 at the near plane, 1 at the far one */
-    float color_low[4], color_high[4]; /* as shaded, before blending: 0 to 1 */
+    float color_low[4], color_high[4]; /* before blending, 0 to 1; zeros if always discarded */
 } dc_fragment;
 
 /* `fragments` are in draw order, and hold until the call returns. `index` is the pixel's place in

@@ -1,0 +1,70 @@
+/* What the steps of a verdict share. */
+#ifndef DC_COMPARE_VERDICT_JUDGE_H
+#define DC_COMPARE_VERDICT_JUDGE_H
+
+#include "compare/verdict.h"
+#include "ref/bounds/resolve.h"
+
+struct dc_judge {
+    dc_renderer *renderer;
+    dc_image reference;
+    dc_pixel_id *ids;
+    uint8_t *wrong;
+    size_t capacity; /* of both, in pixels */
+};
+
+/* One image, held against one scene. */
+typedef struct dc_hearing {
+    dc_model model;
+    dc_pool *pool;
+    const dc_image *image;
+    const dc_verdict_options *options;
+    dc_range background; /* the colours that count as uncovered, where only coverage is judged */
+} dc_hearing;
+
+/* Close it even on failure. */
+bool dc_hearing_open(dc_hearing *hearing, const dc_judge *judge, const dc_scene *scene,
+                     const dc_image *image, const dc_verdict_options *options, dc_error *error);
+void dc_hearing_close(dc_hearing *hearing);
+
+/* Whether two ranges of levels share a colour, as far as the image's channels mean anything. */
+static inline bool dc_hearing_meets(const dc_hearing *hearing, dc_range a, dc_range b) {
+    const dc_mask4 ignored = {0, 0, 0, hearing->options->precision.no_alpha ? -1 : 0};
+    return dc_mask4_all(((a.low <= b.high) & (b.low <= a.high)) | ignored);
+}
+
+static inline dc_range dc_hearing_color(const dc_hearing *hearing, dc_pixel pixel) {
+    const dc_vec4 color = dc_vec4_from_bytes(dc_image_at(hearing->image, pixel.x, pixel.y));
+    return (dc_range){color, color};
+}
+
+/* Sets the judge's `wrong` for each pixel: 0 if comparing it with the reference shows it to be
+ * admissible, and else 1. Returns how many pixels differ from the reference. */
+uint64_t dc_screen_pixels(const dc_hearing *hearing, const dc_judge *judge);
+
+typedef enum dc_ruling {
+    DC_ADMITTED,
+    DC_WRONG,
+    DC_EXCUSED,
+    DC_LINE_ELSEWHERE /* admissible only if a line that should be here is beside it */
+} dc_ruling;
+
+/* Never DC_LINE_ELSEWHERE: a line is only ever a candidate, unless its hit is marked inside. */
+dc_ruling dc_rule_on(const dc_hearing *hearing, dc_stack *stack);
+
+/* The line that is missing from a pixel. */
+typedef struct dc_missing_line {
+    dc_pixel_id id;
+    bool steep; /* it may be to the left or the right, and else above or below */
+} dc_missing_line;
+
+/* For an admitted pixel. False if it can do with all of its lines. */
+bool dc_find_missing_line(const dc_hearing *hearing, dc_stack *stack, dc_missing_line *line);
+
+/* Turns each DC_LINE_ELSEWHERE into DC_ADMITTED or DC_WRONG. */
+bool dc_look_beside_lines(dc_hearing *hearing, const dc_pixel_trial *trial,
+                          const dc_missing_line *lines, uint8_t *rulings, dc_error *error);
+
+bool dc_try_pixels(dc_hearing *hearing, dc_pixel_trial *trial, dc_error *error);
+
+#endif

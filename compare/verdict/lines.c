@@ -1,0 +1,128 @@
+/* GL lets a line stray by a pixel, so it is sure of no one pixel. But it has no gaps: where it is
+ * not in its own pixel, it is in one of the two beside that. */
+#include "base/memory.h"
+#include "compare/verdict/judge.h"
+#include "ref/bounds/sweep.h"
+
+#include <stdlib.h>
+
+/* So many of a pixel's lines are tried. */
+#define MOST_LINES 4
+
+/* Whether the pixel is admissible with this hit surely drawn. */
+static bool admits_hit(const dc_hearing *hearing, dc_stack *stack, dc_hit *hit) {
+    hit->inside = true;
+    const bool admitted = dc_rule_on(hearing, stack) != DC_WRONG;
+    hit->inside = false;
+    return admitted;
+}
+
+bool dc_find_missing_line(const dc_hearing *hearing, dc_stack *stack, dc_missing_line *line) {
+    dc_hit *tried[MOST_LINES];
+    int count = 0;
+    for (size_t i = stack->count; i-- > 0 && count < MOST_LINES;) {
+        dc_hit *hit = &stack->hits[i];
+        if (hit->on_line && hit->in_depth_range && hit->may_show) {
+            tried[count++] = hit;
+        }
+    }
+    for (int i = 0; i < count; i++) {
+        if (!admits_hit(hearing, stack, tried[i])) {
+            const dc_primitive *primitive = tried[i]->primitive;
+            const dc_plane *edge = &primitive->edges[0];
+            *line = (dc_missing_line){primitive->id, fabs(edge->per_x) > fabs(edge->per_y)};
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Might the line that is missing from the trial's pixel `asker` be at `pixel`? */
+typedef struct question {
+    dc_pixel pixel;
+    uint32_t asker;
+    bool yes;
+} question;
+
+typedef struct inquiry {
+    const dc_hearing *hearing;
+    const dc_missing_line *lines;
+    question *questions; /* sorted by pixel */
+    dc_pixel *pixels;
+    size_t *firsts; /* each pixel's first question, and then their count */
+} inquiry;
+
+static int compare_questions(const void *a, const void *b) {
+    const dc_pixel first = ((const question *)a)->pixel;
+    const dc_pixel second = ((const question *)b)->pixel;
+    return first.y != second.y ? first.y - second.y : first.x - second.x;
+}
+
+static bool answer(void *context, size_t index, dc_stack *stack) {
+    const inquiry *work = context;
+    for (size_t i = work->firsts[index]; i < work->firsts[index + 1]; i++) {
+        question *asked = &work->questions[i];
+        asked->yes = stack->overflowed;
+        for (dc_hit *hit = stack->hits; hit < stack->hits + stack->count; hit++) {
+            if (dc_pixel_id_equal(hit->primitive->id, work->lines[asked->asker].id)) {
+                asked->yes = admits_hit(work->hearing, stack, hit);
+            }
+        }
+    }
+    return true;
+}
+
+/* A line's own pixels are never at the picture's sides. Returns how many pixels are asked about. */
+static size_t list_questions(const inquiry *work, const dc_pixel_trial *trial,
+                             const uint8_t *rulings) {
+    size_t count = 0;
+    for (uint32_t i = 0; i < trial->pixel_count; i++) {
+        for (int step = -1; rulings[i] == DC_LINE_ELSEWHERE && step <= 1; step += 2) {
+            dc_pixel pixel = trial->pixels[i];
+            uint16_t *moved = work->lines[i].steep ? &pixel.x : &pixel.y;
+            *moved = (uint16_t)(*moved + step);
+            work->questions[count++] = (question){pixel, i, false};
+        }
+    }
+    qsort(work->questions, count, sizeof *work->questions, compare_questions);
+    size_t distinct = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (i == 0 || compare_questions(&work->questions[i - 1], &work->questions[i])) {
+            work->firsts[distinct] = i;
+            work->pixels[distinct++] = work->questions[i].pixel;
+        }
+    }
+    work->firsts[distinct] = count;
+    return distinct;
+}
+
+bool dc_look_beside_lines(dc_hearing *hearing, const dc_pixel_trial *trial,
+                          const dc_missing_line *lines, uint8_t *rulings, dc_error *error) {
+    size_t count = 0;
+    for (size_t i = 0; i < trial->pixel_count; i++) {
+        count += rulings[i] == DC_LINE_ELSEWHERE ? 2 : 0;
+    }
+    if (count == 0) {
+        return true;
+    }
+    inquiry work = {hearing, lines, dc_allocate(count, sizeof *work.questions, error),
+                    dc_allocate(count, sizeof *work.pixels, error),
+                    dc_allocate(count + 1, sizeof *work.firsts, error)};
+    bool ok = work.questions && work.pixels && work.firsts;
+    if (ok) {
+        const dc_sweep sweep = {.pixels = work.pixels,
+                                .pixel_count = list_questions(&work, trial, rulings),
+                                .keep = DC_KEEP_HIDDEN,
+                                .visit = answer,
+                                .context = &work};
+        ok = dc_sweep_run(&hearing->model, hearing->pool, &sweep, error);
+    }
+    for (size_t i = 0; ok && i < count; i++) {
+        uint8_t *ruling = &rulings[work.questions[i].asker];
+        *ruling = work.questions[i].yes || *ruling == DC_ADMITTED ? DC_ADMITTED : DC_WRONG;
+    }
+    free(work.questions);
+    free(work.pixels);
+    free(work.firsts);
+    return ok;
+}

@@ -1,0 +1,129 @@
+/* The shortcuts. The reference is itself a conforming driver, so what it drew at a pixel is a
+ * candidate there, and only a pixel that this one candidate cannot explain needs the others. */
+#include "base/memory.h"
+#include "compare/verdict/judge.h"
+#include "ref/bounds/framebuffer.h"
+#include "ref/bounds/single.h"
+
+#include <stdatomic.h>
+
+/* A strip is taken a tile at a time, so that the primitives of one row serve the next. */
+#define STRIP_ROWS 16U
+#define TILE_COLUMNS 32U
+
+typedef uint8_t tile_bytes __attribute__((vector_size(16)));
+#define VECTOR_PIXELS 4U
+
+typedef struct screening {
+    const dc_hearing *hearing;
+    const dc_judge *judge;
+    uint8_t *suspect;
+    dc_range background;
+    uint32_t channels; /* a mask of a pixel's bytes that mean something */
+    bool near_is_admissible;
+    atomic_uint_least64_t different;
+} screening;
+
+static bool winner_explains(const screening *work, dc_recent *recent, dc_pixel pixel) {
+    const dc_hearing *hearing = work->hearing;
+    const dc_pixel_id id = work->judge->ids[(size_t)pixel.y * hearing->image->width + pixel.x];
+    const dc_range color = dc_hearing_color(hearing, pixel);
+    if (id.part == DC_NO_PART) {
+        return dc_hearing_meets(hearing, work->background, color);
+    }
+    if (hearing->options->coverage_only && !dc_hearing_meets(hearing, hearing->background, color)) {
+        return true;
+    }
+    if (hearing->model.parts[id.part].draw->alpha == DC_ALPHA_BLEND) {
+        return false;
+    }
+    dc_palette palette;
+    dc_recent_color(recent, id, pixel, &palette);
+    for (uint32_t i = 0; i < palette.count; i++) {
+        if (dc_hearing_meets(hearing, dc_store_color(palette.ranges[i], &hearing->model.tolerance),
+                             color)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Of each of four pixels, the bytes' distances. */
+static inline void measure_gaps(const uint8_t *first, const uint8_t *second, uint32_t count,
+                                uint32_t gaps[VECTOR_PIXELS]) {
+    tile_bytes a = {0};
+    tile_bytes b = {0};
+    if (count >= VECTOR_PIXELS) {
+        memcpy(&a, first, sizeof a);
+        memcpy(&b, second, sizeof b);
+    } else {
+        memcpy(&a, first, 4 * (size_t)count);
+        memcpy(&b, second, 4 * (size_t)count);
+    }
+    const tile_bytes below = (tile_bytes)(a < b);
+    const tile_bytes gap = ((a - b) ^ below) - below;
+    memcpy(gaps, &gap, sizeof gap);
+}
+
+/* Returns how many pixels differ. */
+static uint32_t screen_run(const screening *work, dc_recent *recent, dc_pixel first,
+                           uint32_t count) {
+    const dc_image *image = work->hearing->image;
+    const uint8_t *actual = dc_image_at(image, first.x, first.y);
+    const uint8_t *expected = dc_image_at(&work->judge->reference, first.x, first.y);
+    uint8_t *suspect = work->suspect + (size_t)first.y * image->width + first.x;
+    const bool shortcut = !work->hearing->options->no_shortcut;
+    memset(suspect, !shortcut, count);
+    if (work->near_is_admissible && memcmp(actual, expected, 4 * (size_t)count) == 0) {
+        return 0;
+    }
+    const uint32_t above_one_level = work->channels & 0xfefefefeU;
+    uint32_t different = 0;
+    for (uint32_t start = 0; start < count; start += VECTOR_PIXELS) {
+        uint32_t gaps[VECTOR_PIXELS];
+        measure_gaps(actual + 4 * (size_t)start, expected + 4 * (size_t)start, count - start, gaps);
+        for (uint32_t i = 0; i < VECTOR_PIXELS && start + i < count; i++) {
+            different += (gaps[i] & work->channels) != 0;
+            if (shortcut && (gaps[i] & above_one_level || !work->near_is_admissible)) {
+                const dc_pixel pixel = {(uint16_t)(first.x + start + i), first.y};
+                suspect[start + i] = !winner_explains(work, recent, pixel);
+            }
+        }
+    }
+    return different;
+}
+
+static void screen_strip(void *context, size_t strip, uint32_t worker) {
+    (void)worker;
+    screening *work = context;
+    const dc_image *image = work->hearing->image;
+    const uint32_t top = (uint32_t)strip * STRIP_ROWS;
+    const uint32_t bottom = DC_MIN(top + STRIP_ROWS, image->height);
+    dc_recent recent;
+    dc_recent_start(&recent, &work->hearing->model);
+    uint64_t different = 0;
+    for (uint32_t x = 0; x < image->width; x += TILE_COLUMNS) {
+        for (uint32_t y = top; y < bottom; y++) {
+            different += screen_run(work, &recent, (dc_pixel){(uint16_t)x, (uint16_t)y},
+                                    DC_MIN(TILE_COLUMNS, image->width - x));
+        }
+    }
+    atomic_fetch_add(&work->different, different);
+}
+
+uint64_t dc_screen_pixels(const dc_hearing *hearing, const dc_judge *judge) {
+    const dc_precision *precision = &hearing->options->precision;
+    const uint8_t channels[4] = {255, 255, 255, precision->no_alpha ? 0 : 255};
+    screening work = {
+        .hearing = hearing,
+        .judge = judge,
+        .suspect = judge->wrong,
+        .background = dc_store_background(hearing->model.scene, &hearing->model.tolerance),
+        /* Every candidate holds the levels next to its own; but the reference is not sRGB. */
+        .near_is_admissible = !precision->srgb,
+    };
+    memcpy(&work.channels, channels, sizeof work.channels);
+    dc_pool_for(hearing->pool, (hearing->image->height + STRIP_ROWS - 1) / STRIP_ROWS, screen_strip,
+                &work);
+    return atomic_load(&work.different);
+}

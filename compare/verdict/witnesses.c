@@ -1,0 +1,173 @@
+#include "compare/verdict/witnesses.h"
+
+#include "base/memory.h"
+#include "base/random.h"
+
+#include <stdlib.h>
+
+/* Up to so many shown instances are all examined, and of more than that a sample of this size. */
+#define MOST_EXAMINED 12288U
+#define SAMPLE_SIZE 1024U
+
+#define WORD_BITS 64U
+
+/* A pixel's score is its neighbours in the same instance, and below them bits that break ties. */
+#define TIE_BITS 24
+#define NEIGHBOURS 4U
+
+static inline uint64_t number_of(const dc_witnesses *witnesses, const dc_pixel_id *id) {
+    return witnesses->model->parts[id->part].first_instance + id->instance;
+}
+
+static inline bool has_bit(const uint64_t *bits, uint64_t number) {
+    return bits[number / WORD_BITS] >> number % WORD_BITS & 1;
+}
+
+static inline void set_bit(uint64_t *bits, uint64_t number) {
+    bits[number / WORD_BITS] |= UINT64_C(1) << number % WORD_BITS;
+}
+
+static inline bool same_instance(const dc_pixel_id *a, const dc_pixel_id *b) {
+    return a->instance == b->instance && a->part == b->part;
+}
+
+static dc_examined *find_examined(const dc_witnesses *witnesses, uint64_t number) {
+    if (!has_bit(witnesses->chosen, number)) {
+        return NULL;
+    }
+    dc_examined *found = witnesses->examined;
+    for (size_t count = witnesses->examined_count; count > 1; count -= count / 2) {
+        found += found[count / 2].number <= number ? count / 2 : 0;
+    }
+    return found;
+}
+
+dc_examined *dc_witnesses_find(const dc_witnesses *witnesses, const dc_pixel_id *id) {
+    return id->part == DC_NO_PART ? NULL : find_examined(witnesses, number_of(witnesses, id));
+}
+
+static void mark_shown(dc_witnesses *witnesses, const dc_pixel_id *ids, size_t words) {
+    const dc_scene *scene = witnesses->model->scene;
+    const dc_pixel_id *end = ids + (size_t)scene->width * scene->height;
+    for (const dc_pixel_id *id = ids; id < end; id++) {
+        if (id->part != DC_NO_PART) {
+            set_bit(witnesses->shown, number_of(witnesses, id));
+        }
+    }
+    for (size_t word = 0; word < words; word++) {
+        witnesses->shown_count += (uint64_t)__builtin_popcountll(witnesses->shown[word]);
+    }
+}
+
+/* Knuth's selection sampling: every subset of the wanted size is as likely. */
+static void choose(dc_witnesses *witnesses, size_t wanted, size_t words) {
+    dc_random random = {0};
+    uint32_t left = (uint32_t)witnesses->shown_count;
+    for (size_t word = 0; word < words; word++) {
+        for (uint64_t bits = witnesses->shown[word]; bits; bits &= bits - 1, left--) {
+            if (dc_random_below(&random, left) < wanted - witnesses->examined_count) {
+                const uint64_t number = word * WORD_BITS + (uint64_t)__builtin_ctzll(bits);
+                witnesses->examined[witnesses->examined_count++].number = number;
+                set_bit(witnesses->chosen, number);
+            }
+        }
+    }
+}
+
+static uint32_t count_neighbours(const dc_scene *scene, const dc_pixel_id *id, dc_pixel pixel) {
+    return (uint32_t)((pixel.x > 0 && same_instance(id, id - 1)) +
+                      (pixel.x + 1U < scene->width && same_instance(id, id + 1)) +
+                      (pixel.y > 0 && same_instance(id, id - scene->width)) +
+                      (pixel.y + 1U < scene->height && same_instance(id, id + scene->width)));
+}
+
+static void offer(dc_examined *instance, const dc_scene *scene, const dc_pixel_id *id,
+                  dc_pixel pixel) {
+    const uint32_t tie = (pixel.x * 0x9e3779b9U + pixel.y * 0x85ebca6bU) >> (32 - TIE_BITS) | 1;
+    uint32_t place = DC_WITNESSES_EACH - 1;
+    if ((NEIGHBOURS << TIE_BITS | tie) <= instance->scores[place]) {
+        return;
+    }
+    const uint32_t score = count_neighbours(scene, id, pixel) << TIE_BITS | tie;
+    if (score <= instance->scores[place]) {
+        return;
+    }
+    for (; place > 0 && instance->scores[place - 1] < score; place--) {
+        instance->scores[place] = instance->scores[place - 1];
+        instance->pixels[place] = instance->pixels[place - 1];
+    }
+    instance->scores[place] = score;
+    instance->pixels[place] = pixel;
+}
+
+static void find_innermost(const dc_witnesses *witnesses, const dc_pixel_id *id) {
+    const dc_scene *scene = witnesses->model->scene;
+    for (uint32_t y = 0; y < scene->height; y++) {
+        for (uint32_t x = 0; x < scene->width; x++, id++) {
+            dc_examined *instance = dc_witnesses_find(witnesses, id);
+            for (; instance; x++, id++) {
+                offer(instance, scene, id, (dc_pixel){(uint16_t)x, (uint16_t)y});
+                if (x + 1 == scene->width || !same_instance(id, id + 1)) {
+                    break;
+                }
+            }
+        }
+    }
+}
+
+bool dc_witnesses_create(dc_witnesses *witnesses, const dc_model *model, const dc_pixel_id *ids,
+                         dc_error *error) {
+    const size_t words = dc_model_instance_count(model) / WORD_BITS + 1;
+    *witnesses = (dc_witnesses){.model = model,
+                                .shown = dc_allocate(words, sizeof *witnesses->shown, error),
+                                .chosen = dc_allocate(words, sizeof *witnesses->chosen, error)};
+    if (!witnesses->shown || !witnesses->chosen) {
+        return false;
+    }
+    mark_shown(witnesses, ids, words);
+    const size_t wanted =
+        witnesses->shown_count <= MOST_EXAMINED ? witnesses->shown_count : SAMPLE_SIZE;
+    witnesses->examined = dc_allocate(wanted + 1, sizeof *witnesses->examined, error);
+    if (!witnesses->examined) {
+        return false;
+    }
+    choose(witnesses, wanted, words);
+    find_innermost(witnesses, ids);
+    return true;
+}
+
+void dc_witnesses_free(dc_witnesses *witnesses) {
+    free(witnesses->shown);
+    free(witnesses->chosen);
+    free(witnesses->examined);
+    *witnesses = (dc_witnesses){0};
+}
+
+static void list_unverifiable(const dc_witnesses *witnesses, dc_survey *survey) {
+    const dc_model *model = witnesses->model;
+    size_t listed = 0;
+    for (uint64_t number = 0; number < survey->instances && listed < DC_SURVEY_LISTED; number++) {
+        const dc_examined *examined = find_examined(witnesses, number);
+        if (examined ? !examined->proved : !has_bit(witnesses->shown, number)) {
+            const dc_model_part *part = &model->parts[dc_model_part_of(model, number)];
+            survey->first_unverifiable[listed++] =
+                (dc_instance_id){(uint32_t)(part->draw - model->scene->draws),
+                                 (uint32_t)(part->part - part->draw->parts),
+                                 (uint32_t)(number - part->first_instance)};
+        }
+    }
+    survey->listed = listed;
+}
+
+void dc_witnesses_sum_up(const dc_witnesses *witnesses, dc_survey *survey) {
+    uint64_t unproved = 0;
+    for (size_t i = 0; i < witnesses->examined_count; i++) {
+        unproved += !witnesses->examined[i].proved;
+    }
+    survey->instances = dc_model_instance_count(witnesses->model);
+    survey->estimated = witnesses->examined_count < witnesses->shown_count;
+    survey->unverifiable =
+        survey->instances - witnesses->shown_count +
+        (unproved ? unproved * witnesses->shown_count / witnesses->examined_count : 0);
+    list_unverifiable(witnesses, survey);
+}

@@ -1,0 +1,35 @@
+/* Collects the hits at a run of pixels, an instance at a time. One for each thread. */
+#ifndef DC_REF_BOUNDS_GATHER_H
+#define DC_REF_BOUNDS_GATHER_H
+
+#include "ref/bounds/pixel_set.h"
+#include "ref/bounds/resolve.h"
+
+/* Which hits to keep, beyond those that may show. Each includes the ones before. */
+typedef enum dc_keep {
+    DC_KEEP_VISIBLE,
+    DC_KEEP_HIDDEN,
+    DC_KEEP_CULLED /* these are marked absent */
+} dc_keep;
+
+typedef enum dc_gathered {
+    DC_GATHERED,
+    DC_GATHER_FULL, /* start again with fewer pixels */
+    DC_GATHER_FAILED
+} dc_gathered;
+
+typedef struct dc_gatherer dc_gatherer;
+
+dc_gatherer *dc_gatherer_create(const dc_model *model, dc_keep keep, dc_error *error);
+void dc_gatherer_destroy(dc_gatherer *gatherer);
+
+bool dc_gatherer_start(dc_gatherer *gatherer, const dc_pixel_run *run, dc_error *error);
+
+/* In draw order. */
+dc_gathered dc_gatherer_add(dc_gatherer *gatherer, uint32_t part, uint32_t instance,
+                            dc_error *error);
+
+/* The hits of one of the run's entries. They hold until the next call. */
+bool dc_gatherer_stack(dc_gatherer *gatherer, uint32_t entry, dc_stack *stack, dc_error *error);
+
+#endif

@@ -1,0 +1,89 @@
+#include "ref/bounds/pixel_set.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+#define CELLS_A_PIXEL 2
+/* So that a few pixels in one corner and one far away do not all share a cell. */
+#define SPARE_CELLS 1024
+
+static const dc_box EMPTY = {{INT32_MAX, INT32_MAX}, {0, 0}};
+
+static void include(dc_box *box, dc_pixel pixel) {
+    box->low[DC_X] = DC_MIN(box->low[DC_X], pixel.x);
+    box->low[DC_Y] = DC_MIN(box->low[DC_Y], pixel.y);
+    box->high[DC_X] = DC_MAX(box->high[DC_X], pixel.x);
+    box->high[DC_Y] = DC_MAX(box->high[DC_Y], pixel.y);
+}
+
+static size_t cell_of(const dc_pixel_set *set, dc_pixel pixel) {
+    return (size_t)dc_pixel_set_cell(set, DC_Y, pixel.y) * set->columns +
+           dc_pixel_set_cell(set, DC_X, pixel.x);
+}
+
+/* Returns the number of cells. */
+static size_t choose_cells(dc_pixel_set *set) {
+    for (;; set->cell_shift++) {
+        set->columns = dc_pixel_set_cell(set, DC_X, set->box.high[DC_X]) + 1;
+        const size_t cells =
+            (size_t)set->columns * (dc_pixel_set_cell(set, DC_Y, set->box.high[DC_Y]) + 1);
+        if (cells <= (size_t)set->count * CELLS_A_PIXEL + SPARE_CELLS) {
+            return cells;
+        }
+    }
+}
+
+bool dc_pixel_set_create(dc_pixel_set *set, const dc_tolerance *tolerance, const dc_pixel *pixels,
+                         uint32_t count, dc_error *error) {
+    *set = (dc_pixel_set){.count = count,
+                          .box = EMPTY,
+                          .origin = {0.5 - tolerance->half_width, 0.5 - tolerance->half_height}};
+    for (uint32_t i = 0; i < count; i++) {
+        include(&set->box, pixels[i]);
+    }
+    const size_t cells = choose_cells(set);
+    set->entries = dc_allocate(count, sizeof *set->entries, error);
+    set->starts = dc_allocate(cells + 1, sizeof *set->starts, error);
+    if (!set->entries || !set->starts) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        set->starts[cell_of(set, pixels[i])]++;
+    }
+    for (size_t cell = 1; cell <= cells; cell++) {
+        set->starts[cell] += set->starts[cell - 1];
+    }
+    for (uint32_t i = count; i-- > 0;) {
+        set->entries[--set->starts[cell_of(set, pixels[i])]] = (dc_pixel_entry){pixels[i], i};
+    }
+    return true;
+}
+
+void dc_pixel_set_free(dc_pixel_set *set) {
+    free(set->entries);
+    free(set->starts);
+    *set = (dc_pixel_set){0};
+}
+
+dc_pixel_run dc_pixel_set_run(const dc_pixel_set *set, uint32_t first, uint32_t end) {
+    dc_pixel_run run = {set, first, end, EMPTY};
+    for (uint32_t i = first; i < end; i++) {
+        include(&run.box, set->entries[i].pixel);
+    }
+    return run;
+}
+
+uint32_t dc_pixel_run_find(const dc_pixel_run *run, const dc_box *box) {
+    const uint32_t last_row = dc_pixel_set_cell(run->set, DC_Y, box->high[DC_Y]);
+    for (uint32_t row = dc_pixel_set_cell(run->set, DC_Y, box->low[DC_Y]); row <= last_row; row++) {
+        uint32_t entry;
+        uint32_t end;
+        for (dc_pixel_run_row(run, box, row, &entry, &end); entry < end; entry++) {
+            if (dc_box_holds(box, run->set->entries[entry].pixel)) {
+                return entry;
+            }
+        }
+    }
+    return DC_NO_ENTRY;
+}

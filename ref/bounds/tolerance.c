@@ -1,0 +1,49 @@
+#include "ref/bounds/tolerance.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+
+/* GL 4.6, table 23.53; ES 2.0, 4.2.3 and 4.4.5. */
+#define LEAST_SUBPIXEL_BITS 4U
+#define LEAST_DEPTH_BITS 16U
+/* GL 4.6, 2.3.4.1: arithmetic outside shaders. */
+#define LEAST_ACCURACY 1e-5
+
+/* The reference snaps to this grid, and its own image must be admissible. */
+#define MOST_SUBPIXEL_BITS 8U
+/* Khronos's tests expect so many, and warn down to 4. */
+#define MOST_SUBTEXEL_BITS 7U
+#define FLOAT_FRACTION_BITS 23U
+
+/* Roundings on the way: the divide, the viewport's scale and offset, and a plane equation. */
+#define WINDOW_ROUNDINGS 4
+
+static double step_of(uint32_t bits) {
+    return ldexp(1, -(int)bits);
+}
+
+static double rounding_of(uint32_t bits) {
+    return step_of(bits ? DC_MIN(bits, FLOAT_FRACTION_BITS) : FLOAT_FRACTION_BITS) / 2;
+}
+
+dc_tolerance dc_tolerance_of(const dc_scene *scene, const dc_precision *precision) {
+    const double side = DC_MAX(scene->width, scene->height);
+    const bool known = precision->subpixel_bits > 0;
+    const uint32_t subpixel_bits = known ? precision->subpixel_bits : LEAST_SUBPIXEL_BITS;
+    const uint32_t depth_bits = precision->depth_bits ? precision->depth_bits : LEAST_DEPTH_BITS;
+    return (dc_tolerance){
+        .half_width = scene->width / 2.0,
+        .half_height = scene->height / 2.0,
+        .snap = step_of(DC_MIN(subpixel_bits, MOST_SUBPIXEL_BITS)) +
+                (known ? 0 : LEAST_ACCURACY * side),
+        .window = WINDOW_ROUNDINGS * DC_FLOAT_ROUNDING * side,
+        .sample_offset = precision->samples > 1 ? 0.5 : 0,
+        .vertex_rounding = rounding_of(precision->vertex_float_bits),
+        .fragment_rounding = (float)rounding_of(precision->fragment_float_bits),
+        .depth_step =
+            (float)(step_of(DC_MIN(depth_bits, 32)) / 2 + WINDOW_ROUNDINGS * DC_FLOAT_ROUNDING),
+        .subtexel = (float)step_of(DC_MIN(subpixel_bits, MOST_SUBTEXEL_BITS)),
+        .srgb = precision->srgb,
+    };
+}

@@ -1,0 +1,320 @@
+#include "ref/bounds/transform.h"
+
+#include "base/memory.h"
+
+#include <float.h>
+#include <math.h>
+
+/* A dot product of four terms, in any order and fused or not. */
+#define MATRIX_ROUNDINGS 4
+/* Converting the attribute, and cutting an edge at a clip plane. */
+#define OTHER_ROUNDINGS 4
+#define MORPH_TARGET_ROUNDINGS 2
+/* A matrix rebuilt from a quaternion errs by a share of each column's length, even in its zeros. */
+#define REBUILT_COLUMN_SCALE 2
+
+double dc_draw_overhang(const dc_draw *draw) {
+    if (draw->mode == DC_POINTS) {
+        /* Older GL rounds the size to whole pixels. */
+        return fmaxf(ceilf(draw->point_size), 1) / 2;
+    }
+    return draw->mode < DC_TRIANGLES ? DC_LINE_STRAY : 0;
+}
+
+static dc_matrix widen(const dc_mat4 *matrix) {
+    dc_matrix wide;
+    for (int column = 0; column < 4; column++) {
+        for (int row = 0; row < 4; row++) {
+            wide.columns[column][row] = matrix->m[4 * column + row];
+        }
+    }
+    return wide;
+}
+
+static inline void apply(const dc_matrix *restrict matrix, const double *restrict vector,
+                         double *restrict result) {
+    for (int row = 0; row < 4; row++) {
+        result[row] = matrix->columns[0][row] * vector[0] + matrix->columns[1][row] * vector[1] +
+                      matrix->columns[2][row] * vector[2] + matrix->columns[3][row] * vector[3];
+    }
+}
+
+static dc_matrix multiply(const dc_matrix *left, const dc_matrix *right) {
+    dc_matrix product;
+    for (int column = 0; column < 4; column++) {
+        apply(left, right->columns[column], product.columns[column]);
+    }
+    return product;
+}
+
+static inline double dot_magnitudes(const double row[4], const double vector[4]) {
+    return row[0] * fabs(vector[0]) + row[1] * fabs(vector[1]) + row[2] * fabs(vector[2]) +
+           row[3] * fabs(vector[3]);
+}
+
+static void carry_errors(double errors[2][4], const dc_matrix *through) {
+    for (int kind = 0; kind < 2; kind++) {
+        double row[4];
+        memcpy(row, errors[kind], sizeof row);
+        for (int column = 0; column < 4; column++) {
+            errors[kind][column] = dot_magnitudes(row, through->columns[column]);
+        }
+    }
+}
+
+static bool is_identity(const dc_mat4 *matrix) {
+    bool same = true;
+    for (int i = 0; same && i < 16; i++) {
+        same = matrix->m[i] == (i % 5 == 0 ? 1.0F : 0.0F);
+    }
+    return same;
+}
+
+static void start_errors(dc_transformer *transformer) {
+    const dc_tolerance *tolerance = &transformer->model->tolerance;
+    for (int i = 0; i < 4; i++) {
+        const double *column = transformer->before.columns[i];
+        const double w = fabs(column[DC_W]);
+        transformer->before_errors[0][i] = fmax(fabs(column[DC_X]) + tolerance->half_width * w,
+                                                fabs(column[DC_Y]) + tolerance->half_height * w);
+        transformer->before_errors[1][i] = fabs(column[DC_Z]) + w;
+    }
+}
+
+void dc_transformer_start(dc_transformer *transformer, const dc_model *model, uint32_t part) {
+    const dc_model_part *entry = &model->parts[part];
+    const dc_draw *draw = entry->draw;
+    const bool has_part = !is_identity(&entry->part->transform);
+    const dc_matrix window = {{{model->tolerance.half_width},
+                               {0, -model->tolerance.half_height},
+                               {0, 0, 1},
+                               {0, 0, 0, 1}}};
+    const dc_matrix view_projection = widen(&draw->view_projection);
+    transformer->model = model;
+    transformer->part = entry;
+    transformer->after = widen(&entry->part->transform);
+    transformer->has_after = has_part;
+    transformer->roundings = MATRIX_ROUNDINGS * (1.0 + has_part) + OTHER_ROUNDINGS +
+                             MORPH_TARGET_ROUNDINGS * draw->morph_targets;
+    if (draw->order == DC_ORDER_INSTANCE_VP_PART) {
+        transformer->before = window;
+        transformer->after = multiply(&view_projection, &transformer->after);
+        transformer->has_after = true;
+    } else {
+        transformer->before = multiply(&window, &view_projection);
+    }
+    start_errors(transformer);
+    if (draw->order == DC_ORDER_VP_PART_INSTANCE) {
+        carry_errors(transformer->before_errors, &transformer->after);
+        transformer->before = multiply(&transformer->before, &transformer->after);
+        transformer->has_after = false;
+    }
+}
+
+void dc_invocation_matrix(const dc_invocation *at, dc_mat4 *matrix) {
+    for (uint32_t column = 0; column < 4; column++) {
+        dc_invocation_read(at, DC_SLOT_MATRIX + column, matrix->m + 4 * (size_t)column);
+    }
+}
+
+/* What stands for the instance's matrix where errors are carried through it. */
+static void spread_columns(dc_matrix *matrix) {
+    for (int i = 0; i < 3; i++) {
+        double *column = matrix->columns[i];
+        const double across = fabs(column[(i + 1) % 3]) + fabs(column[(i + 2) % 3]);
+        if (across > 0) {
+            column[0] = column[1] = column[2] =
+                REBUILT_COLUMN_SCALE * DC_MAX(across, fabs(column[i]));
+        }
+    }
+}
+
+static void place_for(dc_transformer *transformer, int64_t vertex) {
+    const dc_invocation at = {transformer->model->scene, transformer->part, transformer->instance,
+                              vertex};
+    dc_mat4 fetched;
+    dc_invocation_matrix(&at, &fetched);
+    dc_matrix instance = widen(&fetched);
+    transformer->whole = multiply(&transformer->before, &instance);
+    const double rounding =
+        transformer->model->tolerance.vertex_rounding *
+        (transformer->roundings + (is_identity(&fetched) ? 0 : MATRIX_ROUNDINGS));
+    for (int kind = 0; kind < 2; kind++) {
+        for (int i = 0; i < 4; i++) {
+            transformer->errors[kind][i] = transformer->before_errors[kind][i] * rounding;
+        }
+    }
+    spread_columns(&instance);
+    carry_errors(transformer->errors, &instance);
+    if (transformer->part->draw->order == DC_ORDER_INSTANCE_VP_PART) {
+        /* The product `after` hides the cancellation in it. */
+        const dc_matrix factors[2] = {widen(&transformer->part->draw->view_projection),
+                                      widen(&transformer->part->part->transform)};
+        carry_errors(transformer->errors, &factors[0]);
+        carry_errors(transformer->errors, &factors[1]);
+    } else if (transformer->has_after) {
+        carry_errors(transformer->errors, &transformer->after);
+    }
+    if (transformer->has_after) {
+        transformer->whole = multiply(&transformer->whole, &transformer->after);
+    }
+}
+
+void dc_transformer_place(dc_transformer *transformer, uint32_t instance) {
+    transformer->instance = instance;
+    if (transformer->part->rigid) {
+        place_for(transformer, 0);
+    }
+}
+
+void dc_invocation_morphed(const dc_invocation *at, dc_slot slot, double value[4],
+                           double magnitude[4]) {
+    float fetched[4];
+    dc_invocation_read(at, slot, fetched);
+    for (int i = 0; i < 4; i++) {
+        value[i] = fetched[i];
+        magnitude[i] = fabs(value[i]);
+    }
+    const uint32_t targets = at->part->draw->morph_targets;
+    if (!targets) {
+        return;
+    }
+    const dc_slot first = slot == DC_SLOT_NORMAL ? DC_SLOT_MORPH_NORMAL : DC_SLOT_MORPH_POSITION;
+    float weights[4];
+    dc_invocation_read(at, DC_SLOT_MORPH_WEIGHTS, weights);
+    for (uint32_t target = 0; target < targets; target++) {
+        dc_invocation_read(at, first + target, fetched);
+        for (int i = 0; i < 3; i++) {
+            const double term = (double)weights[target] * fetched[i];
+            value[i] += term;
+            magnitude[i] += fabs(term);
+        }
+    }
+}
+
+/* The sides that a point lies beyond by more than the margins. */
+static inline uint8_t sides_beyond(const dc_tolerance *tolerance, const double clip[4],
+                                   double margin, double depth_margin) {
+    const double x = tolerance->half_width * clip[DC_W] + margin;
+    const double y = tolerance->half_height * clip[DC_W] + margin;
+    const double z = clip[DC_W] + depth_margin;
+    return (uint8_t)((clip[DC_X] < -x) * DC_SIDE_LEFT | (clip[DC_X] > x) * DC_SIDE_RIGHT |
+                     (clip[DC_Y] < -y) * DC_SIDE_TOP | (clip[DC_Y] > y) * DC_SIDE_BOTTOM |
+                     (clip[DC_Z] < -z) * DC_SIDE_NEAR | (clip[DC_Z] > z) * DC_SIDE_FAR);
+}
+
+static void classify(const dc_tolerance *tolerance, dc_corner *corner) {
+    const double *clip = corner->clip;
+    corner->outside = corner->maybe_outside = corner->surely_outside = 0;
+    if (fabs(clip[DC_X]) <= tolerance->half_width * clip[DC_W] &&
+        fabs(clip[DC_Y]) <= tolerance->half_height * clip[DC_W] &&
+        fabs(clip[DC_Z]) <= clip[DC_W] - corner->depth_error) {
+        return;
+    }
+    corner->outside = sides_beyond(tolerance, clip, 0, 0);
+    corner->surely_outside = sides_beyond(tolerance, clip, corner->error, corner->depth_error);
+    /* Flat pictures are often drawn exactly in the near or the far plane, and are not clipped. */
+    if (fabs(clip[DC_Z]) != clip[DC_W]) {
+        corner->maybe_outside =
+            sides_beyond(tolerance, clip, 0, -corner->depth_error) & (DC_SIDE_NEAR | DC_SIDE_FAR);
+    }
+}
+
+void dc_transformer_corner(dc_transformer *transformer, int64_t vertex, dc_corner *corner) {
+    if (!transformer->part->rigid) {
+        place_for(transformer, vertex);
+    }
+    const dc_invocation at = {transformer->model->scene, transformer->part, transformer->instance,
+                              vertex};
+    double position[4];
+    double magnitude[4];
+    dc_invocation_morphed(&at, DC_SLOT_POSITION, position, magnitude);
+    double *clip = corner->clip;
+    apply(&transformer->whole, position, clip);
+    corner->error = dot_magnitudes(transformer->errors[0], magnitude);
+    corner->depth_error = dot_magnitudes(transformer->errors[1], magnitude);
+    corner->finite = corner->error + corner->depth_error < FLT_MAX;
+    corner->projected = clip[DC_W] > corner->depth_error;
+    corner->inverse_w = 1 / clip[DC_W];
+    corner->window[DC_X] = clip[DC_X] * corner->inverse_w;
+    corner->window[DC_Y] = clip[DC_Y] * corner->inverse_w;
+    classify(&transformer->model->tolerance, corner);
+}
+
+/* A box in the space of the part's vertices, and where its centre goes. */
+typedef struct placed_box {
+    double half_size[4];
+    double centre[4];
+    double error, depth_error;
+} placed_box;
+
+static placed_box place_box(const dc_transformer *transformer, const dc_extent *extent) {
+    double growth = 0;
+    const uint32_t targets = transformer->part->draw->morph_targets;
+    if (targets) {
+        const dc_invocation at = {transformer->model->scene, transformer->part,
+                                  transformer->instance, 0};
+        float weights[4];
+        dc_invocation_read(&at, DC_SLOT_MORPH_WEIGHTS, weights);
+        for (uint32_t target = 0; target < targets; target++) {
+            growth += (double)fabsf(weights[target]) * extent->morph_reach;
+        }
+    }
+    placed_box box;
+    double centre[4];
+    double magnitude[4];
+    for (int i = 0; i < 4; i++) {
+        centre[i] = ((double)extent->high[i] + extent->low[i]) / 2;
+        box.half_size[i] = extent->high[i] - centre[i] + (i < 3 ? growth : 0);
+        magnitude[i] = fabs(centre[i]) + box.half_size[i];
+    }
+    apply(&transformer->whole, centre, box.centre);
+    box.error = dot_magnitudes(transformer->errors[0], magnitude);
+    box.depth_error = dot_magnitudes(transformer->errors[1], magnitude);
+    return box;
+}
+
+/* How far `axis - slope * w` strays over the box from its value at the centre. */
+static inline double box_spread(const dc_transformer *transformer, const placed_box *box, int axis,
+                                double slope) {
+    double spread = 0;
+    for (int i = 0; i < 4; i++) {
+        const double *column = transformer->whole.columns[i];
+        spread += fabs(column[axis] - slope * column[DC_W]) * box->half_size[i];
+    }
+    return spread;
+}
+
+/* Whether the whole box lies beyond either side of an axis, where |axis| = limit * w. */
+static bool box_is_beyond(const dc_transformer *transformer, const placed_box *box, int axis,
+                          double limit, double error) {
+    const double side = limit * box->centre[DC_W] + error;
+    return box->centre[axis] - box_spread(transformer, box, axis, limit) > side ||
+           box->centre[axis] + box_spread(transformer, box, axis, -limit) < -side;
+}
+
+bool dc_transformer_project(const dc_transformer *transformer, const dc_extent *extent,
+                            dc_rectangle *rectangle) {
+    const dc_tolerance *tolerance = &transformer->model->tolerance;
+    const dc_draw *draw = transformer->part->draw;
+    const placed_box box = place_box(transformer, extent);
+    const double margin = tolerance->snap + tolerance->window + tolerance->sample_offset +
+                          DC_RADIUS_GRAIN + dc_draw_overhang(draw);
+    const double least_w = box.centre[DC_W] - box_spread(transformer, &box, DC_W, 0);
+    if (!(least_w > box.depth_error)) {
+        *rectangle = (dc_rectangle){{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
+        return !box_is_beyond(transformer, &box, DC_Z, 1, box.depth_error) &&
+               !box_is_beyond(transformer, &box, DC_X, tolerance->half_width + margin, box.error) &&
+               !box_is_beyond(transformer, &box, DC_Y, tolerance->half_height + margin, box.error);
+    }
+    const double inverse_w = 1 / box.centre[DC_W];
+    const double most_inverse_w = 1 / least_w;
+    for (int axis = 0; axis < 2; axis++) {
+        const double centre = box.centre[axis] * inverse_w;
+        const double reach =
+            (box_spread(transformer, &box, axis, centre) + box.error) * most_inverse_w + margin;
+        rectangle->low[axis] = centre - reach;
+        rectangle->high[axis] = centre + reach;
+    }
+    return true;
+}

@@ -1,0 +1,85 @@
+/* Where vertices lie, and how far a driver's arithmetic may move them.
+ *
+ * Coordinates are clip coordinates scaled to the window: x / w and y / w are pixels from the
+ * picture's centre, with y downwards. */
+#ifndef DC_REF_BOUNDS_TRANSFORM_H
+#define DC_REF_BOUNDS_TRANSFORM_H
+
+#include "ref/bounds/model.h"
+
+enum {
+    DC_X,
+    DC_Y,
+    DC_Z,
+    DC_W
+};
+
+/* The sides of the clip volume. */
+enum {
+    DC_SIDE_LEFT = 1,
+    DC_SIDE_RIGHT = 2,
+    DC_SIDE_TOP = 4,
+    DC_SIDE_BOTTOM = 8,
+    DC_SIDE_NEAR = 16,
+    DC_SIDE_FAR = 32,
+    DC_SIDE_ALL = 63
+};
+
+/* In window pixels from the centre. */
+typedef struct dc_rectangle {
+    double low[2], high[2];
+} dc_rectangle;
+
+typedef struct dc_corner {
+    double clip[4];
+    double error;       /* of x - X w and y - Y w, for any (X, Y) in the picture */
+    double depth_error; /* of z - Z w, for Z from -1 to 1 */
+    double window[2];   /* only if `projected` */
+    double inverse_w;
+    bool projected;        /* w is surely positive */
+    bool finite;           /* in single precision */
+    uint8_t outside;       /* the sides that it lies beyond */
+    uint8_t maybe_outside; /* the near and far sides only */
+    uint8_t surely_outside;
+} dc_corner;
+
+typedef struct dc_matrix {
+    double columns[4][4];
+} dc_matrix;
+
+/* clip = before * instance * after * position, for one part. Each error row times the absolute
+ * values of what it is applied to is the sum of the magnitudes that get rounded. */
+typedef struct dc_transformer {
+    const dc_model *model;
+    const dc_model_part *part;
+    dc_matrix before, after;
+    bool has_after;
+    double before_errors[2][4];
+    double roundings; /* without the instance's */
+
+    /* For the instance that is placed: */
+    uint32_t instance;
+    dc_matrix whole;
+    double errors[2][4];
+} dc_transformer;
+
+/* How many pixels a primitive may cover beyond the box around its corners. */
+double dc_draw_overhang(const dc_draw *draw);
+
+void dc_transformer_start(dc_transformer *transformer, const dc_model *model, uint32_t part);
+void dc_transformer_place(dc_transformer *transformer, uint32_t instance);
+
+void dc_transformer_corner(dc_transformer *transformer, int64_t vertex, dc_corner *corner);
+
+/* Around all that the vertices in an extent of a boxed part may cover, if they may cover any of
+ * the picture. */
+bool dc_transformer_project(const dc_transformer *transformer, const dc_extent *extent,
+                            dc_rectangle *rectangle);
+
+void dc_invocation_matrix(const dc_invocation *at, dc_mat4 *matrix);
+
+/* A position or a normal, with its morph targets; and the sum of its terms' magnitudes. */
+void dc_invocation_morphed(const dc_invocation *at, dc_slot slot, double value[4],
+                           double magnitude[4]);
+
+#endif
