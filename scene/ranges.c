@@ -5,8 +5,7 @@
 
 #include <inttypes.h>
 
-/* The lowest and highest vertex of a part; the first is the greater if it has none. */
-static void vertex_range(const dc_draw *draw, const dc_assembly *assembly, int64_t range[2]) {
+void dc_vertex_range(const dc_draw *draw, const dc_assembly *assembly, int64_t range[2]) {
     uint32_t lowest = draw->index_size ? UINT32_MAX : 0;
     uint32_t highest = draw->index_size ? 0 : assembly->entry_count - 1;
     for (uint32_t entry = 0; draw->index_size && entry < assembly->entry_count; entry++) {
@@ -42,8 +41,8 @@ static bool check_attributes(const dc_scene *scene, const dc_draw *draw, const d
     return true;
 }
 
-static bool check_part(const dc_scene *scene, const dc_draw *draw, const dc_part *part,
-                       dc_error *error) {
+bool dc_part_check_ranges(const dc_scene *scene, const dc_draw *draw, const dc_part *part,
+                          dc_error *error) {
     if (!part->instance_count || !part->count) {
         return true;
     }
@@ -59,7 +58,7 @@ static bool check_part(const dc_scene *scene, const dc_draw *draw, const dc_part
                        part->count, part->index_offset, assembly.stored_entries);
     }
     int64_t vertices[2];
-    vertex_range(draw, &assembly, vertices);
+    dc_vertex_range(draw, &assembly, vertices);
     return vertices[0] > vertices[1] || check_attributes(scene, draw, part, vertices, error);
 }
 
@@ -67,7 +66,7 @@ bool dc_scene_check_ranges(const dc_scene *scene, dc_error *error) {
     for (uint32_t d = 0; d < scene->draw_count; d++) {
         const dc_draw *draw = &scene->draws[d];
         for (uint32_t p = 0; p < draw->part_count; p++) {
-            if (!check_part(scene, draw, &draw->parts[p], error)) {
+            if (!dc_part_check_ranges(scene, draw, &draw->parts[p], error)) {
                 return dc_fail_in(error, "draw %u (\"%s\"), part %u", d, draw->name, p);
             }
         }

@@ -2,7 +2,7 @@
 #ifndef DC_SCENE_VALIDATE_H
 #define DC_SCENE_VALIDATE_H
 
-#include "scene/draw_list.h"
+#include "scene/assembly.h"
 
 /* Every enum, layout and buffer or texture number is legal, and the frame is within the limits. */
 bool dc_scene_validate(const dc_scene *scene, dc_error *error);
@@ -10,5 +10,10 @@ bool dc_scene_validate(const dc_scene *scene, dc_error *error);
 /* Fails on the first index or attribute fetch outside its buffer, whose result GL leaves
  * undefined, and names the draw, part, attribute and element. */
 bool dc_scene_check_ranges(const dc_scene *scene, dc_error *error);
+bool dc_part_check_ranges(const dc_scene *scene, const dc_draw *draw, const dc_part *part,
+                          dc_error *error);
+
+/* The lowest and highest vertex of a part with entries; the first is the greater if all restart. */
+void dc_vertex_range(const dc_draw *draw, const dc_assembly *assembly, int64_t range[2]);
 
 #endif
