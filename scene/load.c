@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "scene/gltf/read.h"
 #include "scene/json/read.h"
 
@@ -79,12 +80,22 @@ static bool read_scene(dc_source *source, dc_span file) {
     return ok;
 }
 
+/* A message quotes keys and names from the file, and goes to a terminal. */
+static void make_printable(dc_error *error) {
+    char *printable = dc_printable(error->message, "\n", error);
+    if (printable) {
+        dc_error_set(error, "%s", printable);
+    }
+    free(printable);
+}
+
 dc_scene *dc_scene_parse(const char *path, const void *data, size_t size,
                          const dc_load_options *options, dc_error *error) {
     dc_source source = {
         .path = path, .options = options ? *options : (dc_load_options){0}, .error = error};
     if (!read_scene(&source, (dc_span){data, size})) {
         dc_error_prefix(error, "%s", path);
+        make_printable(error);
         dc_scene_free(source.scene);
         return NULL;
     }

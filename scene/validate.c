@@ -81,7 +81,7 @@ static bool check_state(const dc_scene *scene, const dc_draw *draw, dc_error *er
            check_sampler(scene, &draw->overlay, error);
 }
 
-static bool count_primitives(const dc_draw *draw, uint64_t *primitives, dc_error *error) {
+bool dc_count_primitives(const dc_draw *draw, uint64_t *primitives, dc_error *error) {
     for (uint32_t p = 0; p < draw->part_count; p++) {
         const dc_part *part = &draw->parts[p];
         if (part->instance_count > DC_MAX_INSTANCES) {
@@ -115,7 +115,7 @@ bool dc_scene_validate(const dc_scene *scene, dc_error *error) {
     uint64_t parts = 0;
     for (uint32_t d = 0; d < scene->draw_count; d++) {
         const dc_draw *draw = &scene->draws[d];
-        if (!check_state(scene, draw, error) || !count_primitives(draw, &primitives, error)) {
+        if (!check_state(scene, draw, error) || !dc_count_primitives(draw, &primitives, error)) {
             return dc_fail_in(error, "draw %u (\"%s\")", d, draw->name);
         }
         parts += draw->part_count ? draw->part_count : 1;

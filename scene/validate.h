@@ -7,6 +7,9 @@
 /* Every enum, layout and buffer or texture number is legal, and the frame is within the limits. */
 bool dc_scene_validate(const dc_scene *scene, dc_error *error);
 
+/* Adds a draw's primitives to a frame's, and fails past the limits on those and on instances. */
+bool dc_count_primitives(const dc_draw *draw, uint64_t *primitives, dc_error *error);
+
 /* Fails on the first index or attribute fetch outside its buffer, whose result GL leaves
  * undefined, and names the draw, part, attribute and element. */
 bool dc_scene_check_ranges(const dc_scene *scene, dc_error *error);

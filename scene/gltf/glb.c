@@ -20,12 +20,12 @@ bool dc_is_glb(dc_span file) {
 
 bool dc_split_glb(dc_span file, dc_span *json, dc_span *binary, dc_error *error) {
     *json = *binary = (dc_span){0};
-    if (file.size < HEADER_SIZE || word_at(file.data + 8) > file.size) {
-        return dc_fail(error, "the GLB file is cut short, at %zu bytes", file.size);
-    }
-    if (word_at(file.data + 4) != 2) {
+    if (file.size >= HEADER_SIZE && word_at(file.data + 4) != 2) {
         return dc_fail(error, "this is GLB version %u, and only version 2 is read",
                        word_at(file.data + 4));
+    }
+    if (file.size < HEADER_SIZE || word_at(file.data + 8) > file.size) {
+        return dc_fail(error, "the GLB file is cut short, at %zu bytes", file.size);
     }
     const size_t end = word_at(file.data + 8);
     for (size_t at = HEADER_SIZE; at + CHUNK_HEADER_SIZE <= end;) {

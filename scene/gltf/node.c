@@ -116,13 +116,14 @@ static bool add_draw(dc_gltf *gltf, const dc_draw *model, const char *name, cons
 static bool draw_primitive(dc_gltf *gltf, const dc_json *node, const dc_json *primitive,
                            const dc_draw *model, const char *name, instancing *instances) {
     const batch *batches = instances->batches;
-    dc_part counted = *model->parts;
-    counted.instance_count = batches[ALL].count;
-    if (!dc_source_count_part(gltf->source, model, &counted) ||
+    dc_draw posed = *model;
+    dc_part part = *model->parts;
+    part.instance_count = batches[ALL].count;
+    posed.parts = &part;
+    if (!dc_source_count_draw(gltf->source, &posed) ||
         (!instances->made && !make_matrices(gltf, node, instances))) {
         return dc_json_blame(node, NULL);
     }
-    dc_draw posed = *model;
     if (!dc_gltf_pose(gltf, node, primitive, &posed)) {
         return false;
     }

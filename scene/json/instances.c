@@ -156,11 +156,9 @@ static bool give_parts_instances(const instances *group) {
             part->instance_count =
                 count == DC_FROM_DRAW ? (uint32_t)DC_MIN(left, UINT32_MAX) : count;
         }
-        if (!dc_source_count_part(group->reader->source, group->draw, part)) {
-            return dc_json_blame(group->at->parent, NULL);
-        }
     }
-    return true;
+    return dc_source_count_draw(group->reader->source, group->draw) ||
+           dc_json_blame(group->at->parent, NULL);
 }
 
 static float *add_array(const instances *group, dc_slot slot, uint32_t components,

@@ -96,7 +96,15 @@ static void add_part(box *bounds, const dc_scene *scene, const dc_draw *draw, co
 
 static void add_instances(box *bounds, const box *local, const dc_scene *scene, const dc_draw *draw,
                           const dc_part *part) {
-    for (uint32_t instance = 0; !is_empty(local) && instance < part->instance_count; instance++) {
+    uint32_t step = part->instance_count; /* to the next instance that can differ */
+    for (size_t column = 0; column < 4; column++) {
+        const dc_attribute *attribute = &draw->attributes[DC_SLOT_MATRIX + column];
+        if (attribute->enabled && attribute->stride && attribute->divisor) {
+            step = DC_MIN(step, attribute->divisor);
+        }
+    }
+    for (uint32_t instance = 0; !is_empty(local) && instance < part->instance_count;
+         instance += step) {
         dc_mat4 matrix;
         bool inside = true;
         for (size_t column = 0; column < 4; column++) {

@@ -4,10 +4,10 @@
 #include "base/limits.h"
 #include "base/memory.h"
 #include "base/png.h"
-#include "scene/assembly.h"
+#include "scene/validate.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
+#include <string.h>
 
 bool dc_source_create_scene(dc_source *source, uint32_t width, uint32_t height) {
     const dc_load_options *options = &source->options;
@@ -53,24 +53,14 @@ dc_draw *dc_source_add_draw(dc_source *source, const dc_draw *model, const char 
     return draw->parts ? draw : NULL;
 }
 
-bool dc_source_count_part(dc_source *source, const dc_draw *draw, const dc_part *part) {
-    if (part->instance_count > DC_MAX_INSTANCES) {
-        return dc_fail(source->error, "%u instances is past the limit of %u", part->instance_count,
-                       DC_MAX_INSTANCES);
-    }
-    source->primitives +=
-        (uint64_t)dc_primitive_count(draw->mode, part->count) * part->instance_count;
-    if (source->primitives > DC_MAX_FRAME_PRIMITIVES) {
-        return dc_fail(source->error,
-                       "%" PRIu64 " triangles, lines and points in a frame is past the limit of "
-                       "%" PRIu64,
-                       source->primitives, DC_MAX_FRAME_PRIMITIVES);
-    }
-    if (++source->parts > DC_MAX_FRAME_PARTS) {
+bool dc_source_count_draw(dc_source *source, const dc_draw *draw) {
+    source->parts += draw->part_count;
+    if (source->parts > DC_MAX_FRAME_PARTS) {
         return dc_fail(source->error, "the frame is past the limit of %u parts",
                        DC_MAX_FRAME_PARTS);
     }
-    return dc_source_spend(source, sizeof *part);
+    return dc_count_primitives(draw, &source->primitives, source->error) &&
+           dc_source_spend(source, draw->part_count * sizeof(dc_part));
 }
 
 bool dc_source_add_texture(dc_source *source, const uint8_t *data, size_t size, bool mipmaps,

@@ -28,8 +28,8 @@ uint8_t *dc_source_add_buffer(dc_source *source, const void *data, uint64_t size
 /* Adds a copy of a draw and its parts. The pointer holds until the next draw is added. */
 dc_draw *dc_source_add_draw(dc_source *source, const dc_draw *model, const char *name);
 
-/* Counts a draw call, before its instances are made. */
-bool dc_source_count_part(dc_source *source, const dc_draw *draw, const dc_part *part);
+/* Counts a draw against the frame's limits, before its instances are made. */
+bool dc_source_count_draw(dc_source *source, const dc_draw *draw);
 
 /* A file that the scene names, relative to the scene's folder. A name is tried both as it is and
  * with its %XX decoded: a URI decoded first, any other name as it is first. */

@@ -1,0 +1,31 @@
+# Each fuzz/NAME.c is a libFuzzer target, built with clang under ASan and UBSan. It starts from the
+# files in fuzz/seeds/NAME/ and in FUZZ_SEEDS_NAME. What it finds is saved in build/fuzz/.
+#   make fuzz-NAME      ten minutes of one target
+#   make fuzz           the same of each
+#   make fuzz FUZZ_FLAGS="-seed=1 -runs=5000"
+
+FUZZ_TARGETS := $(patsubst fuzz/%.c,%,$(wildcard fuzz/*.c))
+FUZZ_FLAGS   ?= -max_total_time=600
+FUZZ_BUILD   := $(BUILD)/fuzz
+
+FUZZ_SEEDS_scene = $(wildcard golden/*.json)
+FUZZ_SEEDS_gltf  = $(wildcard golden/*.gltf)
+
+.PHONY: fuzz fuzzers $(FUZZ_TARGETS:%=fuzz-%)
+
+fuzz: $(FUZZ_TARGETS:%=fuzz-%)
+
+fuzzers:
+	@$(MAKE) --no-print-directory -s -j$(JOBS) $(FUZZ_TARGETS:%=$(FUZZ_BUILD)/fuzzers/%) \
+	    CC=clang BUILD=$(FUZZ_BUILD) CFLAGS="-O1 -g -fsanitize=fuzzer-no-link $(SANITIZERS)"
+
+$(FUZZ_TARGETS:%=fuzz-%): fuzz-%: fuzzers
+	@rm -rf $(FUZZ_BUILD)/corpus/$* && mkdir -p $(FUZZ_BUILD)/corpus/$*
+	@for seed in $(FUZZ_SEEDS_$*) $(wildcard fuzz/seeds/$*/*); do \
+	    cp "$$seed" $(FUZZ_BUILD)/corpus/$*/; done
+	$(FUZZ_BUILD)/fuzzers/$* -timeout=30 -max_len=32768 -verbosity=0 -print_final_stats=1 \
+	    -artifact_prefix=$(FUZZ_BUILD)/$*- $(FUZZ_FLAGS) $(FUZZ_BUILD)/corpus/$*
+
+$(BUILD)/fuzzers/%: $(BUILD)/obj/fuzz/%.o $(call objects_of,$(call sources_in,fuzz/shared)) $(ARCHIVES)
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LDLIBS)
