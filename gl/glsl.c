@@ -10,10 +10,11 @@ static void bind(dc_gl_job *job, dc_batch *batch) {
     if (!job->bound || job->bound->shader != shader) {
         gl->UseProgram(shader->program);
     }
-    const float alpha[4] = {draw->alpha_cutoff, draw->alpha == DC_ALPHA_OPAQUE ? 1 : 0};
+    const float output[4] = {draw->alpha_cutoff, draw->alpha == DC_ALPHA_OPAQUE ? 1 : 0,
+                             batch->is_flat ? 1 : 0};
     const float point_size[4] = {draw->point_size};
     dc_gl_shader_set(gl, shader, DC_UNIFORM_VIEW_PROJECTION, draw->view_projection.m);
-    dc_gl_shader_set(gl, shader, DC_UNIFORM_ALPHA, alpha);
+    dc_gl_shader_set(gl, shader, DC_UNIFORM_OUTPUT, output);
     dc_gl_shader_set(gl, shader, DC_UNIFORM_POINT_SIZE, point_size);
     dc_gl_shader_set(gl, shader, DC_UNIFORM_LIGHTS, (const float *)job->lights[draw->lit]);
     dc_shading_bind_inputs(job, batch);
@@ -28,10 +29,9 @@ const dc_pipeline dc_glsl_pipeline = {dc_shading_prepare, bind, unbind};
 
 void dc_glsl_set_part(const dc_gl_job *job, const dc_batch *batch, const dc_mat4 *transform,
                       const float color[4]) {
-    static const float none[4];
     dc_gl_shader_set(&job->gl, batch->shader, DC_UNIFORM_PART, transform->m);
-    dc_gl_shader_set(&job->gl, batch->shader, DC_UNIFORM_TINT, batch->is_flat ? none : color);
-    dc_gl_shader_set(&job->gl, batch->shader, DC_UNIFORM_FLAT_COLOR, batch->is_flat ? color : none);
+    dc_gl_shader_set(&job->gl, batch->shader,
+                     batch->is_flat ? DC_UNIFORM_FLAT_COLOR : DC_UNIFORM_TINT, color);
 }
 
 void dc_glsl_draw_parts(dc_gl_job *job, dc_batch *batch) {

@@ -81,7 +81,7 @@ static GLuint link_program(const dc_gl *gl, const dc_gl_shader *shader, dc_error
 
 static void find_uniforms(const dc_gl *gl, dc_gl_shader *shader) {
     static const char *const names[DC_UNIFORM_COUNT] = {
-        "u_view_projection", "u_part",   "u_tint",  "u_flat_color", "u_alpha",
+        "u_view_projection", "u_part",   "u_tint",  "u_flat_color", "u_output",
         "u_point_size",      "u_lights", "u_table", "u_first"};
     static const char *const samplers[] = {[DC_TEXTURE_UNIT] = "u_texture",
                                            [DC_OVERLAY_UNIT] = "u_overlay",
@@ -128,7 +128,7 @@ dc_gl_shader *dc_gl_shader_get(dc_gl_context *context, const dc_shader_key *key,
         return NULL;
     }
     shader->key = *key;
-    /* One more addition lets it serve flat colours later. */
+    /* One more choice lets it serve flat colours later. */
     shader->key.flags |= share ? DC_SHADER_FLAT_COLOR : 0;
     if (!dc_shader_locations(gl, key, shader->locations, error) ||
         !(is_glsl(key) ? compile_glsl : key->part->compile)(gl, shader, error)) {

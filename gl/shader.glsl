@@ -117,14 +117,15 @@ void main() {
 #else
 
 uniform vec4 u_flat_color;
-uniform vec4 u_alpha; // x: the cutoff; y: the least that is written
+uniform vec4 u_output; // x: the alpha cutoff; y: the least alpha written; z: 1 for the flat colour
 uniform sampler2D u_texture;
 uniform sampler2D u_overlay;
 
 void main() {
-    // With both, one of them is zero. A flat colour is never interpolated, which would round it.
+    // A flat colour must not be interpolated, which would round it. Mesa would move a sum of the
+    // two into the vertex shader, so it is a choice.
 #if FLAT_COLOR && VARYING_COLOR
-    vec4 color = u_flat_color + v_color;
+    vec4 color = u_output.z > 0.0 ? u_flat_color : v_color;
 #elif FLAT_COLOR
     vec4 color = u_flat_color;
 #else
@@ -142,12 +143,12 @@ void main() {
     color *= texel;
 
 #if CUTOFF
-    if (color.a < u_alpha.x) {
+    if (color.a < u_output.x) {
         discard;
     }
 #endif
 #if OPAQUE
-    color.a = max(color.a, u_alpha.y);
+    color.a = max(color.a, u_output.y);
 #endif
     OUT_COLOR = color;
 }

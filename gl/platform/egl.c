@@ -23,8 +23,9 @@ enum {
 #define EGL_FUNCTIONS(X)                                                                           \
     X(BindAPI)                                                                                     \
     X(ChooseConfig)                                                                                \
-    X(CreateContext) X(CreatePbufferSurface) X(DestroyContext) X(DestroySurface) X(GetDisplay)     \
-        X(GetProcAddress) X(Initialize) X(MakeCurrent) X(QueryString)
+    X(CreateContext)                                                                               \
+    X(CreatePbufferSurface) X(DestroyContext) X(DestroySurface) X(GetDisplay) X(GetProcAddress)    \
+        X(Initialize) X(MakeCurrent) X(QueryString)
 
 typedef struct egl {
     dc_platform platform;

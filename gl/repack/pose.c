@@ -12,6 +12,9 @@ enum {
 /* Columns that are this near to square were meant to be, and only rounded to floats. */
 #define SQUARE_ENOUGH (4 * FLT_EPSILON)
 
+/* A column whose squared length is this share of the longest's is what rounding left of zero. */
+#define ONLY_NOISE 1e-24
+
 typedef double columns[3][3];
 
 static double dot(const double a[3], const double b[3]) {
@@ -45,7 +48,8 @@ static void make_orthogonal(columns matrix, columns axes) {
             const double second = dot(matrix[j], matrix[j]);
             const double shared = dot(matrix[i], matrix[j]);
             if (fabs(shared) > SQUARE_ENOUGH * sqrt(first * second)) {
-                const double angle = atan2(2 * shared, first - second) / 2;
+                /* Within 45 degrees: columns that swap places might never meet. */
+                const double angle = atan(2 * shared / (first - second)) / 2;
                 rotate(matrix[i], matrix[j], angle);
                 rotate(axes[i], axes[j], angle);
                 turned = true;
@@ -75,6 +79,9 @@ static void frame_along(columns matrix, columns frame) {
         dot(matrix[next], matrix[next]) >= dot(matrix[last], matrix[last]) ? next : last;
     const int shortest = next + last - middle;
     memcpy(frame, matrix, sizeof(columns));
+    if (dot(frame[middle], frame[middle]) < ONLY_NOISE * dot(frame[longest], frame[longest])) {
+        memset(frame[middle], 0, sizeof frame[middle]);
+    }
     if (!normalize(frame[longest])) {
         frame[longest][longest] = 1;
     }
