@@ -1,6 +1,7 @@
 /* The table of commands, in the order that --help lists them. */
 #include "cli/command.h"
 
+extern const dc_command dc_check_command;
 extern const dc_command dc_render_command;
 extern const dc_command dc_compare_command;
 extern const dc_command dc_drivers_command;
@@ -8,11 +9,8 @@ extern const dc_command dc_merge_command;
 
 const dc_command *dc_command_at(size_t index) {
     static const dc_command *const commands[] = {
-        &dc_render_command,
-        &dc_compare_command,
-        &dc_merge_command,
-        &dc_drivers_command,
-        NULL,
+        &dc_check_command, &dc_render_command,  &dc_compare_command,
+        &dc_merge_command, &dc_drivers_command, NULL,
     };
     return commands[index];
 }

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "base/walk.h"
+#include "cli/compare/by_scene.h"
 #include "cli/compare/folders.h"
 #include "cli/compare/pair.h"
 #include "cli/options.h"
@@ -22,7 +23,9 @@ typedef struct region_list {
 typedef struct settings {
     dc_diff_options rules;
     region_list ignored;
-    const char *diff, *out;
+    const char *diff, *out, *scene;
+    dc_load_options load;
+    dc_verdict_options verdict;
     bool json;
 } settings;
 
@@ -144,7 +147,9 @@ static bool compare_files(const settings *chosen, dc_pair *pair, dc_report *repo
         dc_pair_read(pair, error) ? dc_pool_create(DC_MIN(2, dc_core_count()), error) : NULL;
     /* The diff image may be meant to go into the report's folder. */
     bool ok = pool && dc_pair_decode(pair, pool, error) &&
-              dc_pair_compare(pair, &chosen->rules, error) &&
+              (chosen->scene ? dc_pair_judge(pair, chosen->scene, &chosen->load, chosen->verdict,
+                                             &chosen->rules, error)
+                             : dc_pair_compare(pair, &chosen->rules, error)) &&
               (!chosen->out || dc_folder_create(chosen->out, error));
     if (ok) {
         outputs written = {
@@ -161,7 +166,10 @@ static bool compare(const settings *chosen, const dc_words *operands, dc_report 
                     dc_error *error) {
     const char *golden = operands->items[0];
     const char *actual = operands->items[1];
-    if (dc_is_folder(golden) || dc_is_folder(actual)) {
+    if (chosen->scene && (chosen->rules.color_tolerance || chosen->rules.position_tolerance)) {
+        return dc_fail(error, "--scene works out the tolerance of each pixel, and takes no other");
+    }
+    if (!chosen->scene && (dc_is_folder(golden) || dc_is_folder(actual))) {
         const char *other = dc_is_folder(golden) ? actual : golden;
         return dc_is_folder(other)
                    ? compare_folders(chosen, operands, report, error)
@@ -190,6 +198,10 @@ static int run(const void *given, const dc_words *operands, dc_error *error) {
 static const dc_option options[] = {
     {"diff", "OUT.png", dc_parse_text, offsetof(settings, diff),
      "write a picture of the differences; for two folders, a folder of them", 0},
+    {"scene", "SCENE", dc_parse_text, offsetof(settings, scene),
+     "pass if a conforming driver could have drawn each image of this scene", 0},
+    {"allow-outside", NULL, dc_parse_flag, offsetof(settings, load.allow_outside),
+     "let the scene read files outside its folder and this one", 0},
     {"color-tolerance", "LEVELS", parse_levels, offsetof(settings, rules.color_tolerance),
      "let each channel differ by so many of 255 levels", 0},
     {"position-tolerance", "PIXELS", parse_reach, offsetof(settings, rules.position_tolerance),

@@ -19,16 +19,8 @@ static bool add_survey(const dc_hearing *hearing, json_t *details, dc_error *err
 
 static bool explain(const dc_hearing *hearing, const dc_verdict *verdict, dc_text *message,
                     dc_case_outcome *outcome, dc_error *error) {
-    dc_diagnosis diagnosis = {0};
-    bool ok = verdict->wrong
-                  ? dc_diagnose(hearing->renderer, hearing->judge, hearing->scene, hearing->image,
-                                &hearing->options, verdict, &diagnosis, error)
-                  : dc_diagnose_size(hearing->scene, hearing->image, &diagnosis, error);
-    char *text = ok ? dc_diagnosis_text(&diagnosis, hearing->scene, error) : NULL;
-    ok = text && dc_diagnosis_json(&diagnosis, outcome->details, error);
-    dc_text_print(message, "\n%s", ok ? text : "");
-    free(text);
-    dc_diagnosis_free(&diagnosis);
+    (void)message;
+    const bool ok = true;
     const dc_pictures pictures = {.actual = hearing->image,
                                   .wrong = verdict->wrong,
                                   .scene = hearing->scene,

@@ -1,0 +1,150 @@
+#include "base/memory.h"
+#include "base/walk.h"
+#include "cli/check/cases.h"
+#include "cli/check/summary.h"
+#include "cli/check/update.h"
+#include "cli/painter.h"
+
+#include <string.h>
+
+typedef struct settings {
+    const char *driver;
+    dc_words techniques;
+    bool update;
+    dc_load_options load;
+    dc_runner_options runner;
+} settings;
+
+static void add_technique(dc_check *check, const dc_technique *technique) {
+    for (size_t i = 0; i < check->technique_count; i++) {
+        if (check->techniques[i] == technique) {
+            return;
+        }
+    }
+    check->techniques[check->technique_count++] = technique;
+}
+
+static bool choose_techniques(const settings *chosen, dc_check *check, dc_error *error) {
+    const dc_words *names = &chosen->techniques;
+    if (chosen->driver && !strcmp(chosen->driver, "ref")) {
+        return !names->count || dc_fail(error, "--technique needs a GL driver, and ref is none");
+    }
+    bool all = !names->count;
+    for (size_t i = 0; i < names->count; i++) {
+        if (!strcmp(names->items[i], "all")) {
+            all = true;
+            continue;
+        }
+        const dc_technique *technique = dc_technique_find(names->items[i], error);
+        if (!technique) {
+            return false;
+        }
+        add_technique(check, technique);
+    }
+    for (size_t i = 0; all && i < DC_CHECK_MOST_TECHNIQUES && dc_technique_at(i); i++) {
+        add_technique(check, dc_technique_at(i));
+    }
+    return true;
+}
+
+/* The goldens alone are no pass when GL was asked for and drew nothing. */
+static bool insist_on_gl(void *context, dc_report *report, dc_error *error) {
+    (void)error;
+    const dc_result *skipped = NULL;
+    for (size_t i = 0; i < report->count; i++) {
+        const dc_result *result = &report->results[i];
+        if (result->index % dc_check_cases_per_scene(context) == 0) {
+            continue;
+        }
+        if (result->status != DC_STATUS_SKIP) {
+            return true;
+        }
+        skipped = result;
+    }
+    if (skipped && report->shard[1] <= 1 && !report->unfinished) {
+        dc_error_set(&report->problem, "GL drew nothing, as every technique was skipped; %s: %s",
+                     skipped->name, skipped->message);
+    }
+    return true;
+}
+
+static int run_cases(dc_check *check, dc_error *error) {
+    const size_t per_scene = dc_check_cases_per_scene(check);
+    dc_paths names = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < check->files.count * per_scene; i++) {
+        char *name = dc_format(error, "%s.%s", check->files.items[i / per_scene].name,
+                               dc_check_case_kind(check, i));
+        ok = dc_paths_adopt(&names, name, error);
+    }
+    const dc_suite suite = {.command = "check",
+                            .names = (const char *const *)names.items,
+                            .count = names.count,
+                            .batch = per_scene,
+                            .context = check,
+                            .start = dc_check_start,
+                            .run = dc_check_run,
+                            .stop = dc_check_stop,
+                            .summarize = insist_on_gl};
+    const int status =
+        ok ? dc_suite_command(&suite, check->runner, dc_check_print, error) : DC_EXIT_TROUBLE;
+    dc_paths_free(&names);
+    return status;
+}
+
+static bool may_update(const settings *chosen, dc_error *error) {
+    const dc_runner_options *runner = &chosen->runner;
+
+    return !(runner->filters.count || runner->skip_files.count || runner->shard[1] ||
+             runner->list) ||
+           dc_fail(error, "--update takes whole scenes: name them, in place of --filter, --skips, "
+                          "--shard or --list");
+}
+
+static int run(const void *given, const dc_words *operands, dc_error *error) {
+    const settings *chosen = given;
+    dc_check check = {.load = chosen->load, .driver = chosen->driver, .runner = &chosen->runner};
+    int status = DC_EXIT_TROUBLE;
+    if (choose_techniques(chosen, &check, error) &&
+        dc_scene_files_find(operands, &check.files, error)) {
+        if (!chosen->update) {
+            status = run_cases(&check, error);
+        } else if (may_update(chosen, error) &&
+                   dc_update_goldens(&check.files, &check.load, chosen->runner.json, error)) {
+            status = DC_EXIT_RIGHT;
+        }
+    }
+    dc_scene_files_free(&check.files);
+    return status;
+}
+
+static const dc_option options[] = {
+    {"driver", "NAME", dc_parse_text, offsetof(settings, driver),
+     DC_DRIVER_HELP " (default: the best GL driver)", 0},
+    {"technique", "NAME", dc_parse_texts, offsetof(settings, techniques),
+     "only this technique; may be repeated (default: all)", 0},
+    {"update", NULL, dc_parse_flag, offsetof(settings, update),
+     "write the goldens from the reference, and check nothing", 0},
+    {"allow-outside", NULL, dc_parse_flag, offsetof(settings, load.allow_outside),
+     "let a scene read files outside its folder and this one", 0},
+    DC_RUNNER_OPTIONS(settings),
+    {0},
+};
+
+const dc_command dc_check_command = {
+    .name = "check",
+    .operands = "[SCENE or FOLDER...]",
+    .summary = "draw scenes with the reference and with GL, and judge them against goldens",
+    .details =
+        "Draws each scene with the reference, which must equal NAME.png beside the scene, and\n"
+        "with GL by every technique, each of which must pass the verdict. A scene in a folder\n"
+        "needs its golden; one that is named does not. With no scene, checks the built-in ones.",
+    .examples = "drawcheck check\n"
+                "drawcheck check model.glb\n"
+                "drawcheck check scenes/ --update\n"
+                "drawcheck check scenes/ --driver egl --technique indirect",
+    .most_operands = SIZE_MAX,
+    .options = options,
+    .settings_size = sizeof(settings),
+    .run = run,
+};

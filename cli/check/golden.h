@@ -1,0 +1,29 @@
+/* A scene's golden. For model.gltf it is model.png, unless that file is something else, such as
+ * the model's texture: then it is model.gltf.png. */
+#ifndef DC_CLI_CHECK_GOLDEN_H
+#define DC_CLI_CHECK_GOLDEN_H
+
+#include "cli/check/subject.h"
+
+typedef struct dc_golden {
+    char *path;     /* where it is, or where it would go */
+    dc_image image; /* no pixels if there is none */
+} dc_golden;
+
+/* `golden` is the caller's to free, even on failure. */
+bool dc_golden_read(const dc_subject *subject, dc_golden *golden, dc_error *error);
+
+typedef enum dc_update {
+    DC_UPDATE_UNCHANGED,
+    DC_UPDATE_CREATED,
+    DC_UPDATE_REPLACED
+} dc_update;
+
+/* Makes the reference's image the golden, in one step. A PNG that may be something else is left
+ * as it is. */
+bool dc_golden_update(const dc_subject *subject, dc_golden *golden, dc_update *update,
+                      dc_error *error);
+
+void dc_golden_free(dc_golden *golden);
+
+#endif

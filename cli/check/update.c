@@ -1,0 +1,55 @@
+#include "cli/check/update.h"
+
+#include "base/text.h"
+#include "cli/check/golden.h"
+#include "cli/results.h"
+
+static const char *const update_names[] = {
+    [DC_UPDATE_UNCHANGED] = "unchanged",
+    [DC_UPDATE_CREATED] = "created",
+    [DC_UPDATE_REPLACED] = "replaced",
+};
+
+/* What became of the scene's golden, or NULL if memory ran out. */
+static json_t *update_one(dc_subject subject) {
+    dc_error error;
+    dc_golden golden = {0};
+    dc_update update;
+    json_t *entry;
+    if (dc_subject_open(&subject, &error) && dc_golden_update(&subject, &golden, &update, &error)) {
+        entry = json_pack("{so ss so}", "scene", dc_json_printable(subject.path), "status",
+                          update_names[update], "golden", dc_json_printable(golden.path));
+    } else {
+        entry = json_pack("{so ss so}", "scene", dc_json_printable(subject.path), "status",
+                          "refused", "message", dc_json_printable(error.message));
+    }
+    dc_golden_free(&golden);
+    dc_subject_close(&subject);
+    return entry;
+}
+
+bool dc_update_goldens(const dc_scene_files *files, const dc_load_options *options, bool json,
+                       dc_error *error) {
+    dc_renderer *renderer = dc_renderer_create(NULL, error);
+    json_t *entries = json_array();
+    size_t refused = 0;
+    bool ok = renderer != NULL;
+    for (size_t i = 0; ok && i < files->count; i++) {
+        json_t *entry = update_one(
+            (dc_subject){.path = files->items[i].path, .options = options, .renderer = renderer});
+        ok = json_array_append_new(entries, entry) == 0 || dc_fail_memory(error);
+        if (ok && json_object_get(entry, "message")) {
+            fprintf(stderr, "%s\n", json_string_value(json_object_get(entry, "message")));
+            refused++;
+        } else if (ok && !json) {
+            printf("%-9s %s\n", json_string_value(json_object_get(entry, "status")),
+                   json_string_value(json_object_get(entry, "golden")));
+        }
+    }
+    ok = ok && (!json ||
+                dc_print_json(json_pack("{sb sO}", "pass", !refused, "goldens", entries), error));
+    json_decref(entries);
+    dc_renderer_destroy(renderer);
+    return ok && (!refused || dc_fail(error, "%zu of %zu golden%s could not be written", refused,
+                                      files->count, dc_plural(files->count)));
+}

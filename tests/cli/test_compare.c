@@ -1,0 +1,108 @@
+#include "base/png.h"
+#include "tests/support/testing.h"
+
+/* A ramp 40 wide, with `spoilt` pixels of its row 20 changed. */
+static void write_ramp(const char *name, uint32_t height, uint32_t spoilt) {
+    dc_error error;
+    dc_image image;
+    assert_ok(dc_image_create(&image, 40, height, &error));
+    for (size_t i = 0; i < dc_image_area(&image); i++) {
+        memcpy(image.pixels + i * 4, (uint8_t[]){(uint8_t)(i % 40), (uint8_t)(i / 40), 99, 255}, 4);
+    }
+    for (uint32_t x = 0; x < spoilt; x++) {
+        dc_image_at(&image, x, 20)[2] += 10;
+    }
+    assert_ok(dc_png_write(scratch_path(name), &image, &error));
+    dc_image_free(&image);
+}
+
+static int setup(void **state) {
+    const int status = scratch_create(state);
+    write_ramp("golden.png", 30, 0);
+    write_ramp("spoilt.png", 30, 14);
+    write_ramp("short.png", 29, 0);
+    shell("cd $T && { cat golden.png; echo; } >longer.png");
+    return status;
+}
+
+static shell_result compare(const char *arguments) {
+    return shell("cd $T && $DRAWCHECK compare %s", arguments);
+}
+
+TEST(equal_pixels_pass_and_leave_nothing_behind) {
+    const shell_result result = compare("golden.png longer.png --json");
+    assert_int_equal(result.status, 0);
+    assert_string_equal(result.out, "{\"pass\": true, \"different_pixels\": 0}\n");
+    assert_int_equal(shell("test -e $T/drawcheck-out").status, 1);
+}
+
+TEST(a_difference_is_counted_drawn_and_reported) {
+    const shell_result result =
+        compare("golden.png spoilt.png --json --diff out/diff.png --out out");
+    assert_int_equal(result.status, 1);
+    assert_contains(result.out, "{\"pass\": false, \"different_pixels\": 14,");
+    assert_contains(shell("cat $T/out/report.html").out, "data:image/png;base64,iVBORw0KGgo");
+    dc_error error;
+    dc_image diff;
+    assert_ok(dc_png_read(scratch_path("out/diff.png"), &diff, &error));
+    assert_int_equal(dc_image_at(&diff, 13, 20)[1], 0);
+    assert_int_not_equal(dc_image_at(&diff, 14, 20)[1], 0);
+    dc_image_free(&diff);
+}
+
+TEST(options_excuse_only_what_they_name) {
+    assert_int_equal(compare("golden.png spoilt.png --color-tolerance 10").status, 0);
+    assert_int_equal(compare("golden.png spoilt.png --color-tolerance 9 --ignore-alpha").status, 1);
+    assert_int_equal(compare("golden.png spoilt.png --ignore 0,20,7,1 --ignore 7,0,7x30").status,
+                     0);
+    assert_int_equal(compare("golden.png spoilt.png --ignore 0,20,13,1").status, 1);
+    assert_int_equal(compare("golden.png spoilt.png --position-tolerance 99").status, 2);
+}
+
+TEST(another_size_is_a_difference) {
+    const shell_result result = compare("golden.png short.png --diff diff.png");
+    assert_int_equal(result.status, 1);
+    assert_contains(result.out, "size mismatch: the golden is 40x30 and the image is 40x29");
+}
+
+TEST(the_diff_image_never_replaces_an_input) {
+    assert_int_equal(compare("golden.png spoilt.png --diff ./golden.png").status, 2);
+    assert_int_equal(compare("golden.png longer.png").status, 0);
+}
+
+TEST(folders_match_by_name_in_both_directions) {
+    shell("cd $T && mkdir -p a/sub b/sub empty && cp golden.png a/1.PNG && cp golden.png b/1.PNG");
+    assert_int_equal(compare("a b").status, 0);
+    shell("cd $T && cp golden.png a/sub/2.png && cp spoilt.png b/sub/2.png &&"
+          "cp golden.png a/lost.png && cp golden.png b/new.png");
+    const shell_result result = compare("a/ b --json --diff diffs --out out");
+    assert_int_equal(result.status, 1);
+    assert_contains(result.out, "{\"pass\": false, \"different_pixels\": 14,");
+    assert_string_equal(shell("cat $T/out/failures.csv").out,
+                        "lost.png,Fail\nnew.png,Fail\nsub/2.png,Fail\n");
+    assert_string_equal(shell("cd $T/diffs && find . -type f").out, "./sub/2.png\n");
+    assert_int_equal(compare("empty empty").status, 2);
+    assert_int_equal(compare("a golden.png").status, 2);
+    assert_int_equal(compare("a b --diff a").status, 2);
+}
+
+TEST(two_copies_of_a_damaged_file_do_not_pass) {
+    shell("cd $T && mkdir c d && head -c 90 golden.png | tee c/1.png >d/1.png");
+    assert_int_equal(compare("c/1.png d/1.png").status, 2);
+    const shell_result result = compare("c d");
+    assert_int_equal(result.status, 2);
+    assert_contains(result.err, "c/1.png: not a readable PNG: the file is cut short");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(equal_pixels_pass_and_leave_nothing_behind),
+        cmocka_unit_test(a_difference_is_counted_drawn_and_reported),
+        cmocka_unit_test(options_excuse_only_what_they_name),
+        cmocka_unit_test(another_size_is_a_difference),
+        cmocka_unit_test(the_diff_image_never_replaces_an_input),
+        cmocka_unit_test(folders_match_by_name_in_both_directions),
+        cmocka_unit_test(two_copies_of_a_damaged_file_do_not_pass),
+    };
+    return cmocka_run_group_tests(tests, setup, scratch_remove);
+}
