@@ -122,10 +122,10 @@ uniform sampler2D u_texture;
 uniform sampler2D u_overlay;
 
 void main() {
-    // A flat colour must not be interpolated, which would round it. Mesa would move a sum of the
-    // two into the vertex shader, so it is a choice.
+    // A flat colour must not be interpolated, which would round it. Mesa moves a choice made by
+    // uniforms alone into the vertex shader; gl_FragCoord.x, which is positive, keeps it here.
 #if FLAT_COLOR && VARYING_COLOR
-    vec4 color = u_output.z > 0.0 ? u_flat_color : v_color;
+    vec4 color = gl_FragCoord.x * u_output.z > 0.0 ? u_flat_color : v_color;
 #elif FLAT_COLOR
     vec4 color = u_flat_color;
 #else

@@ -70,6 +70,8 @@ llvmpipe26)
     export LIBGL_ALWAYS_SOFTWARE=1 GALLIUM_DRIVER=llvmpipe
     export LD_LIBRARY_PATH="$cache/mesa26/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
     export __EGL_VENDOR_LIBRARY_FILENAMES="$cache/mesa26/share/glvnd/egl_vendor.d/50_mesa.json"
+    # Mesa 22 would shorten the index of a shared cache while 26 has it mapped, which is a SIGBUS.
+    export MESA_SHADER_CACHE_DIR="${MESA_SHADER_CACHE_DIR:-$cache}/mesa26-shaders"
     ;;
 zink)
     use_zink

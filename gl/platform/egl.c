@@ -24,8 +24,9 @@ enum {
     X(BindAPI)                                                                                     \
     X(ChooseConfig)                                                                                \
     X(CreateContext)                                                                               \
-    X(CreatePbufferSurface) X(DestroyContext) X(DestroySurface) X(GetDisplay) X(GetProcAddress)    \
-        X(Initialize) X(MakeCurrent) X(QueryString)
+    X(CreatePbufferSurface)                                                                        \
+    X(DestroyContext) X(DestroySurface) X(GetDisplay) X(GetProcAddress) X(Initialize)              \
+        X(MakeCurrent) X(QueryString)
 
 typedef struct egl {
     dc_platform platform;

@@ -41,12 +41,12 @@ const dc_mat4 *dc_model_matrix(dc_gl_job *job, const dc_draw *draw, const dc_par
     return &job->matrices.top;
 }
 
-dc_placement dc_place_instance(dc_gl_job *job, const dc_batch *batch, const dc_part *part,
-                               uint32_t instance) {
+dc_placed_instance dc_place_instance(dc_gl_job *job, const dc_batch *batch, const dc_part *part,
+                                     uint32_t instance) {
     float values[DC_SLOT_COUNT][4];
     dc_slot_neutral(DC_SLOT_INSTANCE_COLOR, values[DC_SLOT_INSTANCE_COLOR]);
     dc_read_slots(job->scene, &batch->draw, part, batch->folded, 0, instance, values);
-    dc_placement placement = {.model = dc_model_matrix(job, &batch->draw, part, values)};
+    dc_placed_instance placement = {.model = dc_model_matrix(job, &batch->draw, part, values)};
     for (int i = 0; i < 4; i++) {
         placement.color[i] = values[DC_SLOT_INSTANCE_COLOR][i] * part->color[i];
     }

@@ -19,14 +19,14 @@ bool dc_fold_instances(dc_gl_job *job, dc_batch *batch, dc_error *error);
 const dc_mat4 *dc_model_matrix(dc_gl_job *job, const dc_draw *draw, const dc_part *part,
                                float values[DC_SLOT_COUNT][4]);
 
-typedef struct dc_placement {
+typedef struct dc_placed_instance {
     const dc_mat4 *model; /* holds until the next is made */
     float color[4];
-} dc_placement;
+} dc_placed_instance;
 
 /* The folded matrix and colour of one instance. */
-dc_placement dc_place_instance(dc_gl_job *job, const dc_batch *batch, const dc_part *part,
-                               uint32_t instance);
+dc_placed_instance dc_place_instance(dc_gl_job *job, const dc_batch *batch, const dc_part *part,
+                                     uint32_t instance);
 
 /* The slots that dc_shape_vertex fills. */
 dc_slots dc_shaped_slots(const dc_draw *draw);

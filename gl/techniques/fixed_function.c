@@ -31,7 +31,7 @@ static void draw_instances(dc_gl_job *job, const dc_batch *batch) {
         if (instance == 0 || shapes_differ) {
             shape_vertices(job, batch, instance);
         }
-        const dc_placement placement = dc_place_instance(job, batch, part, instance);
+        const dc_placed_instance placement = dc_place_instance(job, batch, part, instance);
         gl->LoadMatrixf(placement.model->m);
         if (!has_colors) {
             gl->Color4fv(placement.color);

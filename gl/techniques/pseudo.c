@@ -18,7 +18,7 @@ static bool refine(dc_gl_job *job, dc_batch *batch, dc_error *error) {
 }
 
 static void draw_instance(dc_gl_job *job, dc_batch *batch, const dc_part *part, uint32_t instance) {
-    const dc_placement placement = dc_place_instance(job, batch, part, instance);
+    const dc_placed_instance placement = dc_place_instance(job, batch, part, instance);
     job->gl.MultiTexCoord4fv(GL_TEXTURE0 + DC_ARB_TINT_UNIT, placement.color);
     for (GLenum column = 0; column < 4; column++) {
         job->gl.MultiTexCoord4fv(GL_TEXTURE0 + DC_ARB_MATRIX_UNIT + column,

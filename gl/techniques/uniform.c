@@ -6,7 +6,7 @@
 #include "gl/techniques/techniques.h"
 
 static void draw_instance(dc_gl_job *job, dc_batch *batch, const dc_part *part, uint32_t instance) {
-    const dc_placement placement = dc_place_instance(job, batch, part, instance);
+    const dc_placed_instance placement = dc_place_instance(job, batch, part, instance);
     dc_glsl_set_part(job, batch, placement.model, placement.color);
     dc_arrays_set_instance(job, batch, part, instance);
     dc_call_plain(job, batch, part);
