@@ -1,0 +1,34 @@
+# Scene files: the schema, the limits under caps, and other people's models and PNGs.
+scripts/install-packages.sh scene-files
+make -s -j"$(nproc)"
+drawcheck=$PWD/build/drawcheck
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+validate() { /usr/bin/python3 -m jsonschema "${@/#/--instance=}" schema/scene.schema.json; }
+validate golden/*.json fuzz/seeds/scene/*.json
+sed 's/base_vertex/base_vortex/' golden/grass.json >"$work/slip.json"
+if validate "$work/slip.json" 2>/dev/null; then
+    echo "the schema accepts an unknown key" >&2 && exit 1
+fi
+
+# Refusal is immediate: 100 MB of address space, and a second of CPU for each file.
+(ulimit -v 100000 -t 1 && tests/scene/limits.sh "$drawcheck")
+
+# Each model is drawn, or refused with a message. These alone are invalid or cannot be drawn.
+refused='IndexOutOfRange|MissingBin|RecursiveNodes|SchemaFailures|TestNoRootNode|techniqueWebGL|draco|wrongTypes'
+data=../shared/data
+folders=(/usr/share/assimp/models/glTF2)
+[ ! -d $data/gltf ] || folders+=($data/gltf)
+find "${folders[@]}" -name '*.gltf' -o -name '*.glb' | while read -r model; do
+    status=0
+    "$drawcheck" render "$model" -o "$work/model.png" 2>"$work/message" || status=$?
+    [[ $status = 0 || ($status = 2 && $model =~ $refused) ]] || { cat "$work/message" && exit 1; }
+done
+
+# PngSuite, against an independent decoder.
+if [ -d $data/pngsuite ]; then
+    mkdir "$work/plain"
+    /usr/bin/python3 tests/base/plain_png.py "$work/plain" $data/pngsuite/*.png
+    "$drawcheck" compare $data/pngsuite "$work/plain" --out "$work/report"
+fi
