@@ -6,7 +6,6 @@
 
 typedef uint32_t dc_slots;
 
-#define DC_SLOT_BIT(slot) ((dc_slots)1 << (slot))
 #define DC_MATRIX_SLOTS ((dc_slots)0xf << DC_SLOT_MATRIX)
 #define DC_COLOR_SLOTS (DC_SLOT_BIT(DC_SLOT_COLOR) | DC_SLOT_BIT(DC_SLOT_INSTANCE_COLOR))
 #define DC_NO_LOCATION UINT8_MAX

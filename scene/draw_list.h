@@ -54,6 +54,8 @@ typedef enum dc_slot {
     DC_SLOT_COUNT = DC_SLOT_MORPH_NORMAL + DC_MAX_MORPH_TARGETS
 } dc_slot;
 
+#define DC_SLOT_BIT(slot) (1U << (slot))
+
 /* One vertex attribute. Any slot may have any layout and any divisor. */
 typedef struct dc_attribute {
     bool enabled; /* if not, every vertex reads `constant` */

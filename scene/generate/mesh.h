@@ -5,8 +5,6 @@
 
 #include "scene/draw_list.h"
 
-#define DC_SLOT_BIT(slot) (1U << (slot))
-
 typedef struct dc_mesh {
     uint32_t slots; /* a DC_SLOT_BIT for each array that is there */
     float *values[DC_SLOT_COUNT];
