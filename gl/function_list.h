@@ -56,6 +56,13 @@
     X(UNIFORM_BLOCK, BindBufferBase) X(UNIFORM_BLOCK, BindBufferRange) \
     X(UNIFORM_BLOCK, GetUniformBlockIndex) X(UNIFORM_BLOCK, UniformBlockBinding) \
     X(TEXTURE_BUFFER, TexBuffer) \
+    X(TEXTURE_BUFFER_RANGE, TexBufferRange) \
+    X(DOUBLE_INPUTS, VertexAttribLPointer) \
+    X(MULTI_BIND, BindVertexBuffers) \
+    X(DIRECT_STATE, DisableVertexArrayAttrib) X(DIRECT_STATE, EnableVertexArrayAttrib) \
+    X(DIRECT_STATE, VertexArrayAttribBinding) X(DIRECT_STATE, VertexArrayAttribFormat) \
+    X(DIRECT_STATE, VertexArrayAttribIFormat) X(DIRECT_STATE, VertexArrayBindingDivisor) \
+    X(DIRECT_STATE, VertexArrayVertexBuffer) \
     X(ARB_PROGRAMS, BindProgramARB) X(ARB_PROGRAMS, DeleteProgramsARB) \
     X(ARB_PROGRAMS, GenProgramsARB) X(ARB_PROGRAMS, ProgramEnvParameter4fvARB) \
     X(ARB_PROGRAMS, ProgramStringARB) \
