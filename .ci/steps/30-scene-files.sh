@@ -17,9 +17,10 @@ fi
 
 # Each model is drawn, or refused with a message. These alone are invalid or cannot be drawn.
 refused='IndexOutOfRange|MissingBin|RecursiveNodes|SchemaFailures|TestNoRootNode|techniqueWebGL|draco|wrongTypes'
-data=../shared/data
+data=${DRAWCHECK_DATA:-../shared/data}
+[ -d "$data" ] || echo "no $data: PngSuite and the instanced models are left out"
 folders=(/usr/share/assimp/models/glTF2)
-[ ! -d $data/gltf ] || folders+=($data/gltf)
+[ ! -d "$data/gltf" ] || folders+=("$data/gltf")
 find "${folders[@]}" -name '*.gltf' -o -name '*.glb' | while read -r model; do
     status=0
     "$drawcheck" render "$model" -o "$work/model.png" 2>"$work/message" || status=$?
@@ -27,8 +28,8 @@ find "${folders[@]}" -name '*.gltf' -o -name '*.glb' | while read -r model; do
 done
 
 # PngSuite, against an independent decoder.
-if [ -d $data/pngsuite ]; then
+if [ -d "$data/pngsuite" ]; then
     mkdir "$work/plain"
-    /usr/bin/python3 tests/base/plain_png.py "$work/plain" $data/pngsuite/*.png
-    "$drawcheck" compare $data/pngsuite "$work/plain" --out "$work/report"
+    /usr/bin/python3 tests/base/plain_png.py "$work/plain" "$data/pngsuite"/*.png
+    "$drawcheck" compare "$data/pngsuite" "$work/plain" --out "$work/report"
 fi
