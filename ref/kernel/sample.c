@@ -168,7 +168,12 @@ static void sample_by_detail(const dc_texture *texture, dc_sampler sampler, samp
                              size_t vectors) {
     const int32_t last = sampler.mipmap == DC_MIPMAP_NONE ? 0 : (int32_t)texture->level_count - 1;
     reads fine[SAMPLE_VECTORS];
-    reads coarse[SAMPLE_VECTORS];
+    struct {
+        reads planned;
+        vushort share;
+        size_t vector;
+    } coarse[SAMPLE_VECTORS];
+    size_t coarse_count = 0;
     store_int(wanted->detail + wanted->count, splat_int(0));
     for (size_t vector = 0; vector < vectors; vector++) {
         vint detail = load_int(wanted->detail + vector * LANES);
@@ -177,26 +182,27 @@ static void sample_by_detail(const dc_texture *texture, dc_sampler sampler, samp
         const vmask nearest = equal_int(kind, splat_int(DC_FILTER_NEAREST));
         detail = min_int(sampler.mipmap == DC_MIPMAP_NEAREST ? (detail + 127) & ~255 : detail,
                          splat_int(last * 256));
-        store_int(wanted->detail + vector * LANES, detail & 255);
+
         const level_lanes finer = levels_at(texture, detail >> 8);
         plan_reads(wanted, vector, sampler.wrap, &finer, nearest, &fine[vector]);
         if (lane_bits(any_bit(detail & 255))) {
             const level_lanes coarser = levels_at(texture, (detail + 255) >> 8);
-            plan_reads(wanted, vector, sampler.wrap, &coarser, nearest, &coarse[vector]);
+            plan_reads(wanted, vector, sampler.wrap, &coarser, nearest,
+                       &coarse[coarse_count].planned);
+            coarse[coarse_count].share = in_both_halves(detail & 255) << 8;
+            coarse[coarse_count++].vector = vector;
         }
     }
     filter_all(texture, fine, vectors, wanted);
-    for (size_t vector = 0; vector < vectors; vector++) {
-        const vint share = load_int(wanted->detail + vector * LANES);
-        if (lane_bits(any_bit(share))) {
-            vushort channels[2];
-            filter(texture->levels[0].pixels, &coarse[vector], channels);
-            for (int i = 0; i < 2; i++) {
-                channels[i] = mix_wide((vushort)load_int(wanted->channels[i] + vector * LANES),
-                                       channels[i], in_both_halves(share) << 8);
-            }
-            store_channels(wanted, vector, channels);
+    for (size_t next = 0; next < coarse_count; next++) {
+        const size_t vector = coarse[next].vector;
+        vushort channels[2];
+        filter(texture->levels[0].pixels, &coarse[next].planned, channels);
+        for (int i = 0; i < 2; i++) {
+            channels[i] = mix_wide((vushort)load_int(wanted->channels[i] + vector * LANES),
+                                   channels[i], coarse[next].share);
         }
+        store_channels(wanted, vector, channels);
     }
 }
 

@@ -6,8 +6,10 @@
 #include "ref/kernel/sample.h"
 
 /* A block is the pixels of one vector. A tile's buffers hold block after block, row by row. */
-#define BLOCK_WIDTH 4
-#define BLOCK_HEIGHT (LANES / BLOCK_WIDTH)
+enum {
+    BLOCK_WIDTH = 4,
+    BLOCK_HEIGHT = LANES / BLOCK_WIDTH
+};
 #define BLOCK_COLUMNS (DC_TILE_SIDE / BLOCK_WIDTH)
 #define BLOCK_ROWS (DC_TILE_SIDE / BLOCK_HEIGHT)
 #define TILE_BLOCKS (BLOCK_COLUMNS * BLOCK_ROWS)

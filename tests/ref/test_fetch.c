@@ -144,7 +144,7 @@ TEST(every_type_reaches_the_pixel_as_it_decodes) {
         color->stride = dc_random_below(&random, 40);
         color->offset = dc_random_below(&random, 9);
         const float scale =
-            (color->normalized ? 1 : 1.0F / 300) * (dc_random_below(&random, 2) ? 1 : -1);
+            (color->normalized ? 1 : 1.0F / 300) * (dc_random_below(&random, 2) ? 1.0F : -1.0F);
         memcpy(draw->parts[0].color, (float[4]){scale, scale, scale, scale}, sizeof(float[4]));
         dc_image image = reference_image(scene, NULL, NULL);
         for (uint32_t i = 0; i < 4 * WIDTH; i++) {

@@ -6,9 +6,9 @@
 static const float WHOLE_VIEW[] = {-1, 1, 0, 1, -1, -1, 0, 1, 1, 1, 0, 1, 1, -1, 0, 1};
 
 /* Checks one channel of every pixel, and frees the scene. */
-static void assert_channel(dc_scene *scene, size_t channel, const uint8_t *expected) {
+static void assert_channel(dc_scene *scene, size_t channel, const uint8_t expected[8]) {
     dc_image image = reference_image(scene, NULL, NULL);
-    for (size_t i = 0; i < dc_image_area(&image); i++) {
+    for (size_t i = 0; i < 8 && i < dc_image_area(&image); i++) {
         const uint8_t actual = image.pixels[4 * i + channel];
         require(actual == expected[i], "pixel %zu is %d, not %d", i, actual, expected[i]);
     }
@@ -47,7 +47,7 @@ TEST(interpolation_is_perspective_correct) {
     dc_draw *draw = add_clip_space_draw(
         scene, DC_TRIANGLE_STRIP, (float[]){-1, 1, 0, 1, -1, -1, 0, 1, 3, 3, 0, 3, 3, -3, 0, 3}, 4);
     bind_floats(scene, draw, DC_SLOT_COLOR, (float[]){0, 0, 0.999F, 0.999F}, 4, 1, 0);
-    assert_channel(scene, 0, (uint8_t[]){12, 42, 91, 178});
+    assert_channel(scene, 0, (uint8_t[8]){12, 42, 91, 178});
 }
 
 /* 255 * 0.8 * 0.5 * 0.25 * 200/255 = 20 */
@@ -57,7 +57,7 @@ TEST(colour_is_vertex_times_instance_times_part_times_texture) {
     draw->attributes[DC_SLOT_COLOR].constant[0] = 0.8F;
     draw->attributes[DC_SLOT_INSTANCE_COLOR].constant[0] = 0.5F;
     draw->parts[0].color[0] = 0.25F;
-    assert_channel(scene, 0, (uint8_t[]){20});
+    assert_channel(scene, 0, (uint8_t[8]){20});
 }
 
 /* The part halves x and then the instance moves it by 0.5, which leaves the right half. The other
@@ -67,7 +67,7 @@ TEST(the_part_matrix_applies_before_the_instance_matrix) {
     dc_draw *draw = add_sheet(scene, 0, 1, 1);
     draw->parts[0].transform.m[0] = 0.5F;
     draw->attributes[DC_SLOT_MATRIX + 3].constant[0] = 0.5F;
-    assert_channel(scene, 0, (uint8_t[]){0, 0, 0, 0, 255, 255, 255, 255});
+    assert_channel(scene, 0, (uint8_t[8]){0, 0, 0, 0, 255, 255, 255, 255});
 }
 
 /* Centres fall a quarter of a texel either side of each texel's: 3/4 of one and 1/4 of the next. */
@@ -89,7 +89,7 @@ TEST(bilinear_filtering_follows_the_wrap_mode) {
 TEST(nearest_filtering_repeats_below_zero) {
     dc_scene *scene = empty_scene(6, 1);
     add_textured_sheet(scene, (uint8_t[]){10, 20, 30}, 3, -1, 1);
-    assert_channel(scene, 0, (uint8_t[]){10, 20, 30, 10, 20, 30});
+    assert_channel(scene, 0, (uint8_t[8]){10, 20, 30, 10, 20, 30});
 }
 
 /* 2^1.5 texels a pixel is half way between level 1, which has 100 there, and level 2, with 150. */
@@ -100,14 +100,14 @@ TEST(trilinear_filtering_mixes_two_levels) {
         add_textured_sheet(scene, (uint8_t[]){0, 200, 200, 200}, 4, 0.25F - reach, 0.25F + reach);
     draw->texture.minify = DC_FILTER_LINEAR;
     draw->texture.mipmap = DC_MIPMAP_LINEAR;
-    assert_channel(scene, 0, (uint8_t[]){125});
+    assert_channel(scene, 0, (uint8_t[8]){125});
 }
 
 TEST(a_cut_out_fragment_writes_no_depth) {
     dc_scene *scene = empty_scene(3, 1);
     add_textured_sheet(scene, (uint8_t[]){127, 128, 255}, 3, 0, 1)->alpha_cutoff = 0.5F;
     add_sheet(scene, 0.5F, 0.2F, 1);
-    assert_channel(scene, 0, (uint8_t[]){51, 128, 255});
+    assert_channel(scene, 0, (uint8_t[8]){51, 128, 255});
 }
 
 TEST(equal_depths_go_by_the_test_and_the_draw_order) {
@@ -119,7 +119,7 @@ TEST(equal_depths_go_by_the_test_and_the_draw_order) {
         for (int i = 1; i <= 4; i++) {
             add_sheet(scene, i < 4 ? 0.1F : 0.2F, 0.2F * (float)i, 1)->depth_test = test;
         }
-        assert_channel(scene, 0, &expected[test]);
+        assert_channel(scene, 0, (uint8_t[8]){expected[test]});
     }
 }
 
@@ -128,14 +128,14 @@ TEST(blending_follows_the_draw_order) {
     dc_scene *scene = empty_scene(1, 1);
     add_sheet(scene, 0.5F, 1, 0.4F)->alpha = DC_ALPHA_BLEND;
     add_sheet(scene, 0.2F, 0, 0.5F)->alpha = DC_ALPHA_BLEND;
-    assert_channel(scene, 0, (uint8_t[]){51});
+    assert_channel(scene, 0, (uint8_t[8]){51});
 }
 
 TEST(alpha_is_kept_unless_the_draw_is_opaque) {
     for (dc_alpha alpha = DC_ALPHA_KEEP; alpha <= DC_ALPHA_OPAQUE; alpha++) {
         dc_scene *scene = empty_scene(1, 1);
         add_sheet(scene, 0, 1, 0.2F)->alpha = alpha;
-        assert_channel(scene, 3, (uint8_t[]){alpha == DC_ALPHA_KEEP ? 51 : 255});
+        assert_channel(scene, 3, (uint8_t[8]){alpha == DC_ALPHA_KEEP ? 51 : 255});
     }
 }
 
@@ -151,7 +151,7 @@ TEST(normals_go_by_the_inverse_transpose) {
         draw->normals_by_model = mistaken;
         draw->attributes[DC_SLOT_NORMAL].constant[0] = 3;
         draw->attributes[DC_SLOT_MATRIX].constant[0] = 4;
-        assert_channel(scene, 0, (uint8_t[]){mistaken ? 36 : 128});
+        assert_channel(scene, 0, (uint8_t[8]){mistaken ? 36 : 128});
     }
 }
 
