@@ -25,8 +25,8 @@ enum {
     X(ChooseConfig)                                                                                \
     X(CreateContext)                                                                               \
     X(CreatePbufferSurface)                                                                        \
-    X(DestroyContext) X(DestroySurface) X(GetDisplay) X(GetProcAddress) X(Initialize)              \
-        X(MakeCurrent) X(QueryString)
+    X(DestroyContext)                                                                              \
+    X(DestroySurface) X(GetDisplay) X(GetProcAddress) X(Initialize) X(MakeCurrent) X(QueryString)
 
 typedef struct egl {
     dc_platform platform;

@@ -1,0 +1,22 @@
+/* `bench --technique all`: frame time and draw calls by each technique. */
+#ifndef DC_CLI_BENCH_TECHNIQUES_H
+#define DC_CLI_BENCH_TECHNIQUES_H
+
+#include "base/words.h"
+#include "gl/render.h"
+#include "ref/render.h"
+#include "scene/load.h"
+
+typedef struct dc_technique_bench {
+    dc_gl_driver *driver;
+    dc_renderer *renderer;
+    dc_gl_options gl;
+    dc_load_options load;
+    uint32_t frames; /* as for cli/timing.h */
+    bool json;
+} dc_technique_bench;
+
+/* Times the scenes at these paths; with none, 100, 1,000 and 100,000 cubes. Prints the results. */
+bool dc_bench_techniques(const dc_technique_bench *bench, const dc_words *paths, dc_error *error);
+
+#endif
