@@ -2,6 +2,7 @@
 #include "cli/command.h"
 
 extern const dc_command dc_check_command;
+extern const dc_command dc_bench_command;
 extern const dc_command dc_render_command;
 extern const dc_command dc_compare_command;
 extern const dc_command dc_drivers_command;
@@ -10,7 +11,8 @@ extern const dc_command dc_merge_command;
 const dc_command *dc_command_at(size_t index) {
     static const dc_command *const commands[] = {
         &dc_check_command, &dc_render_command,  &dc_compare_command,
-        &dc_merge_command, &dc_drivers_command, NULL,
+        &dc_merge_command, &dc_drivers_command, &dc_bench_command,
+        NULL,
     };
     return commands[index];
 }

@@ -47,8 +47,8 @@ INLINE void store_vertices(dc_window_vertex *vertices, const vfloat window[4]) {
 INLINE vint outcodes(const vfloat clip[4]) {
     vint codes = {0};
     for (int axis = 0; axis < 3; axis++) {
-        codes = choose_int(less(clip[3], clip[axis]), codes | 1 << 2 * axis, codes);
-        codes = choose_int(less(clip[axis], -clip[3]), codes | 2 << 2 * axis, codes);
+        codes = choose_int(less(clip[3], clip[axis]), codes | splat_int(1 << 2 * axis), codes);
+        codes = choose_int(less(clip[axis], -clip[3]), codes | splat_int(2 << 2 * axis), codes);
     }
     return codes;
 }
