@@ -3,8 +3,10 @@
 #include "base/file.h"
 #include "base/memory.h"
 
+#include <dirent.h>
 #include <errno.h>
-#include <fts.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -41,38 +43,65 @@ bool dc_is_folder(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static bool visit(FTS *tree, FTSENT *entry, size_t root_length, dc_path_filter *wanted,
-                  const void *context, dc_paths *found, dc_error *error) {
-    const bool is_folder = entry->fts_info == FTS_D || entry->fts_info == FTS_DNR;
-    const bool is_root = entry->fts_level == FTS_ROOTLEVEL;
-    if (entry->fts_info == FTS_DP || entry->fts_info == FTS_DC) {
-        return true;
+typedef struct walk {
+    size_t root_length; /* with its slash */
+    dc_path_filter *wanted;
+    const void *context;
+    dc_paths folders; /* to look into, each with a slash at its end */
+    dc_paths *found;
+    dc_error *error;
+} walk;
+
+static bool is_inside_itself(const walk *self, const char *path) {
+    for (const char *slash = path + self->root_length - 1; slash; slash = strchr(slash + 1, '/')) {
+        char above[PATH_MAX];
+        snprintf(above, sizeof above, "%.*s", (int)(slash - path + 1), path);
+        if (dc_same_file(above, path)) {
+            return true;
+        }
     }
-    if (!is_root && (entry->fts_name[0] == '.' || !wanted(context, entry->fts_path, is_folder))) {
-        fts_set(tree, entry, FTS_SKIP);
-        return true;
+    return false;
+}
+
+static bool visit(walk *self, const char *folder, const char *name) {
+    char *path = dc_format(self->error, "%s%s", folder, name);
+    bool ok = path != NULL;
+    const bool is_folder = ok && dc_is_folder(path);
+    if (ok && self->wanted(self->context, path, is_folder)) {
+        if (!is_folder) {
+            ok = dc_paths_adopt(self->found, dc_format(self->error, "%s", path + self->root_length),
+                                self->error);
+        } else if (!is_inside_itself(self, path)) {
+            ok = dc_paths_adopt(&self->folders, dc_format(self->error, "%s/", path), self->error);
+        }
     }
-    if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS) {
-        return dc_fail(error, "%s: %s", entry->fts_path, strerror(entry->fts_errno));
+    free(path);
+    return ok;
+}
+
+static bool look_into(walk *self, const char *folder) {
+    DIR *listing = opendir(folder);
+    if (!listing) {
+        return dc_fail(self->error, "%s: %s", folder, strerror(errno));
     }
-    const char *relative = entry->fts_path + root_length;
-    return is_folder ||
-           dc_paths_adopt(found, dc_format(error, "%s", relative + strspn(relative, "/")), error);
+    bool ok = true;
+    for (const struct dirent *entry; ok && (errno = 0, entry = readdir(listing));) {
+        ok = entry->d_name[0] == '.' || visit(self, folder, entry->d_name);
+    }
+    ok = ok && (!errno || dc_fail(self->error, "%s: %s", folder, strerror(errno)));
+    closedir(listing);
+    return ok;
 }
 
 bool dc_walk(const char *folder, dc_path_filter *wanted, const void *context, dc_paths *found,
              dc_error *error) {
-    char *const roots[] = {(char *)folder, NULL};
-    FTS *tree = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, NULL);
-    if (!tree) {
-        return dc_fail(error, "%s: %s", folder, strerror(errno));
+    char *root = dc_format(error, dc_path_has_extension(folder, "/") ? "%s" : "%s/", folder);
+    walk self = {root ? strlen(root) : 0, wanted, context, {0}, found, error};
+    bool ok = dc_paths_adopt(&self.folders, root, error);
+    for (size_t i = 0; ok && i < self.folders.count; i++) {
+        ok = look_into(&self, self.folders.items[i]);
     }
-    bool ok = true;
-    for (FTSENT *entry; ok && (errno = 0, entry = fts_read(tree));) {
-        ok = visit(tree, entry, strlen(folder), wanted, context, found, error);
-    }
-    ok = ok && (!errno || dc_fail(error, "%s: %s", folder, strerror(errno)));
-    fts_close(tree);
+    dc_paths_free(&self.folders);
     dc_paths_sort(found);
     return ok;
 }

@@ -10,22 +10,16 @@
 enum {
     GREYS = 8,
     WRONG = GREYS,
+    HALO,
     FRAME,
     IGNORED
 };
 
 static const uint8_t palette[][3] = {
-    {178, 178, 178},
-    {189, 189, 189},
-    {200, 200, 200},
-    {211, 211, 211},
-    {222, 222, 222},
-    {233, 233, 233},
-    {244, 244, 244},
-    {255, 255, 255},
-    [WRONG] = {224, 0, 32},
-    [FRAME] = {255, 140, 0},
-    [IGNORED] = {170, 200, 240},
+    {178, 178, 178},          {189, 189, 189},         {200, 200, 200},
+    {211, 211, 211},          {222, 222, 222},         {233, 233, 233},
+    {244, 244, 244},          {255, 255, 255},         [WRONG] = {224, 0, 32},
+    [HALO] = {255, 150, 150}, [FRAME] = {255, 140, 0}, [IGNORED] = {170, 200, 240},
 };
 
 typedef struct canvas {
@@ -123,12 +117,34 @@ static void fade(const uint8_t *restrict pixels, size_t area, uint8_t *restrict 
     }
 }
 
+/* Scattered pixels would vanish when the picture is scaled down. */
+static void draw_halos(canvas picture, const uint8_t *mask) {
+    enum {
+        SPARSE_BELOW_ONE_IN = 200
+    };
+    const size_t area = (size_t)picture.width * picture.height;
+    size_t count = 0;
+    for (size_t i = 0; i < area; i++) {
+        count += mask[i];
+    }
+    const uint32_t reach = line_width(picture.width, picture.height);
+    const uint8_t *at = count < area / SPARSE_BELOW_ONE_IN ? memchr(mask, 1, area) : NULL;
+    while (at) {
+        const size_t index = (size_t)(at - mask);
+        const dc_region pixel = {(uint32_t)(index % picture.width),
+                                 (uint32_t)(index / picture.width), 1, 1};
+        fill(picture, padded(pixel, reach, picture.width, picture.height), HALO);
+        at = memchr(at + 1, 1, area - index - 1);
+    }
+}
+
 static void mark(canvas picture, const uint8_t *restrict mask) {
     dc_region spots[DC_MOST_SPOTS];
     const size_t count = dc_find_spots(mask, picture.width, picture.height, spots);
     for (size_t i = 0; i < count; i++) {
         draw_frame(picture, spots[i]);
     }
+    draw_halos(picture, mask);
     for (size_t i = 0; i < (size_t)picture.width * picture.height; i++) {
         picture.colors[i] = mask[i] ? WRONG : picture.colors[i];
     }

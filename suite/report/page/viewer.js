@@ -29,17 +29,22 @@ async function loadPng(number) {
 // The mask has eight pixels in each of its own.
 const isWrong = (mask, x, y) => mask.data[(y * mask.width + (x >> 3)) * 4] >> (x & 7) & 1;
 
+// Up to so many wrong pixels are each drawn large enough to see at any zoom.
+const MOST_DOTS = 5000, DOT_SIZE = 2.5;
+
 function paintDiff(base, wrong) {
   const {width, height} = base;
   const context = canvasOf(width, height);
   const image = context.createImageData(width, height);
-  const pixels = new Uint32Array(image.data.buffer);
+  const pixels = new Uint32Array(image.data.buffer), dots = [];
   for (let i = 0, at = 0; i < pixels.length; i++, at += 4) {
     const grey = 178 + (base.data[at] + 2 * base.data[at + 1] + base.data[at + 2]) * 77 / 1020;
-    pixels[i] = isWrong(wrong, i % width, i / width | 0) ? 0xff2000e0 : 0xff000000 | (grey | 0) * 0x010101;
+    const x = i % width, y = i / width | 0;
+    pixels[i] = isWrong(wrong, x, y) ? 0xff2000e0 : 0xff000000 | (grey | 0) * 0x010101;
+    if (dots.length <= MOST_DOTS && isWrong(wrong, x, y)) dots.push([x, y]);
   }
   context.putImageData(image, 0, 0);
-  return {canvas: context.canvas, width, height};
+  return {canvas: context.canvas, width, height, dots: dots.length > MOST_DOTS ? [] : dots};
 }
 
 // Who drew each pixel of the reference's image. pictures.c says how the two planes are packed.
@@ -300,13 +305,19 @@ class Viewer {
       return path;
     };
     if (scale >= GRID_FROM_ZOOM) stroke(this.grid(), '#8886', 1);
+    if (onDiff && scale < DOT_SIZE) {
+      const size = DOT_SIZE / scale;
+      context.fillStyle = '#e00020';
+      for (const [x, y] of this.diff.dots) context.fillRect(x + (1 - size) / 2, y + (1 - size) / 2, size, size);
+    }
     if (this.marks) {
       const outlines = new Path2D();
       // On the diff, an outline would hide the few pixels inside it until they are large.
       if (!onDiff || scale >= 4) for (const shape of this.shapes?.values() ?? []) outlines.addPath(shape.path);
       stroke(outlines, '#000', scale >= 4 ? 4 : 2.5);
       stroke(outlines, '#00f0ff', scale >= 4 ? 2 : 1);
-      stroke(boxes(this.spots), '#ff8c00', 2);
+      const small = this.spots.filter(([, , width, height]) => width * height < this.width * this.height / 20);
+      stroke(boxes(small), '#ff8c00', 2);
     }
     if (this.pixel && scale >= 4) {
       stroke(boxes([[...this.pixel, 1, 1]]), '#000', 3);

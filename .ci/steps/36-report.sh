@@ -1,0 +1,4 @@
+# The HTML report in headless Chromium.
+scripts/install-packages.sh browser
+make -s -j"$(nproc)"
+/usr/bin/python3 tests/browser/report.py build/drawcheck
