@@ -2,14 +2,18 @@
 
 #include "base/memory.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {
-    COMPARED_LENGTH = 48,
-    CASE_BIT = 0x20
+    COMPARED_LENGTH = 48
 };
 
-/* The letters to insert and delete, whatever their case. */
+static int fold(char letter) {
+    return letter == '-' ? '_' : letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+/* The letters to insert and delete. */
 static size_t edit_distance(const char *word, const char *name) {
     const size_t name_length = strnlen(name, COMPARED_LENGTH);
     size_t row[COMPARED_LENGTH + 1];
@@ -20,7 +24,7 @@ static size_t edit_distance(const char *word, const char *name) {
         size_t diagonal = row[0]++;
         for (size_t j = 1; j <= name_length; j++) {
             const size_t above = row[j];
-            const bool same = (word[i] | CASE_BIT) == (name[j - 1] | CASE_BIT);
+            const bool same = fold(word[i]) == fold(name[j - 1]);
             row[j] = same ? diagonal : DC_MIN(above, row[j - 1]) + 1;
             diagonal = above;
         }
@@ -34,4 +38,27 @@ void dc_nearest_offer(dc_nearest *nearest, const char *name) {
         nearest->name = name;
         nearest->distance = distance;
     }
+}
+
+static bool same_word(const char *left, const char *right) {
+    for (; *left && fold(*left) == fold(*right); left++) {
+        right++;
+    }
+    return !*left && !*right;
+}
+
+bool dc_choose(const char *word, const char *const *names, unsigned *choice, dc_error *error) {
+    for (unsigned i = 0; names[i]; i++) {
+        if (same_word(word, names[i])) {
+            *choice = i;
+            return true;
+        }
+    }
+    dc_error_set(error, "\"%.80s\" is not one of", word);
+    for (unsigned i = 0; names[i]; i++) {
+        const size_t used = strlen(error->message);
+        snprintf(error->message + used, sizeof error->message - used, "%s %s", i ? "," : ":",
+                 names[i]);
+    }
+    return false;
 }

@@ -157,7 +157,7 @@ typedef struct dc_light {
     float attenuation[3]; /* constant, linear and quadratic in distance; points only */
 } dc_light;
 
-typedef struct dc_scene {
+struct dc_scene {
     uint32_t width, height;
     float background[4];
     bool blank; /* a picture of nothing but background is meant */
@@ -172,11 +172,9 @@ typedef struct dc_scene {
     uint32_t draw_count, buffer_count, texture_count;
     size_t draw_capacity, buffer_capacity, texture_capacity;
     uint32_t borrowed_buffers, borrowed_textures; /* the first so many belong to another scene */
-} dc_scene;
+};
 
-/* Empty, with an opaque black background. */
-dc_scene *dc_scene_create(uint32_t width, uint32_t height, dc_error *error);
-void dc_scene_free(dc_scene *scene);
+/* drawcheck.h declares dc_scene_create and dc_scene_free. */
 
 /* A copy whose draws may be changed, and which may gain buffers. It shares the original's buffers
  * and textures, so it must leave their bytes alone and be freed first. */

@@ -46,6 +46,9 @@ bool dc_mesh_roughen(const dc_mesh *mesh, double amount, uint64_t seed, dc_error
  * closed, and open borders stay curves. */
 bool dc_mesh_subdivide(dc_mesh *mesh, uint32_t levels, dc_error *error);
 
+/* False if the vector has no length. One that is a unit long already keeps its bits. */
+bool dc_make_unit(float vector[3]);
+
 /* Replaces the normals, those of morph targets too. Flat ones need three vertices a triangle. */
 bool dc_mesh_make_normals(dc_mesh *mesh, bool flat, dc_error *error);
 

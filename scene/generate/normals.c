@@ -3,6 +3,20 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+
+#define UNIT_SLACK 1e-6
+
+bool dc_make_unit(float vector[3]) {
+    double square = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        square += (double)vector[axis] * vector[axis];
+    }
+    for (int axis = 0; square > 0 && fabs(square - 1) > UNIT_SLACK && axis < 3; axis++) {
+        vector[axis] = (float)(vector[axis] / sqrt(square));
+    }
+    return square > 0 && isfinite(square);
+}
 
 static bool separate_triangles(dc_mesh *mesh, dc_error *error) {
     dc_mesh apart;
@@ -51,14 +65,13 @@ static void fill_normals(const dc_mesh *mesh, const uint32_t *welded, const floa
     }
     /* Backwards, as a sum is kept by the first of the vertices that share it. */
     for (uint32_t vertex = mesh->vertex_count; vertex-- > 0;) {
-        const float *sum = dc_mesh_at(mesh, slot, welded ? welded[vertex] : vertex);
-        const double length =
-            sqrt((double)sum[0] * sum[0] + (double)sum[1] * sum[1] + (double)sum[2] * sum[2]);
+        float unit[3];
+        memcpy(unit, dc_mesh_at(mesh, slot, welded ? welded[vertex] : vertex), sizeof unit);
+        dc_make_unit(unit);
         for (int axis = 0; axis < 3; axis++) {
-            const float unit = length > 0 ? (float)(sum[axis] / length) : (float)(axis == 1);
             /* A morph target's normal is a difference too. */
             dc_mesh_at(mesh, slot, vertex)[axis] =
-                unit - (shifts ? dc_mesh_at(mesh, DC_SLOT_NORMAL, vertex)[axis] : 0);
+                unit[axis] - (shifts ? dc_mesh_at(mesh, DC_SLOT_NORMAL, vertex)[axis] : 0);
         }
     }
 }

@@ -14,3 +14,10 @@ const char *const dc_filter_words[] = {"nearest", "linear", NULL};
 const char *const dc_mipmap_words[] = {"none", "nearest", "linear", NULL};
 const char *const dc_wrap_words[] = {"repeat", "clamp", "mirror", NULL};
 const char *const dc_index_type_words[] = {"u8", "u16", "u32", NULL};
+const char *const dc_quality_words[] = {"nearest", "linear", "trilinear", NULL};
+
+void dc_set_quality(dc_sampler *sampler, dc_quality quality) {
+    sampler->magnify = quality == DC_QUALITY_NEAREST ? DC_FILTER_NEAREST : DC_FILTER_LINEAR;
+    sampler->minify = sampler->magnify;
+    sampler->mipmap = quality == DC_QUALITY_TRILINEAR ? DC_MIPMAP_LINEAR : DC_MIPMAP_NONE;
+}

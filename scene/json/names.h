@@ -3,6 +3,8 @@
 #ifndef DC_SCENE_JSON_NAMES_H
 #define DC_SCENE_JSON_NAMES_H
 
+#include "scene/texture.h"
+
 #define DC_SCENE_VERSION 1
 
 extern const char *const dc_mode_words[];
@@ -15,5 +17,15 @@ extern const char *const dc_filter_words[];
 extern const char *const dc_mipmap_words[];
 extern const char *const dc_wrap_words[];
 extern const char *const dc_index_type_words[]; /* by index_size / 2 */
+
+/* A texture's "filter": one word for its magnifying, minifying and mipmap filters. */
+typedef enum dc_quality {
+    DC_QUALITY_NEAREST,
+    DC_QUALITY_LINEAR,
+    DC_QUALITY_TRILINEAR
+} dc_quality;
+
+extern const char *const dc_quality_words[];
+void dc_set_quality(dc_sampler *sampler, dc_quality quality);
 
 #endif

@@ -19,17 +19,11 @@ static bool read_wrap(const dc_json *texture, dc_wrap wrap[2]) {
 }
 
 static bool read_filters(const dc_json *at, dc_sampler *sampler) {
-    enum {
-        NEAREST,
-        LINEAR,
-        TRILINEAR
-    };
-    unsigned filter = LINEAR;
-    if (!dc_json_choice(at, "filter", DC_NAMES("nearest", "linear", "trilinear"), &filter)) {
+    dc_quality quality = DC_QUALITY_LINEAR;
+    if (!dc_json_choice(at, "filter", dc_quality_words, &quality)) {
         return false;
     }
-    sampler->magnify = sampler->minify = filter == NEAREST ? DC_FILTER_NEAREST : DC_FILTER_LINEAR;
-    sampler->mipmap = filter == TRILINEAR ? DC_MIPMAP_LINEAR : DC_MIPMAP_NONE;
+    dc_set_quality(sampler, quality);
     return dc_json_choice(at, "magnify", dc_filter_words, &sampler->magnify) &&
            dc_json_choice(at, "minify", dc_filter_words, &sampler->minify) &&
            dc_json_choice(at, "mipmap", dc_mipmap_words, &sampler->mipmap);

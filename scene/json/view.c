@@ -2,14 +2,9 @@
 #include "base/matrix_stack.h"
 #include "scene/json/reader.h"
 
-#include <math.h>
-
 #define DEFAULT_FOV_Y 45.0
 #define DEFAULT_NEAR 0.1
 #define DEFAULT_FAR 1000.0
-
-/* A direction this close to unit length keeps its bits. */
-#define UNIT_SLACK 1e-6
 
 static bool read_lens(const dc_reader *reader, const dc_json *camera, dc_mat4 *lens) {
     const bool flat = dc_json_has(camera, "height");
@@ -80,20 +75,9 @@ bool dc_read_camera(dc_reader *reader, const dc_json *object, dc_mat4 *view_proj
 }
 
 static bool read_direction(dc_reader *reader, const dc_json *at, float direction[3]) {
-    if (!dc_read_vector(reader, at, "direction", 3, 3, direction)) {
-        return false;
-    }
-    double square = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        square += (double)direction[axis] * direction[axis];
-    }
-    if (!(square > 0 && isfinite(square))) {
-        return dc_json_fail(at, NULL, "needs a \"position\", or a \"direction\" that has a length");
-    }
-    for (int axis = 0; fabs(square - 1) > UNIT_SLACK && axis < 3; axis++) {
-        direction[axis] = (float)(direction[axis] / sqrt(square));
-    }
-    return true;
+    return dc_read_vector(reader, at, "direction", 3, 3, direction) &&
+           (dc_make_unit(direction) ||
+            dc_json_fail(at, NULL, "needs a \"position\", or a \"direction\" that has a length"));
 }
 
 static bool read_light(dc_reader *reader, const dc_json *at, dc_light *light) {

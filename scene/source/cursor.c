@@ -234,36 +234,9 @@ bool dc_json_size(const dc_json *object, const char *key, uint64_t *size) {
     return ok;
 }
 
-static int fold(char letter) {
-    return letter == '-' ? '_' : letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
-static bool same_word(const char *left, const char *right) {
-    for (; *left && fold(*left) == fold(*right); left++) {
-        right++;
-    }
-    return !*left && !*right;
-}
-
 bool dc_json_choice(const dc_json *at, const char *key, const char *const *names,
                     unsigned *choice) {
     const char *text = NULL;
-    if (!dc_json_text(at, key, &text)) {
-        return false;
-    }
-    if (!text) {
-        return true;
-    }
-    for (unsigned i = 0; names[i]; i++) {
-        if (same_word(text, names[i])) {
-            *choice = i;
-            return true;
-        }
-    }
-    char known[PLACE_ROOM] = "";
-    for (unsigned i = 0; names[i]; i++) {
-        const size_t used = strlen(known);
-        snprintf(known + used, sizeof known - used, "%s%s", i ? ", " : "", names[i]);
-    }
-    return dc_json_fail(at, key, "\"%.80s\" is not one of: %s", text, known);
+    return dc_json_text(at, key, &text) &&
+           (!text || dc_choose(text, names, choice, at->error) || dc_json_blame(at, key));
 }

@@ -62,7 +62,6 @@ bool dc_json_size(const dc_json *object, const char *key, uint64_t *size);
 /* With a NULL key, these read `at` itself. */
 bool dc_json_integer(const dc_json *at, const char *key, int64_t least, int64_t most,
                      int64_t *integer);
-/* The position of a string among `names`. Case does not matter, nor '-' for '_'. */
 bool dc_json_choice(const dc_json *at, const char *key, const char *const *names, unsigned *choice);
 
 /* An item of a list of numbers. JSON has no words for "nan", "inf" and "-inf", so they are strings.

@@ -1,0 +1,19 @@
+# ThreadSanitizer, on all that runs in threads: the pool, the rasterizer, the judge and the C API.
+# It cannot map its shadow memory under some kernels' address randomization.
+build=(make -s -j"$(nproc)" CC=clang BUILD=build/threads CFLAGS="-O1 -g -fsanitize=thread")
+"${build[@]}" all build/threads/tests/{api/test_api,base/test_pool}
+run() { TSAN_OPTIONS=halt_on_error=1 "${fixed_addresses[@]}" "$@"; }
+fixed_addresses=(setarch -R)
+setarch -R true 2>/dev/null || fixed_addresses=()
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+run build/threads/tests/api/test_api
+run build/threads/tests/base/test_pool
+for scene in valley grass blending fish lines-points; do
+    run build/threads/drawcheck render golden/$scene.json -o "$work/$scene.png" --threads 4
+done
+status=0
+run build/threads/drawcheck verify golden/grass.json "$work/fish.png" --out "$work/report" >/dev/null || status=$?
+[ $status = 1 ]
+run build/threads/drawcheck compare golden golden --out "$work/report"

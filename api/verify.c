@@ -1,0 +1,110 @@
+/* The verdict and the diagnosis, as one result that the caller owns. */
+#include "api/pixels.h"
+#include "base/memory.h"
+#include "compare/diagnosis.h"
+
+#include <stdlib.h>
+
+/* What a dc_verification points to. */
+typedef struct owner {
+    dc_verification result; /* first, so that its address is the owner's */
+    dc_diagnosis diagnosis;
+    dc_faulty_instance *instances;
+    dc_named_mistake *mistakes;
+    dc_message *messages;
+    char *text;
+} owner;
+
+static dc_verdict_options convert_options(const dc_verify_options *given,
+                                          const dc_pixel_layout *layout) {
+    const dc_verify_options options = given ? *given : (dc_verify_options){0};
+    return (dc_verdict_options){.precision = {.subpixel_bits = options.subpixel_bits,
+                                              .depth_bits = options.depth_bits,
+                                              .samples = options.samples,
+                                              .srgb = options.srgb,
+                                              .no_alpha = options.ignore_alpha || layout->rgb},
+                                .coverage_only = options.coverage_only};
+}
+
+static bool judge_image(const dc_scene *scene, const dc_image *image,
+                        const dc_verdict_options *options, owner *kept, dc_error *error) {
+    dc_renderer *renderer = dc_renderer_for(scene, error);
+    dc_judge *judge = renderer ? dc_judge_create(renderer, error) : NULL;
+    dc_verdict verdict = {0};
+    dc_survey survey = {0};
+    const bool ok =
+        judge && dc_judge_image(judge, scene, image, options, &verdict, error) &&
+        dc_judge_survey(judge, scene, options, &survey, error) &&
+        dc_diagnose(renderer, judge, scene, image, options, &verdict, &kept->diagnosis, error);
+    kept->result = (dc_verification){.pass = verdict.pass,
+                                     .wrong_pixels = verdict.wrong_pixels,
+                                     .decided = survey.decided,
+                                     .unverifiable_instances = survey.unverifiable};
+    dc_judge_destroy(judge);
+    dc_renderer_destroy(renderer);
+    return ok;
+}
+
+static bool publish(owner *kept, const dc_scene *scene, dc_error *error) {
+    const dc_diagnosis *diagnosis = &kept->diagnosis;
+    dc_verification *result = &kept->result;
+    result->instance_count = diagnosis->culprit_count;
+    result->mistake_count = diagnosis->mistakes.count;
+    result->instances = kept->instances =
+        dc_allocate(result->instance_count, sizeof *kept->instances, error);
+    result->mistakes = kept->mistakes =
+        dc_allocate(result->mistake_count, sizeof *kept->mistakes, error);
+    result->text = kept->text = dc_diagnosis_text(diagnosis, scene, error);
+    kept->messages = dc_allocate(result->mistake_count, sizeof *kept->messages, error);
+    if (!kept->instances || !kept->mistakes || !kept->text || !kept->messages) {
+        return false;
+    }
+    for (size_t i = 0; i < result->instance_count; i++) {
+        const dc_culprit *culprit = &diagnosis->culprits[i];
+        kept->instances[i] =
+            (dc_faulty_instance){culprit->place.draw, culprit->place.part, culprit->place.instance,
+                                 dc_problem_name(culprit->problem)};
+    }
+    for (size_t i = 0; i < result->mistake_count; i++) {
+        const dc_finding *finding = &diagnosis->mistakes.items[i];
+        kept->messages[i] = dc_finding_message(finding);
+        kept->mistakes[i] = (dc_named_mistake){finding->id, kept->messages[i].text, finding->fix};
+    }
+    return true;
+}
+
+dc_verification *dc_scene_verify(const dc_scene *scene, const void *pixels,
+                                 const dc_pixel_layout *layout, const dc_verify_options *options,
+                                 dc_error *error) {
+    if (scene->draw_count == 0 && !scene->blank) {
+        dc_error_set(error, "the scene has no draws, so there is nothing to verify");
+        return NULL;
+    }
+    owner *kept = dc_allocate(1, sizeof *kept, error);
+    dc_image image = {0};
+    bool ok = kept && dc_pixels_import(pixels, layout, &image, error);
+    if (ok && (image.width != scene->width || image.height != scene->height)) {
+        ok = dc_diagnose_size(scene, &image, &kept->diagnosis, error);
+    } else if (ok) {
+        const dc_verdict_options converted = convert_options(options, layout);
+        ok = judge_image(scene, &image, &converted, kept, error);
+    }
+    dc_image_free(&image);
+    if (!ok || !publish(kept, scene, error)) {
+        dc_verification_free((dc_verification *)kept);
+        return NULL;
+    }
+    return &kept->result;
+}
+
+void dc_verification_free(dc_verification *verification) {
+    owner *kept = (owner *)verification;
+    if (kept) {
+        dc_diagnosis_free(&kept->diagnosis);
+        free(kept->instances);
+        free(kept->mistakes);
+        free(kept->messages);
+        free(kept->text);
+        free(kept);
+    }
+}
