@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "cli/bench_techniques.h"
 #include "cli/check/scenes.h"
 #include "cli/options.h"
 #include "cli/painter.h"
@@ -8,10 +9,12 @@
 #include "scene/validate.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct settings {
     dc_load_options load;
     dc_painter_options painter;
+    dc_gl_options gl;
     uint32_t frames;
     bool json;
 } settings;
@@ -31,7 +34,9 @@ static const dc_option OPTIONS[] = {
     {"driver", "NAME", dc_parse_text, offsetof(settings, painter.driver),
      DC_DRIVER_HELP " (default: the best GL driver)", 0},
     {"technique", "NAME", dc_parse_text, offsetof(settings, painter.technique),
-     "how GL draws (default: attribute)", 0},
+     "how GL draws (default: attribute); `all` compares them", 0},
+    {"refill", NULL, dc_parse_flag, offsetof(settings, gl.refill),
+     "GL uploads the instance data again in every frame", 0},
     {"size", "WxH", dc_parse_size, offsetof(settings, load.width), "in place of each scene's own",
      0},
     {"frames", "N", dc_parse_positive, offsetof(settings, frames),
@@ -58,7 +63,7 @@ static bool time_scene(const contestants *both, const dc_scene *scene, frame_tim
     }
     dc_gl_job *job;
     const dc_outcome outcome = dc_gl_job_create(both->peer.driver, both->peer.technique, scene,
-                                                NULL, &job, &times->why_not);
+                                                &both->chosen->gl, &job, &times->why_not);
     if (outcome != DC_DONE) {
         *error = times->why_not;
         return outcome == DC_SKIPPED;
@@ -122,14 +127,29 @@ static bool bench_files(const contestants *both, const dc_scene_files *files, dc
     return ok;
 }
 
+static bool bench_techniques(const contestants *both, const dc_scene_files *files,
+                             dc_error *error) {
+    const settings *chosen = both->chosen;
+    if (!both->peer.driver) {
+        return dc_fail(error, "the reference has no techniques: name a GL driver with --driver");
+    }
+    dc_painter_announce(&both->peer);
+    const dc_technique_bench bench = {both->peer.driver, both->reference, chosen->gl,
+                                      chosen->load,      chosen->frames,  chosen->json};
+    return dc_bench_techniques(&bench, files, error);
+}
+
 static int run(const void *context, const dc_words *operands, dc_error *error) {
     contestants both = {.chosen = context};
+    dc_painter_options peer = both.chosen->painter;
+    const bool all = peer.technique && strcmp(peer.technique, "all") == 0;
+    peer.technique = all ? NULL : peer.technique;
     dc_scene_files files = {0};
-    bool ok = dc_scene_files_find(operands, &files, error) &&
-              dc_painter_open(&both.peer, &both.chosen->painter, error);
+    bool ok = ((all && operands->count == 0) || dc_scene_files_find(operands, &files, error)) &&
+              dc_painter_open(&both.peer, &peer, error);
     if (ok) {
-        both.reference = dc_renderer_create(&both.chosen->painter.reference, error);
-        ok = both.reference && bench_files(&both, &files, error);
+        both.reference = dc_renderer_create(&peer.reference, error);
+        ok = both.reference && (all ? bench_techniques : bench_files)(&both, &files, error);
         dc_renderer_destroy(both.reference);
         dc_painter_close(&both.peer);
     }
@@ -145,9 +165,10 @@ const dc_command dc_bench_command = {
         "Gives the median time of whole warm frames, from the clear to finished pixels. GL has "
         "its\n"
         "shaders compiled and its buffers uploaded, and reads nothing back. With no argument: the\n"
-        "built-in scenes.",
+        "built-in scenes, or for --technique all, 100, 1,000 and 100,000 cubes.",
     .examples = "drawcheck bench --size 1920x1080\n"
-                "drawcheck bench model.glb --driver egl --json",
+                "drawcheck bench model.glb --driver egl --json\n"
+                "drawcheck bench --technique all",
     .most_operands = SIZE_MAX,
     .options = OPTIONS,
     .settings_size = sizeof(settings),

@@ -2,13 +2,13 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "cli/results.h"
 #include "cli/timing.h"
 #include "scene/generate/placement.h"
 #include "scene/generate/shapes.h"
 #include "scene/validate.h"
 
 #include <inttypes.h>
-#include <jansson.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -89,9 +89,10 @@ typedef struct subject {
 static uint64_t count_instances(const dc_scene *scene) {
     uint64_t instances = 0;
     for (const dc_draw *draw = scene->draws; draw < scene->draws + scene->draw_count; draw++) {
-        uint32_t most = 0;
+        uint64_t most = 0;
         for (uint32_t i = 0; i < draw->part_count; i++) {
-            most = DC_MAX(most, draw->parts[i].instance_count);
+            most = DC_MAX(most,
+                          (uint64_t)draw->parts[i].base_instance + draw->parts[i].instance_count);
         }
         instances += most;
     }
@@ -147,22 +148,20 @@ static bool time_scene(const dc_technique_bench *bench, const dc_scene *scene, c
     return ok || dc_fail_in(error, "%s", label);
 }
 
-bool dc_bench_techniques(const dc_technique_bench *bench, const dc_words *paths, dc_error *error) {
+bool dc_bench_techniques(const dc_technique_bench *bench, const dc_scene_files *files,
+                         dc_error *error) {
     static const uint32_t counts[] = {100, 1000, 100000};
     json_t *rows = json_array();
     bool ok = rows || dc_fail_memory(error);
-    for (size_t i = 0; ok && i < (paths->count ? paths->count : DC_COUNT(counts)); i++) {
-        dc_scene *scene = paths->count ? dc_scene_load(paths->items[i], &bench->load, error)
+    for (size_t i = 0; ok && i < (files->count ? files->count : DC_COUNT(counts)); i++) {
+        dc_scene *scene = files->count ? dc_scene_load(files->items[i].path, &bench->load, error)
                                        : create_cubes(&bench->load, counts[i], error);
         ok = scene &&
-             time_scene(bench, scene, paths->count ? paths->items[i] : "cubes", rows, error);
+             time_scene(bench, scene, files->count ? files->items[i].name : "cubes", rows, error);
         dc_scene_free(scene);
     }
     ok = ok && (json_array_size(rows) > 0 || dc_fail(error, "every technique was skipped"));
-    if (ok && bench->json) {
-        json_dumpf(rows, stdout, JSON_INDENT(1) | JSON_REAL_PRECISION(5));
-        putchar('\n');
-    }
+    ok = ok && (!bench->json || dc_print_json(json_incref(rows), error));
     json_decref(rows);
     return ok;
 }

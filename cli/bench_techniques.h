@@ -2,7 +2,7 @@
 #ifndef DC_CLI_BENCH_TECHNIQUES_H
 #define DC_CLI_BENCH_TECHNIQUES_H
 
-#include "base/words.h"
+#include "cli/check/scenes.h"
 #include "gl/render.h"
 #include "ref/render.h"
 #include "scene/load.h"
@@ -16,7 +16,8 @@ typedef struct dc_technique_bench {
     bool json;
 } dc_technique_bench;
 
-/* Times the scenes at these paths; with none, 100, 1,000 and 100,000 cubes. Prints the results. */
-bool dc_bench_techniques(const dc_technique_bench *bench, const dc_words *paths, dc_error *error);
+/* Times these scenes; with none, 100, 1,000 and 100,000 cubes. Prints the results. */
+bool dc_bench_techniques(const dc_technique_bench *bench, const dc_scene_files *files,
+                         dc_error *error);
 
 #endif

@@ -1,12 +1,10 @@
 /* `drivers`: each driver found, and the techniques that it can run. */
-#include "base/text.h"
 #include "cli/options.h"
+#include "cli/results.h"
 #include "gl/framebuffer.h"
 #include "gl/render.h"
 
-#include <jansson.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct drivers_settings {
@@ -14,19 +12,12 @@ typedef struct drivers_settings {
     bool json;
 } drivers_settings;
 
-static json_t *text_value(const char *text, dc_error *error) {
-    char *printable = dc_printable(text, "\n", error);
-    json_t *value = printable ? json_string(printable) : NULL;
-    free(printable);
-    return value;
-}
-
-static json_t *describe_context(const dc_gl_context *context, dc_error *error) {
+static json_t *describe_context(const dc_gl_context *context) {
     const dc_precision *precision = &context->precision;
     return json_pack(
         "{s:s, s:o, s:o, s:o, s:i, s:i, s:i, s:i, s:i}", "api", dc_gl_api_name(context->api),
-        "vendor", text_value(context->vendor, error), "renderer",
-        text_value(context->renderer, error), "version", text_value(context->version, error),
+        "vendor", dc_json_printable(context->vendor), "renderer",
+        dc_json_printable(context->renderer), "version", dc_json_printable(context->version),
         "largest_side", dc_gl_framebuffer_limit(&context->gl), "subpixel_bits",
         precision->subpixel_bits, "depth_bits", precision->depth_bits, "vertex_float_bits",
         precision->vertex_float_bits, "fragment_float_bits", precision->fragment_float_bits);
@@ -41,12 +32,12 @@ static json_t *append(json_t *array, json_t *item) {
     return array;
 }
 
-static json_t *describe_driver(dc_gl_driver *driver, bool is_default, dc_error *error) {
+static json_t *describe_driver(dc_gl_driver *driver, bool is_default) {
     dc_error reason;
     json_t *contexts = json_array();
     for (dc_gl_api api = 0; api < DC_GL_API_COUNT; api++) {
         const dc_gl_context *context = dc_gl_driver_context(driver, api, &reason);
-        contexts = context ? append(contexts, describe_context(context, error)) : contexts;
+        contexts = context ? append(contexts, describe_context(context)) : contexts;
     }
     json_t *techniques = json_array();
     json_t *skipped = json_array();
@@ -56,7 +47,7 @@ static json_t *describe_driver(dc_gl_driver *driver, bool is_default, dc_error *
             techniques = append(techniques, json_string(name));
         } else {
             skipped = append(skipped, json_pack("{s:s, s:o}", "technique", name, "reason",
-                                                text_value(reason.message, error)));
+                                                dc_json_printable(reason.message)));
         }
     }
     return json_pack("{s:s, s:b, s:b, s:o, s:o, s:o}", "name", dc_gl_driver_name(driver),
@@ -64,13 +55,13 @@ static json_t *describe_driver(dc_gl_driver *driver, bool is_default, dc_error *
                      techniques, "skipped", skipped);
 }
 
-static json_t *describe_name(const char *name, const char *best, dc_error *error) {
+static json_t *describe_name(const char *name, const char *best) {
     dc_error reason;
     dc_gl_driver *driver = dc_gl_driver_open(name, &reason);
     json_t *entry = driver
-                        ? describe_driver(driver, strcmp(name, best) == 0, error)
-                        : json_pack("{s:o, s:b, s:o}", "name", text_value(name, error), "available",
-                                    false, "reason", text_value(reason.message, error));
+                        ? describe_driver(driver, strcmp(name, best) == 0)
+                        : json_pack("{s:o, s:b, s:o}", "name", dc_json_printable(name), "available",
+                                    false, "reason", dc_json_printable(reason.message));
     dc_gl_driver_close(driver);
     return entry;
 }
@@ -131,24 +122,23 @@ static int run(const void *options, const dc_words *operands, dc_error *error) {
     const size_t count = settings->driver ? 1 : dc_gl_driver_names(names);
     json_t *list = json_array();
     for (size_t i = 0; i < count; i++) {
-        list = append(list, settings->driver ? describe_name(settings->driver, "", error)
-                                             : describe_name(names[i], best, error));
+        list = append(list, settings->driver ? describe_name(settings->driver, "")
+                                             : describe_name(names[i], best));
     }
     if (!list) {
         dc_error_set(error, "out of memory");
         return DC_EXIT_TROUBLE;
     }
-    if (settings->json) {
-        json_dumpf(list, stdout, JSON_INDENT(1));
+    for (size_t i = 0; !settings->json && i < count; i++) {
+        print_driver(json_array_get(list, i));
         putchar('\n');
-    } else {
-        for (size_t i = 0; i < count; i++) {
-            print_driver(json_array_get(list, i));
-            putchar('\n');
-        }
-        print_techniques();
     }
-    json_decref(list);
+    if (!settings->json) {
+        print_techniques();
+        json_decref(list);
+    } else if (!dc_print_json(list, error)) {
+        return DC_EXIT_TROUBLE;
+    }
     if (!*best) {
         *error = reason;
     }

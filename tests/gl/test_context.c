@@ -128,6 +128,18 @@ TEST(the_drivers_command_lists_and_explains) {
     assert_contains(result.err, "named by DRAWCHECK_EGL_LIBRARY");
 }
 
+TEST(bench_gives_each_technique_its_draw_calls) {
+    const shell_result result =
+        shell("$DRAWCHECK bench golden/three-parts.json --technique all --driver osmesa --frames 1 "
+              "--refill "
+              "| awk '$2 != \"skipped:\" { print $1, $3 } $2 == \"skipped:\" { print $1, $2 }'");
+    assert_contains(result.out, "\nattribute 3\n");
+    assert_contains(result.out, "\nuniform 36\n");
+    assert_contains(result.out, "\nmerged 1\n");
+    assert_contains(result.out, "\nes2 skipped:\n");
+    assert_int_equal(shell("$DRAWCHECK bench --technique all --driver ref").status, 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(osmesa_and_egl_take_turns_in_one_process),
@@ -137,6 +149,7 @@ int main(void) {
         cmocka_unit_test(an_extension_is_a_whole_word),
         cmocka_unit_test(errors_are_named),
         cmocka_unit_test(the_drivers_command_lists_and_explains),
+        cmocka_unit_test(bench_gives_each_technique_its_draw_calls),
     };
     return cmocka_run_group_tests(tests, scratch_create, scratch_remove);
 }
