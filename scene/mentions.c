@@ -4,21 +4,24 @@
 #include "scene/source/source.h"
 
 #include <jansson.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct search {
-    const char *scene_path, *path;
-    bool found;
+    const char *scene_path;
+    dc_paths *mentions;
     dc_error *error;
 } search;
 
 static bool try_name(search *self, const char *name, bool decode) {
-    char *named = dc_source_path(self->scene_path, name, decode, self->error);
-    const bool ok = named != NULL;
-    self->found |= ok && (!strcmp(named, self->path) || dc_same_file(named, self->path));
-    free(named);
-    return ok;
+    char *path = dc_source_path(self->scene_path, name, decode, self->error);
+    char resolved[PATH_MAX];
+    if (path && realpath(path, resolved)) {
+        free(path);
+        path = dc_format(self->error, "%s", resolved);
+    }
+    return dc_paths_adopt(self->mentions, path, self->error);
 }
 
 /* `at` follows a key, in text that is terminated at `end`. */
@@ -33,27 +36,39 @@ static bool try_value(search *self, const char *at, const char *end) {
     const char *name = json_string_value(value);
     const bool ok = !name || (try_name(self, name, false) && try_name(self, name, true));
     json_decref(value);
-    return ok;
+    return ok && (name || json_error_code(&cause) != json_error_out_of_memory ||
+                  dc_fail_memory(self->error));
 }
 
 /* A search of the bytes serves JSON, glTF and GLB alike, and scenes that do not load. */
-bool dc_scene_mentions(const char *scene_path, const char *path, bool *mentions, dc_error *error) {
+bool dc_mentions_add(dc_paths *mentions, const char *scene_path, dc_error *error) {
     dc_bytes file;
     if (!dc_file_read(scene_path, &file, error)) {
         return false;
     }
-    search self = {scene_path, path, false, error};
+    search self = {scene_path, mentions, error};
     const char *end = (const char *)file.data + file.size;
     static const char *const keys[] = {"\"uri\"", "\"file\"", NULL};
     bool ok = true;
     for (const char *const *key = keys; *key; key++) {
         const char *at = (const char *)file.data;
-        while (ok && !self.found && (at = memmem(at, (size_t)(end - at), *key, strlen(*key)))) {
+        while (ok && (at = memmem(at, (size_t)(end - at), *key, strlen(*key)))) {
             at += strlen(*key);
             ok = try_value(&self, at, end);
         }
     }
     free(file.data);
-    *mentions = self.found;
+
     return ok;
+}
+
+bool dc_mentions_have(const dc_paths *mentions, const char *path) {
+    char resolved[PATH_MAX];
+    const char *wanted = realpath(path, resolved) ? resolved : path;
+    for (size_t i = 0; i < mentions->count; i++) {
+        if (!strcmp(mentions->items[i], wanted)) {
+            return true;
+        }
+    }
+    return false;
 }

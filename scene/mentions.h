@@ -2,9 +2,12 @@
 #ifndef DC_SCENE_MENTIONS_H
 #define DC_SCENE_MENTIONS_H
 
-#include "base/error.h"
+#include "base/walk.h"
 
-/* Whether a "uri" or a "file" in the scene leads to `path`, which need not exist. */
-bool dc_scene_mentions(const char *scene_path, const char *path, bool *mentions, dc_error *error);
+/* Adds the path of every "uri" and "file" in the scene, whether or not it exists. */
+bool dc_mentions_add(dc_paths *mentions, const char *scene_path, dc_error *error);
+
+/* Whether one of them leads to `path`. */
+bool dc_mentions_have(const dc_paths *mentions, const char *path);
 
 #endif

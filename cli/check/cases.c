@@ -21,6 +21,7 @@ typedef struct dc_check_worker {
     dc_renderer *renderer;
     dc_judge *judge;
     dc_gl_driver *driver;
+    dc_neighbours neighbours;
 
     const dc_scene_file *file; /* whose cases are running */
     dc_subject subject;
@@ -68,6 +69,7 @@ static void close_scene(worker *self) {
 void dc_check_stop(void *context) {
     worker *self = ((dc_check *)context)->worker;
     close_scene(self);
+    dc_neighbours_free(&self->neighbours);
     dc_image_free(&self->image);
     dc_image_free(&self->passed);
     dc_gl_driver_close(self->driver);
@@ -121,12 +123,11 @@ static bool differ_from_golden(const worker *self, const dc_golden *golden, cons
            (!explain || (outcome->pictures = dc_pictures_pack(&pictures, error)));
 }
 
-static bool check_reference(const worker *self, bool explain, dc_case_outcome *outcome,
-                            dc_error *error) {
+static bool check_reference(worker *self, bool explain, dc_case_outcome *outcome, dc_error *error) {
     const dc_subject *subject = &self->subject;
     dc_golden golden;
     dc_diff diff = {0};
-    bool ok = dc_golden_read(subject, &golden, error);
+    bool ok = dc_golden_read(subject, &self->neighbours, &golden, error);
     if (ok && !golden.image.pixels) {
         ok = dc_subject_shows_something(subject, error) &&
              lack_golden(self, &golden, outcome, error);

@@ -1,7 +1,6 @@
 #include "cli/check/golden.h"
 
 #include "base/png.h"
-#include "base/walk.h"
 #include "cli/check/scenes.h"
 #include "scene/mentions.h"
 
@@ -13,6 +12,7 @@
 /* What is known of the file at the golden's path. */
 typedef struct candidate {
     const dc_subject *subject;
+    dc_neighbours *neighbours;
     dc_golden *golden;
     bool is_first_choice; /* NAME.png, which may be something else */
     bool exists, is_readable, is_by_drawcheck;
@@ -96,21 +96,46 @@ static bool shows_namesake(const candidate *self, const char *other) {
     return shows;
 }
 
-static bool ask_neighbours(const candidate *self, bool updating, bool *taken, dc_error *error) {
-    const char *path = self->subject->path;
-    const int length = (int)(basename(path) - path);
-    char *folder = dc_format(error, "%.*s./", length, path);
-    dc_paths scenes = {0};
-    bool ok = folder && dc_walk(folder, is_scene_here, NULL, &scenes, error);
-    for (size_t i = 0; ok && !*taken && i < scenes.count; i++) {
-        char *other = dc_format(error, "%.*s%s", length, path, scenes.items[i]);
-        ok = other && dc_scene_mentions(other, self->golden->path, taken, error);
-        *taken = *taken || (ok && updating && shows_namesake(self, other));
-        free(other);
+static bool meet_neighbours(dc_neighbours *neighbours, const char *scene, dc_error *error) {
+    const int length = (int)(basename(scene) - scene);
+    char *folder = dc_format(error, "%.*s./", length, scene);
+    if (folder && neighbours->folder && !strcmp(folder, neighbours->folder)) {
+        free(folder);
+        return true;
     }
-    dc_paths_free(&scenes);
-    free(folder);
+    dc_neighbours_free(neighbours);
+    neighbours->folder = folder;
+    dc_paths names = {0};
+    bool ok = folder && dc_walk(folder, is_scene_here, NULL, &names, error);
+    for (size_t i = 0; ok && i < names.count; i++) {
+        char *path = dc_format(error, "%.*s%s", length, scene, names.items[i]);
+        ok = dc_paths_adopt(&neighbours->scenes, path, error) &&
+             dc_mentions_add(&neighbours->mentions, path, error);
+    }
+    dc_paths_free(&names);
+    if (!ok) {
+        dc_neighbours_free(neighbours);
+    }
     return ok;
+}
+
+static bool ask_neighbours(const candidate *self, bool updating, bool *taken, dc_error *error) {
+    const dc_paths *scenes = &self->neighbours->scenes;
+    if (!meet_neighbours(self->neighbours, self->subject->path, error)) {
+        return false;
+    }
+    *taken = dc_mentions_have(&self->neighbours->mentions, self->golden->path);
+    for (size_t i = 0; updating && !*taken && i < scenes->count; i++) {
+        *taken = shows_namesake(self, scenes->items[i]);
+    }
+    return true;
+}
+
+void dc_neighbours_free(dc_neighbours *neighbours) {
+    free(neighbours->folder);
+    neighbours->folder = NULL;
+    dc_paths_free(&neighbours->scenes);
+    dc_paths_free(&neighbours->mentions);
 }
 
 /* Doubt falls both ways: `check` still judges against such a file, and --update spares it. */
@@ -124,12 +149,13 @@ static bool find_other_use(const candidate *self, bool updating, bool *taken, dc
     const bool is_stranger =
         self->is_readable && !self->is_by_drawcheck &&
         (image->width != reference->width || image->height != reference->height);
-    *taken = equals_a_texture(self) || (updating && is_stranger);
-    if (!*taken && !dc_scene_mentions(self->subject->path, self->golden->path, taken, error)) {
-        return false;
-    }
-    return *taken || !self->exists || (self->is_by_drawcheck && !updating) ||
-           ask_neighbours(self, updating, taken, error);
+    dc_paths own = {0};
+    const bool ok = dc_mentions_add(&own, self->subject->path, error);
+    *taken = dc_mentions_have(&own, self->golden->path) || equals_a_texture(self) ||
+             (updating && is_stranger);
+    dc_paths_free(&own);
+    const bool settled = *taken || !self->exists || (self->is_by_drawcheck && !updating);
+    return ok && (settled || ask_neighbours(self, updating, taken, error));
 }
 
 static bool choose(candidate *self, bool updating, dc_error *error) {
@@ -138,16 +164,17 @@ static bool choose(candidate *self, bool updating, dc_error *error) {
            (!taken || take_second_choice(self, error));
 }
 
-bool dc_golden_read(const dc_subject *subject, dc_golden *golden, dc_error *error) {
-    candidate self = {.subject = subject, .golden = golden};
+bool dc_golden_read(const dc_subject *subject, dc_neighbours *neighbours, dc_golden *golden,
+                    dc_error *error) {
+    candidate self = {.subject = subject, .neighbours = neighbours, .golden = golden};
     return choose(&self, false, error) &&
            (!self.exists || self.is_readable ||
             dc_fail(error, "%s: %s", golden->path, self.fault.message));
 }
 
-bool dc_golden_update(const dc_subject *subject, dc_golden *golden, dc_update *update,
-                      dc_error *error) {
-    candidate self = {.subject = subject, .golden = golden};
+bool dc_golden_update(const dc_subject *subject, dc_neighbours *neighbours, dc_golden *golden,
+                      dc_update *update, dc_error *error) {
+    candidate self = {.subject = subject, .neighbours = neighbours, .golden = golden};
     if (!choose(&self, true, error) || !dc_subject_shows_something(subject, error)) {
         return false;
     }

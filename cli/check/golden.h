@@ -3,6 +3,7 @@
 #ifndef DC_CLI_CHECK_GOLDEN_H
 #define DC_CLI_CHECK_GOLDEN_H
 
+#include "base/walk.h"
 #include "cli/check/subject.h"
 
 typedef struct dc_golden {
@@ -10,8 +11,17 @@ typedef struct dc_golden {
     dc_image image; /* no pixels if there is none */
 } dc_golden;
 
+/* Starts as zeros. Remembers one folder from call to call, so that its scenes are read once. */
+typedef struct dc_neighbours {
+    char *folder;
+    dc_paths scenes, mentions;
+} dc_neighbours;
+
+void dc_neighbours_free(dc_neighbours *neighbours);
+
 /* `golden` is the caller's to free, even on failure. */
-bool dc_golden_read(const dc_subject *subject, dc_golden *golden, dc_error *error);
+bool dc_golden_read(const dc_subject *subject, dc_neighbours *neighbours, dc_golden *golden,
+                    dc_error *error);
 
 typedef enum dc_update {
     DC_UPDATE_UNCHANGED,
@@ -21,8 +31,8 @@ typedef enum dc_update {
 
 /* Makes the reference's image the golden, in one step. A PNG that may be something else is left
  * as it is. */
-bool dc_golden_update(const dc_subject *subject, dc_golden *golden, dc_update *update,
-                      dc_error *error);
+bool dc_golden_update(const dc_subject *subject, dc_neighbours *neighbours, dc_golden *golden,
+                      dc_update *update, dc_error *error);
 
 void dc_golden_free(dc_golden *golden);
 

@@ -11,12 +11,13 @@ static const char *const update_names[] = {
 };
 
 /* What became of the scene's golden, or NULL if memory ran out. */
-static json_t *update_one(dc_subject subject) {
+static json_t *update_one(dc_subject subject, dc_neighbours *neighbours) {
     dc_error error;
     dc_golden golden = {0};
     dc_update update;
     json_t *entry;
-    if (dc_subject_open(&subject, &error) && dc_golden_update(&subject, &golden, &update, &error)) {
+    if (dc_subject_open(&subject, &error) &&
+        dc_golden_update(&subject, neighbours, &golden, &update, &error)) {
         entry = json_pack("{so ss so}", "scene", dc_json_printable(subject.path), "status",
                           update_names[update], "golden", dc_json_printable(golden.path));
     } else {
@@ -33,10 +34,12 @@ bool dc_update_goldens(const dc_scene_files *files, const dc_load_options *optio
     dc_renderer *renderer = dc_renderer_create(NULL, error);
     json_t *entries = json_array();
     size_t refused = 0;
+    dc_neighbours neighbours = {0};
     bool ok = renderer != NULL;
     for (size_t i = 0; ok && i < files->count; i++) {
         json_t *entry = update_one(
-            (dc_subject){.path = files->items[i].path, .options = options, .renderer = renderer});
+            (dc_subject){.path = files->items[i].path, .options = options, .renderer = renderer},
+            &neighbours);
         ok = json_array_append_new(entries, entry) == 0 || dc_fail_memory(error);
         if (ok && json_object_get(entry, "message")) {
             fprintf(stderr, "%s\n", json_string_value(json_object_get(entry, "message")));
@@ -49,6 +52,7 @@ bool dc_update_goldens(const dc_scene_files *files, const dc_load_options *optio
     ok = ok && (!json ||
                 dc_print_json(json_pack("{sb sO}", "pass", !refused, "goldens", entries), error));
     json_decref(entries);
+    dc_neighbours_free(&neighbours);
     dc_renderer_destroy(renderer);
     return ok && (!refused || dc_fail(error, "%zu of %zu golden%s could not be written", refused,
                                       files->count, dc_plural(files->count)));
