@@ -1,8 +1,19 @@
 #include "scene/generate/placement.h"
 
+#include "base/random.h"
+
 #include <string.h>
 
-dc_random dc_placement_random(uint64_t seed, dc_varied property) {
+/* Each property has a sequence of its own, so that varying one leaves the others as they were. */
+typedef enum varied {
+    VARIED_POSITION,
+    VARIED_ANGLES,
+    VARIED_SCALE,
+    VARIED_COLOR,
+    VARIED_WEIGHTS
+} varied;
+
+static dc_random sequence(uint64_t seed, varied property) {
     dc_random mixer = {seed ^ (uint64_t)property << 56};
     return (dc_random){dc_random_next(&mixer)};
 }
@@ -34,8 +45,8 @@ static void find_position(const dc_placement *placement, size_t instance, dc_ran
         position[axis] +=
             (float)dc_random_between(random, placement->low[axis], placement->high[axis]);
     }
-    if (placement->ground) {
-        position[1] += (float)dc_height_field_at(placement->ground, position[0], position[2]);
+    if (placement->ground.heights) {
+        position[1] += (float)dc_height_field_at(&placement->ground, position[0], position[2]);
     }
 }
 
@@ -82,9 +93,9 @@ static void find_scale(const dc_placement *placement, size_t instance, dc_random
 }
 
 void dc_place(const dc_placement *placement, dc_mat4 *matrices, size_t count) {
-    dc_random positions = dc_placement_random(placement->seed, DC_VARIED_POSITION);
-    dc_random angles = dc_placement_random(placement->seed, DC_VARIED_ANGLES);
-    dc_random scales = dc_placement_random(placement->seed, DC_VARIED_SCALE);
+    dc_random positions = sequence(placement->seed, VARIED_POSITION);
+    dc_random angles = sequence(placement->seed, VARIED_ANGLES);
+    dc_random scales = sequence(placement->seed, VARIED_SCALE);
     for (size_t instance = 0; instance < count; instance++) {
         float position[3] = {0};
         float rotation[4] = {0, 0, 0, 1};
@@ -93,5 +104,20 @@ void dc_place(const dc_placement *placement, dc_mat4 *matrices, size_t count) {
         find_rotation(placement, instance, &angles, rotation);
         find_scale(placement, instance, &scales, scale);
         matrices[instance] = dc_mat4_compose(position, rotation, scale);
+    }
+}
+
+void dc_pick_colors(const dc_placement *placement, float *colors, size_t count) {
+    dc_random random = sequence(placement->seed, VARIED_COLOR);
+    for (size_t i = 0; i < count; i++) {
+        dc_gradient_at(&placement->random_colors, dc_random_between(&random, 0, 1), colors + 4 * i);
+    }
+}
+
+void dc_pick_weights(const dc_placement *placement, float *weights, size_t count) {
+    dc_random random = sequence(placement->seed, VARIED_WEIGHTS);
+    for (size_t i = 0; i < count; i++) {
+        weights[i] = (float)dc_random_between(&random, placement->random_weights[0],
+                                              placement->random_weights[1]);
     }
 }

@@ -4,8 +4,7 @@
 #define DC_SCENE_GENERATE_PLACEMENT_H
 
 #include "base/matrix.h"
-#include "base/random.h"
-#include "scene/generate/height_field.h"
+#include "scene/generate/shapes.h"
 
 #include <stddef.h>
 
@@ -22,29 +21,22 @@ typedef struct dc_placement {
 
     uint32_t grid[3]; /* instances along each axis, x fastest, then z; zeros for no grid */
     float spacing[3], center[3];
-    float low[3], high[3];         /* a random offset lies in this box */
-    const dc_height_field *ground; /* adds its height; or NULL */
+    float low[3], high[3];  /* a random offset lies in this box */
+    dc_height_field ground; /* adds its height, if it has any */
 
     uint64_t seed;
     float random_angles[3][2]; /* each range is {least, most} */
     float random_scale[2];
     float random_stretch[2]; /* along y only */
+    dc_gradient random_colors;
+    float random_weights[2];
 } dc_placement;
-
-/* Each property has a sequence of its own, so that varying one leaves the others as they were. */
-typedef enum dc_varied {
-    DC_VARIED_POSITION,
-    DC_VARIED_ANGLES,
-    DC_VARIED_SCALE,
-    DC_VARIED_COLOR,
-    DC_VARIED_WEIGHTS
-} dc_varied;
-
-dc_random dc_placement_random(uint64_t seed, dc_varied property);
 
 /* Moves nothing. */
 dc_placement dc_placement_create(void);
 
 void dc_place(const dc_placement *placement, dc_mat4 *matrices, size_t count);
+void dc_pick_colors(const dc_placement *placement, float *colors, size_t count);
+void dc_pick_weights(const dc_placement *placement, float *weights, size_t count);
 
 #endif

@@ -1,7 +1,6 @@
 /* A draw's instances: listed or generated, and which of them each part draws. */
 #include "base/limits.h"
 #include "base/memory.h"
-#include "scene/generate/shapes.h"
 #include "scene/json/reader.h"
 
 #include <math.h>
@@ -12,15 +11,13 @@ typedef struct instances {
     const dc_json *at;
     dc_json random;
     dc_draw *draw;
-    dc_placement placement;
-    dc_floats positions, rotations, angles, scales;
-    bool generated; /* the matrices come from `placement` */
-    size_t count;   /* of matrices */
-    uint32_t divisor;
+    dc_generated *generated; /* NULL if the matrices are listed */
+    size_t count;            /* of matrices */
+    uint32_t divisor, color_divisor;
 } instances;
 
 static bool read_grid(instances *group, const dc_json *grid) {
-    dc_placement *placement = &group->placement;
+    dc_placement *placement = &group->generated->placement;
     float counts[3] = {0};
     if (!dc_json_check_keys(grid, DC_NAMES("count", "spacing", "center")) ||
         !dc_json_require(grid, "count") ||
@@ -46,16 +43,16 @@ static bool read_grid(instances *group, const dc_json *grid) {
 }
 
 static bool read_scatter(instances *group, const dc_json *scatter) {
-    dc_placement *placement = &group->placement;
-    for (size_t axis = 0; placement->ground && axis < 2; axis++) {
-        placement->high[2 * axis] = placement->ground->size[axis] / 2;
+    dc_placement *placement = &group->generated->placement;
+    for (size_t axis = 0; placement->ground.heights && axis < 2; axis++) {
+        placement->high[2 * axis] = placement->ground.size[axis] / 2;
         placement->low[2 * axis] = -placement->high[2 * axis];
     }
     uint32_t count = 0;
     const bool ok = dc_json_check_keys(scatter, DC_NAMES("count", "min", "max")) &&
                     dc_json_require(scatter, "count") &&
                     dc_json_count(scatter, "count", 0, DC_MAX_INSTANCES, &count) &&
-                    (placement->ground ||
+                    (placement->ground.heights ||
                      (dc_json_require(scatter, "min") && dc_json_require(scatter, "max"))) &&
                     dc_read_vector(group->reader, scatter, "min", 3, 3, placement->low) &&
                     dc_read_vector(group->reader, scatter, "max", 3, 3, placement->high);
@@ -73,7 +70,7 @@ static bool read_ground(instances *group) {
     if (!model) {
         return false;
     }
-    group->placement.ground = &model->ground;
+    group->generated->placement.ground = model->ground;
     return model->ground.heights ||
            dc_json_fail(&on, NULL, "must name a mesh whose shape is a terrain");
 }
@@ -81,7 +78,7 @@ static bool read_ground(instances *group) {
 static bool read_variation(instances *group) {
     dc_reader *reader = group->reader;
     const dc_json *random = &group->random;
-    dc_placement *placement = &group->placement;
+    dc_placement *placement = &group->generated->placement;
     float jitter[3] = {0};
     if (random->value &&
         (!dc_json_check_keys(random, DC_NAMES("jitter", "pitch", "yaw", "roll", "scale", "stretch",
@@ -98,35 +95,50 @@ static bool read_variation(instances *group) {
         placement->low[axis] -= jitter[axis];
         placement->high[axis] += jitter[axis];
     }
-    return dc_json_size(group->at, "seed", &placement->seed);
+    dc_floats stops;
+    const bool ok = dc_read_floats(reader, random, "colors", 4, &stops);
+    placement->random_colors = (dc_gradient){stops.values, stops.count};
+    return ok && dc_read_vector(reader, random, "weights", 2, 2, placement->random_weights) &&
+           dc_json_size(group->at, "seed", &placement->seed);
 }
 
 static bool read_list(const instances *group, const char *key, uint32_t components,
-                      dc_floats *array, dc_per_instance *list) {
-    if (!dc_read_floats(group->reader, group->at, key, components, array)) {
-        return false;
-    }
-    *list = (dc_per_instance){array->values, array->count};
-    return !array->values || array->count == 1 || array->count == group->count ||
-           dc_json_fail(group->at, key,
-                        "has %zu elements of %u numbers, but needs %zu, or 1 for all", array->count,
-                        components, group->count);
+                      dc_per_instance *list) {
+    dc_floats array;
+    const bool ok = dc_read_floats(group->reader, group->at, key, components, &array);
+    *list = (dc_per_instance){array.values, array.count};
+    return ok;
+}
+
+static bool read_matching_list(const instances *group, const char *key, uint32_t components,
+                               dc_per_instance *list) {
+    return read_list(group, key, components, list) &&
+           (!list->values || list->count == 1 || list->count == group->count ||
+            dc_json_fail(group->at, key,
+                         "has %zu elements of %u numbers, but needs %zu, or 1 for all", list->count,
+                         components, group->count));
 }
 
 static bool read_placement(instances *group) {
-    const dc_json grid = dc_json_member(group->at, "grid");
-    const dc_json scatter = dc_json_member(group->at, "scatter");
-    dc_placement *placement = &group->placement;
-    if (!dc_read_floats(group->reader, group->at, "positions", 3, &group->positions)) {
+    dc_reader *reader = group->reader;
+    if (!DC_RESERVE(reader->generated, reader->generated_capacity, reader->generated_count + 1,
+                    reader->error)) {
         return false;
     }
-    placement->positions = (dc_per_instance){group->positions.values, group->positions.count};
-    group->count = group->positions.values ? group->positions.count : 1;
+    group->generated = &reader->generated[reader->generated_count++];
+    *group->generated = (dc_generated){.placement = dc_placement_create()};
+    dc_placement *placement = &group->generated->placement;
+    if (!read_list(group, "positions", 3, &placement->positions)) {
+        return false;
+    }
+    group->count = placement->positions.values ? placement->positions.count : 1;
+    const dc_json grid = dc_json_member(group->at, "grid");
+    const dc_json scatter = dc_json_member(group->at, "scatter");
     return read_ground(group) && (!grid.value || read_grid(group, &grid)) &&
            (!scatter.value || read_scatter(group, &scatter)) && read_variation(group) &&
-           read_list(group, "rotations", 4, &group->rotations, &placement->rotations) &&
-           read_list(group, "angles", 3, &group->angles, &placement->angles) &&
-           read_list(group, "scales", 3, &group->scales, &placement->scales);
+           read_matching_list(group, "rotations", 4, &placement->rotations) &&
+           read_matching_list(group, "angles", 3, &placement->angles) &&
+           read_matching_list(group, "scales", 3, &placement->scales);
 }
 
 static bool read_transforms(instances *group) {
@@ -161,98 +173,55 @@ static bool give_parts_instances(const instances *group) {
            dc_json_blame(group->at->parent, NULL);
 }
 
-static float *add_array(const instances *group, dc_slot slot, uint32_t components,
-                        uint32_t divisor) {
-    dc_bytes bytes;
-    if (!dc_source_allocate(group->reader->source, group->count * components * sizeof(float),
-                            &bytes)) {
-        dc_json_locate(group->at, NULL);
-        return NULL;
-    }
-    const dc_floats array = {(float *)bytes.data, group->count};
-    return dc_bind_array(group->reader, group->draw, slot, &array, components, divisor)
-               ? array.values
-               : NULL;
+static bool add_array(const instances *group, dc_slot slot, uint32_t components, uint32_t divisor,
+                      float **values) {
+    uint32_t buffer = 0;
+    *values = (float *)dc_source_add_buffer(group->reader->source, NULL,
+                                            group->count * components * sizeof(float), &buffer);
+    dc_draw_bind_floats(group->draw, slot, buffer, components, divisor);
+    return *values || dc_json_blame(group->at, NULL);
 }
 
-static bool make_matrices(const instances *group) {
-    float *matrices = add_array(group, DC_SLOT_MATRIX, 16, group->divisor);
-    if (matrices) {
-        dc_place(&group->placement, (dc_mat4 *)matrices, group->count);
-    }
-    return matrices != NULL;
-}
-
-static bool read_colors(const instances *group) {
-    uint32_t divisor = group->divisor;
-    dc_floats listed;
-    dc_floats stops = {0};
-    bool ok =
-        dc_json_count(group->at, "color_divisor", 1, UINT32_MAX, &divisor) &&
-        dc_read_floats(group->reader, group->at, "colors", 4, &listed) &&
-        dc_bind_array(group->reader, group->draw, DC_SLOT_INSTANCE_COLOR, &listed, 4, divisor) &&
-        dc_read_floats(group->reader, &group->random, "colors", 4, &stops);
-    if (ok && stops.count > 0) {
-        float *colors = add_array(group, DC_SLOT_INSTANCE_COLOR, 4, divisor);
-        dc_random random = dc_placement_random(group->placement.seed, DC_VARIED_COLOR);
-        for (size_t i = 0; colors && i < group->count; i++) {
-            dc_gradient_at(&(dc_gradient){stops.values, stops.count},
-                           dc_random_between(&random, 0, 1), colors + 4 * i);
-        }
-        ok = colors != NULL;
-    }
-    free(stops.values);
-    return ok;
-}
-
-static bool read_weights(const instances *group) {
+static bool add_generated_arrays(const instances *group) {
+    dc_generated *made = group->generated;
     const uint32_t targets = group->draw->morph_targets;
-    const bool varied = dc_json_has(&group->random, "weights");
-    if (!varied && !dc_json_has(group->at, "weights")) {
-        return true;
+    made->count = group->count;
+    made->weight_count = dc_json_has(&group->random, "weights") ? group->count * targets : 0;
+    return add_array(group, DC_SLOT_MATRIX, 16, group->divisor, &made->matrices) &&
+           (!made->placement.random_colors.count ||
+            add_array(group, DC_SLOT_INSTANCE_COLOR, 4, group->color_divisor, &made->colors)) &&
+           (!made->weight_count ||
+            add_array(group, DC_SLOT_MORPH_WEIGHTS, targets, group->divisor, &made->weights));
+}
+
+static bool read_array(const instances *group, const char *key, dc_slot slot, uint32_t components,
+                       uint32_t divisor) {
+    const bool varied = dc_json_has(&group->random, key);
+    if (varied && dc_json_has(group->at, key)) {
+        return dc_json_fail(group->at, key, "is also in \"random\": keep one of the two");
     }
-    if (targets == 0) {
-        return dc_json_fail(varied ? &group->random : group->at, "weights",
+    if (components == 0) {
+        return (!varied && !dc_json_has(group->at, key)) ||
+               dc_json_fail(varied ? &group->random : group->at, key,
                             "the mesh has no \"morph_targets\"");
     }
-    if (!varied) {
-        dc_floats listed;
-        return dc_read_floats(group->reader, group->at, "weights", targets, &listed) &&
-               dc_bind_array(group->reader, group->draw, DC_SLOT_MORPH_WEIGHTS, &listed, targets,
-                             group->divisor);
-    }
-    float range[2] = {0};
-    float *weights = dc_read_vector(group->reader, &group->random, "weights", 2, 2, range)
-                         ? add_array(group, DC_SLOT_MORPH_WEIGHTS, targets, group->divisor)
-                         : NULL;
-    dc_random random = dc_placement_random(group->placement.seed, DC_VARIED_WEIGHTS);
-    for (size_t i = 0; weights && i < group->count * targets; i++) {
-        weights[i] = (float)dc_random_between(&random, range[0], range[1]);
-    }
-    return weights != NULL;
+    dc_floats array;
+    return dc_read_floats(group->reader, group->at, key, components, &array) &&
+           dc_bind_array(group->reader, group->draw, slot, &array, components, divisor);
 }
 
-static bool check_keys(instances *group) {
+static bool read_matrices(instances *group) {
     static const char *const PLACEMENT_KEYS[] = {
         "positions", "rotations", "angles", "scales", "grid", "scatter", "on", "random", NULL};
     const dc_json *at = group->at;
     for (const char *const *key = PLACEMENT_KEYS; *key; key++) {
-        group->generated |= dc_json_has(at, *key);
-    }
-    static const char *const VARIED_KEYS[] = {"colors", "weights"};
-    for (size_t i = 0; i < DC_COUNT(VARIED_KEYS); i++) {
-        if (dc_json_has(at, VARIED_KEYS[i]) && dc_json_has(&group->random, VARIED_KEYS[i])) {
-            return dc_json_fail(at, VARIED_KEYS[i], "is also in \"random\": keep one of the two");
+        if (dc_json_has(at, *key)) {
+            return dc_json_exclude(at, "transforms", PLACEMENT_KEYS) &&
+                   dc_json_exclude(at, "positions", DC_NAMES("grid", "scatter")) &&
+                   dc_json_exclude(at, "grid", DC_NAMES("scatter")) && read_placement(group);
         }
     }
-    return !at->value ||
-           (dc_json_check_keys(at, DC_NAMES("transforms", "colors", "positions", "rotations",
-                                            "angles", "scales", "grid", "scatter", "on", "random",
-                                            "seed", "weights", "count", "base_instance", "divisor",
-                                            "color_divisor")) &&
-            dc_json_exclude(at, "transforms", PLACEMENT_KEYS) &&
-            dc_json_exclude(at, "positions", DC_NAMES("grid", "scatter")) &&
-            dc_json_exclude(at, "grid", DC_NAMES("scatter")));
+    return read_transforms(group);
 }
 
 bool dc_read_instances(dc_reader *reader, const dc_json *at, dc_draw *draw) {
@@ -260,17 +229,41 @@ bool dc_read_instances(dc_reader *reader, const dc_json *at, dc_draw *draw) {
                        .at = at,
                        .random = dc_json_member(at, "random"),
                        .draw = draw,
-                       .placement = dc_placement_create(),
                        .divisor = 1};
-    /* The parts are counted first: a frame past the limits is refused before any is generated. */
-    const bool ok = check_keys(&group) &&
-                    dc_json_count(at, "divisor", 1, UINT32_MAX, &group.divisor) &&
-                    (group.generated ? read_placement(&group) : read_transforms(&group)) &&
-                    give_parts_instances(&group) && (!group.generated || make_matrices(&group)) &&
-                    read_colors(&group) && read_weights(&group);
-    free(group.positions.values);
-    free(group.rotations.values);
-    free(group.angles.values);
-    free(group.scales.values);
-    return ok;
+    if ((at->value &&
+         !dc_json_check_keys(at, DC_NAMES("transforms", "colors", "positions", "rotations",
+                                          "angles", "scales", "grid", "scatter", "on", "random",
+                                          "seed", "weights", "count", "base_instance", "divisor",
+                                          "color_divisor"))) ||
+        !dc_json_count(at, "divisor", 1, UINT32_MAX, &group.divisor)) {
+        return false;
+    }
+    group.color_divisor = group.divisor;
+    return dc_json_count(at, "color_divisor", 1, UINT32_MAX, &group.color_divisor) &&
+           read_matrices(&group) && give_parts_instances(&group) &&
+           read_array(&group, "colors", DC_SLOT_INSTANCE_COLOR, 4, group.color_divisor) &&
+           read_array(&group, "weights", DC_SLOT_MORPH_WEIGHTS, draw->morph_targets,
+                      group.divisor) &&
+           (!group.generated || add_generated_arrays(&group));
+}
+
+void dc_generate_instances(const dc_reader *reader) {
+    for (size_t i = 0; i < reader->generated_count; i++) {
+        const dc_generated *made = &reader->generated[i];
+        dc_place(&made->placement, (dc_mat4 *)made->matrices, made->count);
+        dc_pick_colors(&made->placement, made->colors, made->colors ? made->count : 0);
+        dc_pick_weights(&made->placement, made->weights, made->weight_count);
+    }
+}
+
+void dc_free_generated(dc_reader *reader) {
+    for (size_t i = 0; i < reader->generated_count; i++) {
+        const dc_placement *placement = &reader->generated[i].placement;
+        free((void *)placement->positions.values);
+        free((void *)placement->rotations.values);
+        free((void *)placement->angles.values);
+        free((void *)placement->scales.values);
+        free((void *)placement->random_colors.colors);
+    }
+    free(reader->generated);
 }

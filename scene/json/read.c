@@ -95,8 +95,11 @@ static bool read_draws(dc_reader *reader, const dc_json *root) {
         const dc_json draw = dc_json_item(&draws, i);
         ok = read_draw(reader, &draw, &view_projection);
     }
-    return ok && dc_scene_validate(reader->scene, reader->error) &&
-           (dc_json_has(root, "camera") || frame_draws_without_camera(reader, &draws));
+    if (!ok || !dc_scene_validate(reader->scene, reader->error)) {
+        return false;
+    }
+    dc_generate_instances(reader);
+    return dc_json_has(root, "camera") || frame_draws_without_camera(reader, &draws);
 }
 
 bool dc_read_json_scene(dc_source *source, const dc_json *root) {
@@ -113,6 +116,7 @@ bool dc_read_json_scene(dc_source *source, const dc_json *root) {
         dc_json_require(root, "draws") && create_scene(&reader, root) &&
         dc_read_lights(&reader, root) && dc_read_buffers(&reader, root) &&
         dc_read_models(&reader, root) && read_draws(&reader, root);
+    dc_free_generated(&reader);
     dc_free_models(&reader);
     json_decref(reader.model_numbers);
     json_decref(reader.texture_numbers[0]);

@@ -17,6 +17,14 @@ typedef struct dc_model {
     dc_height_field ground;
 } dc_model;
 
+/* A draw's generated instances. They are filled in last, so that a scene whose draws together
+ * pass a limit is refused before any is made. */
+typedef struct dc_generated {
+    dc_placement placement; /* owns its lists and its gradient */
+    size_t count, weight_count;
+    float *matrices, *colors, *weights; /* in the scene's buffers; NULL where not wanted */
+} dc_generated;
+
 typedef struct dc_reader {
     dc_source *source;
     dc_scene *scene;
@@ -25,6 +33,8 @@ typedef struct dc_reader {
     bool has_light;
     dc_model *models;
     size_t model_count, model_capacity;
+    dc_generated *generated;
+    size_t generated_count, generated_capacity;
     json_t *model_numbers;      /* by name */
     json_t *texture_numbers[2]; /* by file name: without mipmaps, and with */
 } dc_reader;
@@ -75,6 +85,8 @@ bool dc_refine_model(dc_reader *reader, const dc_json *mesh, dc_model *model);
 
 /* instances.c: gives the draw its instance arrays, and its parts their instances. */
 bool dc_read_instances(dc_reader *reader, const dc_json *at, dc_draw *draw);
+void dc_generate_instances(const dc_reader *reader);
+void dc_free_generated(dc_reader *reader);
 
 /* state.c: textures, and a draw's other settings. */
 bool dc_read_state(dc_reader *reader, const dc_json *at, dc_draw *draw);

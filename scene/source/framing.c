@@ -1,10 +1,12 @@
 #include "scene/source/framing.h"
 
 #include "base/memory.h"
+#include "base/random.h"
 #include "scene/assembly.h"
 #include "scene/element.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #define FIELD_OF_VIEW 35.0
 #define FILLED_SHARE 0.92 /* of the picture's width or height */
@@ -66,8 +68,8 @@ static void add_vertex(box *bounds, const dc_scene *scene, const dc_draw *draw, 
     add_box(bounds, &point);
 }
 
-static void add_part(box *bounds, const dc_scene *scene, const dc_draw *draw, const dc_part *part,
-                     const dc_assembly *assembly) {
+static box measure_part(const dc_scene *scene, const dc_draw *draw, const dc_part *part,
+                        const dc_assembly *assembly) {
     const dc_attribute *position = &draw->attributes[DC_SLOT_POSITION];
     uint64_t entries = draw->index_size ? assembly->stored_entries : part->count;
     if (!draw->index_size) {
@@ -91,7 +93,68 @@ static void add_part(box *bounds, const dc_scene *scene, const dc_draw *draw, co
             add_vertex(&local, scene, draw, part, dc_assembly_vertex(assembly, entry));
         }
     }
-    add_transformed(bounds, &local, &part->transform);
+    return local;
+}
+
+/* Many draws may use one large mesh, which is then measured once. */
+enum {
+    MEMO_SIZE = 1024
+};
+
+typedef struct memo_entry {
+    uint64_t key; /* a hash of all that places the vertices */
+    box local;
+} memo_entry;
+
+static uint64_t mix(uint64_t hash, uint64_t value) {
+    return dc_random_next(&(dc_random){hash ^ value});
+}
+
+static uint64_t key_of(const dc_draw *draw, const dc_part *part) {
+    const uint64_t range[] = {draw->index_size,
+                              draw->index_buffer,
+                              draw->restart,
+                              draw->restart_index,
+                              part->index_offset,
+                              part->count,
+                              (uint64_t)part->base_vertex,
+                              part->base_instance};
+    uint64_t hash = 0;
+    for (size_t i = 0; i < DC_COUNT(range); i++) {
+        hash = mix(hash, range[i]);
+    }
+    for (uint32_t i = 0; i <= draw->morph_targets; i++) {
+        const dc_attribute *at =
+            &draw->attributes[i ? DC_SLOT_MORPH_POSITION + i - 1 : DC_SLOT_POSITION];
+        const uint64_t layout[] = {at->enabled ? at->buffer : (uintptr_t)at,
+                                   at->offset,
+                                   at->stride,
+                                   at->divisor,
+                                   at->type,
+                                   at->components,
+                                   at->normalized,
+                                   at->bgra};
+        for (size_t j = 0; j < DC_COUNT(layout); j++) {
+            hash = mix(hash, layout[j]);
+        }
+    }
+    return hash;
+}
+
+static bool add_part(box *bounds, memo_entry *memo, const dc_scene *scene, const dc_draw *draw,
+                     const dc_part *part, dc_error *error) {
+    const uint64_t key = key_of(draw, part);
+    memo_entry *entry = &memo[key % MEMO_SIZE];
+    if (entry->key != key) {
+        dc_assembly assembly;
+        if (!dc_assembly_create(&assembly, scene, draw, part, error)) {
+            return false;
+        }
+        *entry = (memo_entry){key, measure_part(scene, draw, part, &assembly)};
+        dc_assembly_free(&assembly);
+    }
+    add_transformed(bounds, &entry->local, &part->transform);
+    return true;
 }
 
 static void add_instances(box *bounds, const box *local, const dc_scene *scene, const dc_draw *draw,
@@ -120,17 +183,13 @@ static void add_instances(box *bounds, const box *local, const dc_scene *scene, 
     }
 }
 
-static bool add_draw(box *bounds, const dc_scene *scene, const dc_draw *draw, dc_error *error) {
+static bool add_draw(box *bounds, memo_entry *memo, const dc_scene *scene, const dc_draw *draw,
+                     dc_error *error) {
     box local = EMPTY;
     for (uint32_t i = 0; i < draw->part_count; i++) {
         const dc_part *part = &draw->parts[i];
-        dc_assembly assembly;
-        if (part->instance_count > 0) {
-            if (!dc_assembly_create(&assembly, scene, draw, part, error)) {
-                return false;
-            }
-            add_part(&local, scene, draw, part, &assembly);
-            dc_assembly_free(&assembly);
+        if (part->instance_count > 0 && !add_part(&local, memo, scene, draw, part, error)) {
+            return false;
         }
         /* Parts that have the same instances go through them together. */
         if (i + 1 == draw->part_count || part[1].instance_count != part->instance_count ||
@@ -184,13 +243,14 @@ static dc_mat4 view_of(const box *bounds, double aspect) {
 
 bool dc_frame_scene(const dc_scene *scene, dc_mat4 *view_projection, dc_error *error) {
     box bounds = EMPTY;
-    for (uint32_t i = 0; i < scene->draw_count; i++) {
-        if (!add_draw(&bounds, scene, &scene->draws[i], error)) {
-            return false;
-        }
+    memo_entry *memo = dc_allocate(MEMO_SIZE, sizeof *memo, error);
+    bool ok = memo != NULL;
+    for (uint32_t i = 0; ok && i < scene->draw_count; i++) {
+        ok = add_draw(&bounds, memo, scene, &scene->draws[i], error);
     }
+    free(memo);
     static const box ORIGIN = {{0}, {0}};
     *view_projection =
         view_of(is_empty(&bounds) ? &ORIGIN : &bounds, (double)scene->width / scene->height);
-    return true;
+    return ok;
 }

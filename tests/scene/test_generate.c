@@ -2,6 +2,7 @@
 #include "tests/support/loading.h"
 #include "tests/support/testing.h"
 
+#include "base/random.h"
 #include "scene/element.h"
 #include "scene/generate/placement.h"
 #include "scene/generate/shapes.h"
