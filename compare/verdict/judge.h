@@ -3,10 +3,11 @@
 #define DC_COMPARE_VERDICT_JUDGE_H
 
 #include "compare/verdict.h"
-#include "ref/bounds/resolve.h"
+#include "ref/bounds/sweep.h"
 
 struct dc_judge {
     dc_renderer *renderer;
+    dc_model model; /* of the latest image's scene, which a survey uses again */
     dc_image reference;
     dc_pixel_id *ids;
     uint8_t *wrong;
@@ -15,22 +16,24 @@ struct dc_judge {
 
 /* One image, held against one scene. */
 typedef struct dc_hearing {
-    dc_model model;
+    dc_model *model;
     dc_pool *pool;
     const dc_image *image;
     const dc_verdict_options *options;
     dc_range background; /* the colours that count as uncovered, where only coverage is judged */
 } dc_hearing;
 
-/* Close it even on failure. */
-bool dc_hearing_open(dc_hearing *hearing, const dc_judge *judge, const dc_scene *scene,
-                     const dc_image *image, const dc_verdict_options *options, dc_error *error);
-void dc_hearing_close(dc_hearing *hearing);
+dc_hearing dc_hearing_of(const dc_judge *judge, dc_model *model, const dc_image *image,
+                         const dc_verdict_options *options);
 
 /* Whether two ranges of levels share a colour, as far as the image's channels mean anything. */
 static inline bool dc_hearing_meets(const dc_hearing *hearing, dc_range a, dc_range b) {
     const dc_mask4 ignored = {0, 0, 0, hearing->options->precision.no_alpha ? -1 : 0};
     return dc_mask4_all(((a.low <= b.high) & (b.low <= a.high)) | ignored);
+}
+
+static inline size_t dc_hearing_place(const dc_hearing *hearing, dc_pixel pixel) {
+    return (size_t)pixel.y * hearing->image->width + pixel.x;
 }
 
 static inline dc_range dc_hearing_color(const dc_hearing *hearing, dc_pixel pixel) {
@@ -62,9 +65,10 @@ typedef struct dc_missing_line {
 bool dc_find_missing_line(const dc_hearing *hearing, dc_stack *stack, dc_missing_line *line);
 
 /* Turns each DC_LINE_ELSEWHERE into DC_ADMITTED or DC_WRONG. */
-bool dc_look_beside_lines(dc_hearing *hearing, const dc_pixel_trial *trial,
+bool dc_look_beside_lines(const dc_hearing *hearing, const dc_pixel_trial *trial,
                           const dc_missing_line *lines, uint8_t *rulings, dc_error *error);
 
-bool dc_try_pixels(dc_hearing *hearing, dc_pixel_trial *trial, dc_error *error);
+/* With DC_KEEP_LIKELY, a pixel that is found wrong may yet be admissible. */
+bool dc_try_pixels(const dc_hearing *hearing, dc_pixel_trial *trial, dc_keep keep, dc_error *error);
 
 #endif

@@ -2,7 +2,6 @@
  * not in its own pixel, it is in one of the two beside that. */
 #include "base/memory.h"
 #include "compare/verdict/judge.h"
-#include "ref/bounds/sweep.h"
 
 #include <stdlib.h>
 
@@ -96,7 +95,7 @@ static size_t list_questions(const inquiry *work, const dc_pixel_trial *trial,
     return distinct;
 }
 
-bool dc_look_beside_lines(dc_hearing *hearing, const dc_pixel_trial *trial,
+bool dc_look_beside_lines(const dc_hearing *hearing, const dc_pixel_trial *trial,
                           const dc_missing_line *lines, uint8_t *rulings, dc_error *error) {
     size_t count = 0;
     for (size_t i = 0; i < trial->pixel_count; i++) {
@@ -115,7 +114,7 @@ bool dc_look_beside_lines(dc_hearing *hearing, const dc_pixel_trial *trial,
                                 .keep = DC_KEEP_HIDDEN,
                                 .visit = answer,
                                 .context = &work};
-        ok = dc_sweep_run(&hearing->model, hearing->pool, &sweep, error);
+        ok = dc_sweep_run(hearing->model, hearing->pool, &sweep, error);
     }
     for (size_t i = 0; ok && i < count; i++) {
         uint8_t *ruling = &rulings[work.questions[i].asker];

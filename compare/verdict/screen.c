@@ -24,9 +24,15 @@ typedef struct screening {
     atomic_uint_least64_t different;
 } screening;
 
+/* The pixels of a tile that are more than a level from the reference's. */
+typedef struct doubts {
+    dc_pixel pixels[STRIP_ROWS * TILE_COLUMNS];
+    uint32_t count;
+} doubts;
+
 static bool winner_explains(const screening *work, dc_recent *recent, dc_pixel pixel) {
     const dc_hearing *hearing = work->hearing;
-    const dc_pixel_id id = work->judge->ids[(size_t)pixel.y * hearing->image->width + pixel.x];
+    const dc_pixel_id id = work->judge->ids[dc_hearing_place(hearing, pixel)];
     const dc_range color = dc_hearing_color(hearing, pixel);
     if (id.part == DC_NO_PART) {
         return dc_hearing_meets(hearing, work->background, color);
@@ -34,13 +40,13 @@ static bool winner_explains(const screening *work, dc_recent *recent, dc_pixel p
     if (hearing->options->coverage_only && !dc_hearing_meets(hearing, hearing->background, color)) {
         return true;
     }
-    if (hearing->model.parts[id.part].draw->alpha == DC_ALPHA_BLEND) {
+    if (hearing->model->parts[id.part].draw->alpha == DC_ALPHA_BLEND) {
         return false;
     }
     dc_palette palette;
     dc_recent_color(recent, id, pixel, &palette);
     for (uint32_t i = 0; i < palette.count; i++) {
-        if (dc_hearing_meets(hearing, dc_store_color(palette.ranges[i], &hearing->model.tolerance),
+        if (dc_hearing_meets(hearing, dc_store_color(palette.ranges[i], &hearing->model->tolerance),
                              color)) {
             return true;
         }
@@ -66,12 +72,11 @@ static inline void measure_gaps(const uint8_t *first, const uint8_t *second, uin
 }
 
 /* Returns how many pixels differ. */
-static uint32_t screen_run(const screening *work, dc_recent *recent, dc_pixel first,
-                           uint32_t count) {
+static uint32_t screen_run(const screening *work, doubts *found, dc_pixel first, uint32_t count) {
     const dc_image *image = work->hearing->image;
     const uint8_t *actual = dc_image_at(image, first.x, first.y);
     const uint8_t *expected = dc_image_at(&work->judge->reference, first.x, first.y);
-    uint8_t *suspect = work->suspect + (size_t)first.y * image->width + first.x;
+    uint8_t *suspect = work->suspect + dc_hearing_place(work->hearing, first);
     const bool shortcut = !work->hearing->options->no_shortcut;
     memset(suspect, !shortcut, count);
     if (work->near_is_admissible && memcmp(actual, expected, 4 * (size_t)count) == 0) {
@@ -85,12 +90,25 @@ static uint32_t screen_run(const screening *work, dc_recent *recent, dc_pixel fi
         for (uint32_t i = 0; i < VECTOR_PIXELS && start + i < count; i++) {
             different += (gaps[i] & work->channels) != 0;
             if (shortcut && (gaps[i] & above_one_level || !work->near_is_admissible)) {
-                const dc_pixel pixel = {(uint16_t)(first.x + start + i), first.y};
-                suspect[start + i] = !winner_explains(work, recent, pixel);
+                found->pixels[found->count++] =
+                    (dc_pixel){(uint16_t)(first.x + start + i), first.y};
             }
         }
     }
     return different;
+}
+
+static void settle_doubts(const screening *work, const doubts *found, dc_recent *recent) {
+    for (uint32_t i = 0; i < found->count; i++) {
+        const dc_pixel_id id = work->judge->ids[dc_hearing_place(work->hearing, found->pixels[i])];
+        if (id.part != DC_NO_PART) {
+            dc_model_prefetch(work->hearing->model, id.part, id.instance);
+        }
+    }
+    for (uint32_t i = 0; i < found->count; i++) {
+        work->suspect[dc_hearing_place(work->hearing, found->pixels[i])] =
+            !winner_explains(work, recent, found->pixels[i]);
+    }
 }
 
 static void screen_strip(void *context, size_t strip, uint32_t worker) {
@@ -100,13 +118,16 @@ static void screen_strip(void *context, size_t strip, uint32_t worker) {
     const uint32_t top = (uint32_t)strip * STRIP_ROWS;
     const uint32_t bottom = DC_MIN(top + STRIP_ROWS, image->height);
     dc_recent recent;
-    dc_recent_start(&recent, &work->hearing->model);
+    dc_recent_start(&recent, work->hearing->model);
     uint64_t different = 0;
     for (uint32_t x = 0; x < image->width; x += TILE_COLUMNS) {
+        doubts found;
+        found.count = 0;
         for (uint32_t y = top; y < bottom; y++) {
-            different += screen_run(work, &recent, (dc_pixel){(uint16_t)x, (uint16_t)y},
+            different += screen_run(work, &found, (dc_pixel){(uint16_t)x, (uint16_t)y},
                                     DC_MIN(TILE_COLUMNS, image->width - x));
         }
+        settle_doubts(work, &found, &recent);
     }
     atomic_fetch_add(&work->different, different);
 }
@@ -118,7 +139,7 @@ uint64_t dc_screen_pixels(const dc_hearing *hearing, const dc_judge *judge) {
         .hearing = hearing,
         .judge = judge,
         .suspect = judge->wrong,
-        .background = dc_store_background(hearing->model.scene, &hearing->model.tolerance),
+        .background = dc_store_background(hearing->model->scene, &hearing->model->tolerance),
         /* Every candidate holds the levels next to its own; but the reference is not sRGB. */
         .near_is_admissible = !precision->srgb,
     };

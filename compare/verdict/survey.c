@@ -3,13 +3,22 @@
 #include "base/random.h"
 #include "compare/verdict/judge.h"
 #include "compare/verdict/witnesses.h"
-#include "ref/bounds/sweep.h"
 
 #include <stdlib.h>
 
-/* A picture with more pixels is sampled: one pixel in each cell of a grid this many a side. */
-#define GRID_SIDE 64U
-#define GRID_CELLS ((size_t)GRID_SIDE * GRID_SIDE)
+/* So that a survey costs less than a verdict, it samples: one pixel in each cell of a grid, and
+ * some of the instances that show. */
+typedef struct effort {
+    uint32_t grid_side;
+    size_t instances;
+} effort;
+
+#define LARGEST_GRID_SIDE 64U
+static const effort FOR_A_LIGHT_FRAME = {LARGEST_GRID_SIDE, 16384};
+static const effort FOR_A_HEAVY_FRAME = {40, 256};
+#define LIGHT_FRAME_PIXELS (1U << 20)
+#define LIGHT_FRAME_PRIMITIVES (1U << 18)
+
 /* All of a decided pixel's candidates lie within so many levels of one another. */
 #define DECIDED_LEVELS 8.0F
 
@@ -27,7 +36,7 @@ typedef struct outlook {
 } outlook;
 
 static void look(const dc_hearing *hearing, dc_stack *stack, outlook *seen) {
-    dc_resolve(&hearing->model, stack, &seen->candidates);
+    dc_resolve(hearing->model, stack, &seen->candidates);
     seen->may_be_covered = dc_stack_may_show(stack);
     seen->may_be_bare = false;
     for (uint32_t i = 0; i < seen->candidates.count; i++) {
@@ -56,23 +65,25 @@ static uint16_t place_in_cell(dc_random *random, uint32_t cell, uint32_t cells, 
     return (uint16_t)(first + dc_random_below(random, (cell + 1) * size / cells - first));
 }
 
-static bool measure_decided(surveying *work, dc_survey *survey, dc_error *error) {
-    const dc_scene *scene = work->hearing.model.scene;
-    const uint32_t rows =
-        DC_MIN(scene->height, DC_MAX(GRID_SIDE, (uint32_t)GRID_CELLS / scene->width));
-    const uint32_t columns = DC_MIN(scene->width, (uint32_t)GRID_CELLS / rows);
+static bool measure_decided(surveying *work, uint32_t side, dc_survey *survey, dc_error *error) {
+    const dc_scene *scene = work->hearing.model->scene;
+    const uint32_t rows = DC_MIN(scene->height, DC_MAX(side, side * side / scene->width));
+    const uint32_t columns = DC_MIN(scene->width, side * side / rows);
     const size_t count = (size_t)rows * columns;
-    dc_pixel pixels[GRID_CELLS];
-    uint8_t decided[GRID_CELLS];
+    dc_pixel pixels[LARGEST_GRID_SIDE * LARGEST_GRID_SIDE];
+    uint8_t decided[LARGEST_GRID_SIDE * LARGEST_GRID_SIDE];
     dc_random random = {0};
     for (uint32_t i = 0; i < count; i++) {
         pixels[i].x = place_in_cell(&random, i % columns, columns, scene->width);
         pixels[i].y = place_in_cell(&random, i / columns, rows, scene->height);
     }
     work->answers = decided;
-    const dc_sweep sweep = {
-        .pixels = pixels, .pixel_count = count, .visit = note_decided, .context = work};
-    const bool ok = dc_sweep_run(&work->hearing.model, work->hearing.pool, &sweep, error);
+    const dc_sweep sweep = {.pixels = pixels,
+                            .pixel_count = count,
+                            .keep = DC_KEEP_LIKELY,
+                            .visit = note_decided,
+                            .context = work};
+    const bool ok = dc_sweep_run(work->hearing.model, work->hearing.pool, &sweep, error);
     work->answers = NULL;
     size_t total = 0;
     for (size_t i = 0; ok && i < count; i++) {
@@ -104,7 +115,7 @@ static bool can_be_confused(const dc_hearing *hearing, const outlook *with,
 }
 
 static const dc_pixel_id *id_at(const surveying *work, dc_pixel pixel) {
-    return work->ids + (size_t)pixel.y * work->hearing.image->width + pixel.x;
+    return work->ids + dc_hearing_place(&work->hearing, pixel);
 }
 
 /* A pixel proves the instance that the reference shows there, if without that instance it could
@@ -134,8 +145,11 @@ static bool hear_witnesses(surveying *work, uint32_t first, uint32_t end, dc_err
     const size_t room = witnesses->examined_count * (end - first) + 1;
     dc_pixel *pixels = dc_allocate(room, sizeof *pixels, error);
     work->answers = dc_allocate(room, sizeof *work->answers, error);
-    dc_sweep sweep = {
-        .pixels = pixels, .keep = DC_KEEP_HIDDEN, .visit = note_proof, .context = work};
+    dc_sweep sweep = {.pixels = pixels,
+                      .keep = DC_KEEP_LIKELY,
+                      .see_through = work->ids,
+                      .visit = note_proof,
+                      .context = work};
     bool ok = pixels && work->answers;
     for (size_t i = 0; ok && i < witnesses->examined_count; i++) {
         const dc_examined *instance = &witnesses->examined[i];
@@ -144,7 +158,7 @@ static bool hear_witnesses(surveying *work, uint32_t first, uint32_t end, dc_err
             pixels[sweep.pixel_count++] = instance->pixels[rank];
         }
     }
-    ok = ok && dc_sweep_run(&work->hearing.model, work->hearing.pool, &sweep, error);
+    ok = ok && dc_sweep_run(work->hearing.model, work->hearing.pool, &sweep, error);
     for (size_t i = 0; ok && i < sweep.pixel_count; i++) {
         dc_witnesses_find(witnesses, id_at(work, pixels[i]))->proved |= work->answers[i];
     }
@@ -153,19 +167,35 @@ static bool hear_witnesses(surveying *work, uint32_t first, uint32_t end, dc_err
     return ok;
 }
 
+static effort effort_for(const dc_model *model) {
+    uint64_t primitives = 0;
+    for (const dc_model_part *part = model->parts; part < model->parts + model->part_count;
+         part++) {
+        primitives += (uint64_t)part->assembly.primitive_count * part->part->instance_count;
+    }
+    const bool light = primitives <= LIGHT_FRAME_PRIMITIVES &&
+                       model->scene->width * model->scene->height <= LIGHT_FRAME_PIXELS;
+    return light ? FOR_A_LIGHT_FRAME : FOR_A_HEAVY_FRAME;
+}
+
 bool dc_judge_survey(dc_judge *judge, const dc_scene *scene, const dc_verdict_options *options,
                      dc_survey *survey, dc_error *error) {
     *survey = (dc_survey){0};
-    surveying work = {.ids = judge->ids};
-    const bool ok =
-        dc_hearing_open(&work.hearing, judge, scene, &judge->reference, options, error) &&
-        measure_decided(&work, survey, error) &&
-        dc_witnesses_create(&work.witnesses, &work.hearing.model, judge->ids, error) &&
-        hear_witnesses(&work, 0, 1, error) && hear_witnesses(&work, 1, DC_WITNESSES_EACH, error);
+    if (judge->model.scene != scene) {
+        return dc_fail(error, "a survey must follow a verdict on the same scene");
+    }
+    surveying work = {.hearing = dc_hearing_of(judge, &judge->model, &judge->reference, options),
+                      .ids = judge->ids};
+    const effort size = effort_for(&judge->model);
+    const bool ok = measure_decided(&work, size.grid_side, survey, error) &&
+                    dc_witnesses_create(&work.witnesses, work.hearing.model, judge->ids,
+                                        size.instances, error) &&
+                    hear_witnesses(&work, 0, 1, error) &&
+                    hear_witnesses(&work, 1, DC_WITNESSES_EACH, error);
     if (ok) {
         dc_witnesses_sum_up(&work.witnesses, survey);
     }
     dc_witnesses_free(&work.witnesses);
-    dc_hearing_close(&work.hearing);
+
     return ok;
 }

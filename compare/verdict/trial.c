@@ -1,7 +1,6 @@
 /* The careful treatment: a pixel against all of its candidates. */
 #include "base/memory.h"
 #include "compare/verdict/judge.h"
-#include "ref/bounds/sweep.h"
 #include "ref/bounds/varyings.h"
 
 #include <stdatomic.h>
@@ -60,7 +59,7 @@ static bool may_show_undefined(const dc_hearing *hearing, const dc_stack *stack,
         const dc_draw *draw = hit->primitive->part->draw;
         const bool in_front = hit->nearest <= farthest || draw->depth_test == DC_DEPTH_OFF;
         if ((hit->may_show || (!hit->absent && draw->alpha_cutoff > 0 && in_front)) &&
-            dc_primitive_is_undefined(hit->primitive, &hearing->model)) {
+            dc_primitive_is_undefined(hit->primitive, hearing->model)) {
             return true;
         }
     }
@@ -70,7 +69,7 @@ static bool may_show_undefined(const dc_hearing *hearing, const dc_stack *stack,
 dc_ruling dc_rule_on(const dc_hearing *hearing, dc_stack *stack) {
     const dc_range color = dc_hearing_color(hearing, stack->pixel);
     dc_candidates candidates;
-    dc_resolve(&hearing->model, stack, &candidates);
+    dc_resolve(hearing->model, stack, &candidates);
     if (is_candidate(hearing, &candidates, color) ||
         (hearing->options->coverage_only && dc_stack_may_show(stack) &&
          !dc_hearing_meets(hearing, hearing->background, color))) {
@@ -125,12 +124,13 @@ static void tally(dc_pixel_trial *trial, const uint8_t *rulings) {
     }
 }
 
-bool dc_try_pixels(dc_hearing *hearing, dc_pixel_trial *trial, dc_error *error) {
+bool dc_try_pixels(const dc_hearing *hearing, dc_pixel_trial *trial, dc_keep keep,
+                   dc_error *error) {
     trial->wrong_count = trial->excused_count = 0;
     if (trial->pixel_count == 0) {
         return true;
     }
-    const bool lines = has_lines(hearing->model.scene);
+    const bool lines = has_lines(hearing->model->scene);
     session work = {
         .hearing = hearing,
         .stop_after = trial->stop_after,
@@ -139,11 +139,12 @@ bool dc_try_pixels(dc_hearing *hearing, dc_pixel_trial *trial, dc_error *error) 
     };
     const dc_sweep sweep = {.pixels = trial->pixels,
                             .pixel_count = trial->pixel_count,
+                            .keep = keep,
                             .may_stop = trial->stop_after > 0,
                             .visit = try_pixel,
                             .context = &work};
     bool ok = work.rulings && (work.lines || !lines) &&
-              dc_sweep_run(&hearing->model, hearing->pool, &sweep, error);
+              dc_sweep_run(hearing->model, hearing->pool, &sweep, error);
     if (ok && lines && (!trial->stop_after || atomic_load(&work.wrong_count) < trial->stop_after)) {
         ok = dc_look_beside_lines(hearing, trial, work.lines, work.rulings, error);
     }

@@ -5,10 +5,6 @@
 
 #include <stdlib.h>
 
-/* Up to so many shown instances are all examined, and of more than that a sample of this size. */
-#define MOST_EXAMINED 12288U
-#define SAMPLE_SIZE 1024U
-
 #define WORD_BITS 64U
 
 /* A pixel's score is its neighbours in the same instance, and below them bits that break ties. */
@@ -116,7 +112,7 @@ static void find_innermost(const dc_witnesses *witnesses, const dc_pixel_id *id)
 }
 
 bool dc_witnesses_create(dc_witnesses *witnesses, const dc_model *model, const dc_pixel_id *ids,
-                         dc_error *error) {
+                         size_t most, dc_error *error) {
     const size_t words = dc_model_instance_count(model) / WORD_BITS + 1;
     *witnesses = (dc_witnesses){.model = model,
                                 .shown = dc_allocate(words, sizeof *witnesses->shown, error),
@@ -125,8 +121,7 @@ bool dc_witnesses_create(dc_witnesses *witnesses, const dc_model *model, const d
         return false;
     }
     mark_shown(witnesses, ids, words);
-    const size_t wanted =
-        witnesses->shown_count <= MOST_EXAMINED ? witnesses->shown_count : SAMPLE_SIZE;
+    const size_t wanted = DC_MIN(witnesses->shown_count, most);
     witnesses->examined = dc_allocate(wanted + 1, sizeof *witnesses->examined, error);
     if (!witnesses->examined) {
         return false;

@@ -22,9 +22,9 @@ typedef struct dc_witnesses {
     size_t examined_count;
 } dc_witnesses;
 
-/* Free them even on failure. */
+/* Examines at most `most` instances. Free them even on failure. */
 bool dc_witnesses_create(dc_witnesses *witnesses, const dc_model *model, const dc_pixel_id *ids,
-                         dc_error *error);
+                         size_t most, dc_error *error);
 void dc_witnesses_free(dc_witnesses *witnesses);
 
 /* NULL if the instance is not examined. */

@@ -67,6 +67,7 @@ bool dc_fragments_visit(dc_pool *pool, const dc_scene *scene, const dc_fragment_
     const dc_sweep sweep = {.pixels = query->pixels,
                             .pixel_count = query->pixel_count,
                             .keep = query->hidden_too ? DC_KEEP_CULLED : DC_KEEP_VISIBLE,
+                            .draw_order = true,
                             .one_thread = true,
                             .visit = list_fragments,
                             .context = &list};

@@ -1,7 +1,6 @@
 #include "ref/bounds/framebuffer.h"
 
 #include <math.h>
-#include <string.h>
 
 /* In levels: a colour may pass through a lowp variable or an 8-bit register. */
 #define COLOR_ERROR 1.0F
@@ -48,8 +47,7 @@ dc_range dc_store_color(dc_range color, const dc_tolerance *tolerance) {
 }
 
 static dc_range background_of(const dc_scene *scene) {
-    dc_vec4 color;
-    memcpy(&color, scene->background, sizeof color);
+    const dc_vec4 color = dc_vec4_load(scene->background);
     return dc_range_clamp((dc_range){color, color});
 }
 

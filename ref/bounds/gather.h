@@ -5,8 +5,12 @@
 #include "ref/bounds/pixel_set.h"
 #include "ref/bounds/resolve.h"
 
-/* Which hits to keep, beyond those that may show. Each includes the ones before. */
+/* Which hits to keep. Each keeps all that the one before does. */
 typedef enum dc_keep {
+    /* Of those that may show, not the slivers that a driver's extrapolation may bring out from
+     * behind a surface. A colour that these admit is admissible; one that they refuse may be too.
+     */
+    DC_KEEP_LIKELY,
     DC_KEEP_VISIBLE,
     DC_KEEP_HIDDEN,
     DC_KEEP_CULLED /* these are marked absent */
@@ -20,13 +24,17 @@ typedef enum dc_gathered {
 
 typedef struct dc_gatherer dc_gatherer;
 
-dc_gatherer *dc_gatherer_create(const dc_model *model, dc_keep keep, dc_error *error);
+/* The model has its extents. `see_through` is NULL, or has for every pixel of the picture an
+ * instance that is taken to hide nothing there. */
+dc_gatherer *dc_gatherer_create(const dc_model *model, dc_keep keep, const dc_pixel_id *see_through,
+                                dc_error *error);
 void dc_gatherer_destroy(dc_gatherer *gatherer);
 
 bool dc_gatherer_start(dc_gatherer *gatherer, const dc_pixel_run *run, dc_error *error);
 
-/* In draw order. */
-dc_gathered dc_gatherer_add(dc_gatherer *gatherer, uint32_t part, uint32_t instance,
+/* The instance is numbered through all parts, and `box` is its place. Those of the model's
+ * unordered parts come first, in any order, and then the rest in draw order. */
+dc_gathered dc_gatherer_add(dc_gatherer *gatherer, uint64_t number, dc_screen_box box,
                             dc_error *error);
 
 /* The hits of one of the run's entries. They hold until the next call. */

@@ -88,11 +88,11 @@ static uint64_t hash_morphs(uint64_t hash, const dc_invocation *at) {
     const uint32_t targets = at->part->draw->morph_targets;
     float value[4];
     for (uint32_t target = 0; target < targets; target++) {
-        dc_invocation_read(at, DC_SLOT_MORPH_POSITION + target, value);
+        dc_invocation_fetch(at, DC_SLOT_MORPH_POSITION + target, value);
         hash = hash_floats(hash, value, 4);
     }
     if (targets) {
-        dc_invocation_read(at, DC_SLOT_MORPH_WEIGHTS, value);
+        dc_invocation_fetch(at, DC_SLOT_MORPH_WEIGHTS, value);
         hash = hash_floats(hash, value, 4);
     }
     return hash;
@@ -118,7 +118,7 @@ void dc_primitive_identify(dc_primitive *primitive, const dc_model *model) {
             spare = spare_bits(primitive, model, &instance);
         }
         float position[4];
-        dc_invocation_read(&at, DC_SLOT_POSITION, position);
+        dc_invocation_fetch(&at, DC_SLOT_POSITION, position);
         primitive->identities[i].inputs = hash_morphs(hash_floats(matrices, position, 4), &at);
         primitive->identities[i].exact_place =
             spare >= 0 && bits_spanned(position, 4) <= spare
@@ -138,10 +138,7 @@ static bool reads_the_same(const dc_invocation *one, const dc_invocation *other,
     if (!attribute->enabled || !attribute->divisor) {
         return true;
     }
-    float a[4];
-    float b[4];
-    return dc_invocation_read(one, slot, a) == dc_invocation_read(other, slot, b) && a[0] == b[0] &&
-           a[1] == b[1] && a[2] == b[2] && a[3] == b[3];
+    return dc_mask4_all(dc_invocation_read(one, slot) == dc_invocation_read(other, slot));
 }
 
 /* GL 4.6, A.1: the same shader with the same inputs gives the same fragments. */
@@ -149,10 +146,11 @@ bool dc_instance_is_eclipsed(const dc_model *model, const dc_model_part *part, u
     const dc_draw *draw = part->draw;
     const bool first_wins = draw->depth_test == DC_DEPTH_LESS && !draw->depth_read_only;
     const uint32_t winner = first_wins ? instance - 1 : instance + 1;
+    const dc_screen_box *places = model->places + part->first_instance;
     const dc_invocation one = {model->scene, part, instance, 0};
     const dc_invocation other = {model->scene, part, winner, 0};
     if (winner >= part->part->instance_count || (draw->alpha == DC_ALPHA_BLEND && !first_wins) ||
-        !reads_the_same(&one, &other, DC_SLOT_MATRIX + 3)) {
+        memcmp(&places[instance].pixels, &places[winner].pixels, sizeof(dc_box)) != 0) {
         return false;
     }
     for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {

@@ -11,7 +11,8 @@ static inline bool dc_identity_equal(const dc_identity *a, const dc_identity *b)
     return a->inputs == b->inputs || (a->exact_place && a->exact_place == b->exact_place);
 }
 
-/* Whether an instance is exactly covered by the one before or after it, which then wins. */
+/* Whether an instance is exactly covered by the one before or after it, which then wins. The model
+ * has its `places`. */
 bool dc_instance_is_eclipsed(const dc_model *model, const dc_model_part *part, uint32_t instance);
 
 #endif

@@ -31,6 +31,8 @@ static bool add_part(dc_model *model, const dc_draw *draw, const dc_part *part, 
     dc_model_part *added = &model->parts[model->part_count++];
     added->draw = draw;
     added->part = part;
+    model->unordered_parts +=
+        model->unordered_parts + 1 == model->part_count && !dc_draw_depends_on_order(draw);
     added->rigid = !any_varies(draw, DC_SLOT_MATRIX, 4, false);
     added->boxed = added->rigid && can_be_boxed(draw);
     if (!dc_assembly_create(&added->assembly, model->scene, draw, part, error)) {
@@ -68,6 +70,7 @@ void dc_model_free(dc_model *model) {
     }
     free(model->parts);
     free(model->clusters);
+    free(model->places);
     *model = (dc_model){0};
 }
 
@@ -90,22 +93,26 @@ uint32_t dc_model_part_of(const dc_model *model, uint64_t instance) {
     return find_part(model, instance, false);
 }
 
-/* A NaN is left out: its primitive is not drawn. */
-static void include(dc_extent *extent, const float low[4], const float high[4]) {
-    for (int i = 0; i < 4; i++) {
-        extent->low[i] = DC_MIN(low[i], extent->low[i]);
-        extent->high[i] = DC_MAX(high[i], extent->high[i]);
-    }
+bool dc_invocation_fetch(const dc_invocation *at, dc_slot slot, float value[4]) {
+    const dc_attribute *attribute = &at->part->draw->attributes[slot];
+    return dc_element_read(at->scene, attribute,
+                           dc_element_index(attribute, at->part->part, at->vertex, at->instance),
+                           value);
 }
 
-static void include_vertex(dc_extent *extent, const dc_invocation *at) {
-    float value[4];
-    dc_invocation_read(at, DC_SLOT_POSITION, value);
-    include(extent, value, value);
+/* A NaN is left out: its primitive is not drawn. */
+static inline void include(dc_extent *extent, dc_vec4 low, dc_vec4 high) {
+    extent->low = dc_vec4_min(low, extent->low);
+    extent->high = dc_vec4_max(high, extent->high);
+}
+
+static inline void include_vertex(dc_extent *extent, const dc_invocation *at) {
+    const dc_vec4 position = dc_invocation_read(at, DC_SLOT_POSITION);
+    include(extent, position, position);
     for (uint32_t target = 0; target < at->part->draw->morph_targets; target++) {
-        dc_invocation_read(at, DC_SLOT_MORPH_POSITION + target, value);
+        const dc_vec4 size = dc_vec4_abs(dc_invocation_read(at, DC_SLOT_MORPH_POSITION + target));
         for (int i = 0; i < 3; i++) {
-            extent->morph_reach = DC_MAX(fabsf(value[i]), extent->morph_reach);
+            extent->morph_reach = DC_MAX(size[i], extent->morph_reach);
         }
     }
 }
@@ -143,9 +150,7 @@ static void measure_clusters(void *context, size_t task, uint32_t worker) {
 }
 
 bool dc_model_measure(dc_model *model, dc_pool *pool, dc_error *error) {
-    if (model->clusters) {
-        return true;
-    }
+    free(model->clusters);
     const size_t count = model->parts[model->part_count].first_cluster;
     model->clusters = dc_allocate(count + 1, sizeof *model->clusters, error);
     if (!model->clusters) {

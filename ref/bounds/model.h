@@ -3,16 +3,16 @@
 #define DC_REF_BOUNDS_MODEL_H
 
 #include "base/pool.h"
-#include "ref/bounds/tolerance.h"
+#include "ref/bounds/window.h"
 #include "scene/assembly.h"
 #include "scene/element.h"
 
 /* So many of a part's primitives share a box. */
-#define DC_CLUSTER_PRIMITIVES 32U
+#define DC_CLUSTER_PRIMITIVES 16U
 
 /* Around positions as they are fetched. */
 typedef struct dc_extent {
-    float low[4], high[4];
+    dc_vec4 low, high;
     float morph_reach; /* the largest component of any displacement */
 } dc_extent;
 
@@ -32,15 +32,22 @@ typedef struct dc_model {
     dc_tolerance tolerance;
     dc_model_part *parts; /* in draw order, and then one that marks the end */
     uint32_t part_count;
-    dc_extent *clusters; /* NULL until dc_model_measure */
+    uint32_t unordered_parts; /* among the first so many the nearest wins, in whatever order */
+    dc_extent *clusters;      /* NULL until dc_model_measure */
+    dc_screen_box *places;    /* of each instance; NULL until dc_model_place */
 } dc_model;
+
+static inline bool dc_draw_depends_on_order(const dc_draw *draw) {
+    return draw->alpha == DC_ALPHA_BLEND || draw->depth_test == DC_DEPTH_OFF ||
+           draw->depth_read_only;
+}
 
 /* Free it even on failure. */
 bool dc_model_create(dc_model *model, const dc_scene *scene, const dc_precision *precision,
                      dc_error *error);
 void dc_model_free(dc_model *model);
 
-/* Works out the extents, unless it has. */
+/* Works out the extents. */
 bool dc_model_measure(dc_model *model, dc_pool *pool, dc_error *error);
 
 static inline uint64_t dc_model_instance_count(const dc_model *model) {
@@ -50,6 +57,24 @@ static inline uint64_t dc_model_instance_count(const dc_model *model) {
 /* The part that holds an instance, which is numbered through all parts. */
 uint32_t dc_model_part_of(const dc_model *model, uint64_t instance);
 
+/* Instances are visited out of order, and waiting for their data would take most of the time. As a
+ * function of its own, gcc takes this to do nothing and drops it. */
+__attribute__((always_inline)) static inline void
+dc_model_prefetch(const dc_model *model, uint32_t part, uint32_t instance) {
+    const dc_model_part *entry = &model->parts[part];
+    const dc_slot slots[] = {DC_SLOT_MATRIX, DC_SLOT_MATRIX + 3, DC_SLOT_INSTANCE_COLOR};
+    for (size_t i = 0; i < DC_COUNT(slots); i++) {
+        const dc_attribute *attribute = &entry->draw->attributes[slots[i]];
+        if (attribute->enabled && attribute->divisor == 1) {
+            const uint64_t element = (uint64_t)instance + entry->part->base_instance;
+            /* An address outside the buffer does no harm. */
+            __builtin_prefetch(
+                (const void *)((uintptr_t)model->scene->buffers[attribute->buffer].data +
+                               attribute->offset + element * attribute->stride));
+        }
+    }
+}
+
 /* One run of the vertex shader. */
 typedef struct dc_invocation {
     const dc_scene *scene;
@@ -58,27 +83,30 @@ typedef struct dc_invocation {
     int64_t vertex;
 } dc_invocation;
 
-/* As dc_element_read, and quicker for what most scenes hold. */
-static inline bool dc_invocation_read(const dc_invocation *at, dc_slot slot, float value[4]) {
+/* As dc_element_read. */
+bool dc_invocation_fetch(const dc_invocation *at, dc_slot slot, float value[4]);
+
+/* The same value, and quicker for what most scenes hold. */
+static inline dc_vec4 dc_invocation_read(const dc_invocation *at, dc_slot slot) {
     const dc_attribute *attribute = &at->part->draw->attributes[slot];
-    const dc_part *part = at->part->part;
-    const int64_t element = attribute->divisor == 1
-                                ? (int64_t)at->instance + part->base_instance
-                                : dc_element_index(attribute, part, at->vertex, at->instance);
-    if (attribute->enabled && attribute->type == DC_FLOAT && element >= 0) {
-        const dc_bytes *buffer = &at->scene->buffers[attribute->buffer];
-        const uint64_t start = (uint64_t)element * attribute->stride;
-        if (attribute->offset <= buffer->size &&
-            start + attribute->components * sizeof(float) <= buffer->size - attribute->offset) {
-            /* Buffers are padded, so four floats can always be read. */
-            memcpy(value, buffer->data + attribute->offset + start, 4 * sizeof(float));
-            for (uint32_t i = attribute->components; i < 4; i++) {
-                value[i] = i == 3 ? 1 : 0;
-            }
-            return true;
-        }
+    if (!attribute->enabled) {
+        return dc_vec4_load(attribute->constant);
     }
-    return dc_element_read(at->scene, attribute, element, value);
+    const int64_t element =
+        attribute->divisor ? (int64_t)at->instance + at->part->part->base_instance : at->vertex;
+    const dc_bytes *buffer = &at->scene->buffers[attribute->buffer];
+    const uint64_t start = (uint64_t)element * attribute->stride;
+    if (attribute->type == DC_FLOAT && attribute->divisor <= 1 && element >= 0 &&
+        attribute->offset <= buffer->size &&
+        start + attribute->components * sizeof(float) <= buffer->size - attribute->offset) {
+        /* Buffers are padded, so four floats can always be read. */
+        return dc_vec4_choose((dc_mask4){0, 1, 2, 3} < attribute->components,
+                              dc_vec4_load(buffer->data + attribute->offset + start),
+                              (dc_vec4){0, 0, 0, 1});
+    }
+    float value[4];
+    dc_invocation_fetch(at, slot, value);
+    return dc_vec4_load(value);
 }
 
 #endif

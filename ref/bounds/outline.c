@@ -2,6 +2,10 @@
 
 #include "base/memory.h"
 
+#define GUARD_BAND_PIXELS 32768.0
+/* Those of the corner's place, and those of a plane's gradients, which it is evaluated from. */
+#define GUARD_BAND_ROUNDINGS 16
+
 static dc_cut_end end_at(const dc_corner *from, const dc_corner *to, double share,
                          double depth_error) {
     double clip[4];
@@ -47,6 +51,14 @@ static double outline_cut(dc_rectangle *outline, const dc_corner *const corners[
         }
     }
     return most_inverse_w;
+}
+
+/* A driver may leave corners uncut far outside the picture, where coordinates are coarser. */
+static double guard_band_error(const dc_rectangle *outline, const dc_tolerance *tolerance) {
+    const double farthest = fmax(fmax(-outline->low[DC_X], outline->high[DC_X]),
+                                 fmax(-outline->low[DC_Y], outline->high[DC_Y]));
+    return tolerance->window +
+           GUARD_BAND_ROUNDINGS * DC_FLOAT_ROUNDING * fmin(farthest, GUARD_BAND_PIXELS);
 }
 
 /* The same terms go into both, so that every driver puts them at one place. */
@@ -102,7 +114,9 @@ bool dc_primitive_outline(dc_primitive *primitive, const dc_tolerance *tolerance
                                    : dc_largest(a->error * a->inverse_w, b->error * b->inverse_w,
                                                 c->error * c->inverse_w);
     }
-    primitive->arithmetic = DC_MIN(error, DC_UNBOUNDED) + tolerance->window;
+    primitive->window_error =
+        primitive->clipped ? guard_band_error(outline, tolerance) : tolerance->window;
+    primitive->arithmetic = DC_MIN(error, DC_UNBOUNDED) + primitive->window_error;
     primitive->radius =
         tolerance->snap + tolerance->sample_offset +
         (double)((int64_t)(primitive->arithmetic / DC_RADIUS_GRAIN) + 1) * DC_RADIUS_GRAIN;

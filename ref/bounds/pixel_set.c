@@ -8,13 +8,13 @@
 /* So that a few pixels in one corner and one far away do not all share a cell. */
 #define SPARE_CELLS 1024
 
-static const dc_box EMPTY = {{INT32_MAX, INT32_MAX}, {0, 0}};
+static const dc_box EMPTY = {{UINT16_MAX, UINT16_MAX}, {0, 0}};
 
 static void include(dc_box *box, dc_pixel pixel) {
-    box->low[DC_X] = DC_MIN(box->low[DC_X], pixel.x);
-    box->low[DC_Y] = DC_MIN(box->low[DC_Y], pixel.y);
-    box->high[DC_X] = DC_MAX(box->high[DC_X], pixel.x);
-    box->high[DC_Y] = DC_MAX(box->high[DC_Y], pixel.y);
+    box->first[DC_X] = DC_MIN(box->first[DC_X], pixel.x);
+    box->first[DC_Y] = DC_MIN(box->first[DC_Y], pixel.y);
+    box->end[DC_X] = (uint16_t)DC_MAX(box->end[DC_X], pixel.x + 1);
+    box->end[DC_Y] = (uint16_t)DC_MAX(box->end[DC_Y], pixel.y + 1);
 }
 
 static size_t cell_of(const dc_pixel_set *set, dc_pixel pixel) {
@@ -25,20 +25,18 @@ static size_t cell_of(const dc_pixel_set *set, dc_pixel pixel) {
 /* Returns the number of cells. */
 static size_t choose_cells(dc_pixel_set *set) {
     for (;; set->cell_shift++) {
-        set->columns = dc_pixel_set_cell(set, DC_X, set->box.high[DC_X]) + 1;
+        set->columns = dc_pixel_set_cell(set, DC_X, set->box.end[DC_X] - 1) + 1;
         const size_t cells =
-            (size_t)set->columns * (dc_pixel_set_cell(set, DC_Y, set->box.high[DC_Y]) + 1);
+            (size_t)set->columns * (dc_pixel_set_cell(set, DC_Y, set->box.end[DC_Y] - 1) + 1);
         if (cells <= (size_t)set->count * CELLS_A_PIXEL + SPARE_CELLS) {
             return cells;
         }
     }
 }
 
-bool dc_pixel_set_create(dc_pixel_set *set, const dc_tolerance *tolerance, const dc_pixel *pixels,
-                         uint32_t count, dc_error *error) {
-    *set = (dc_pixel_set){.count = count,
-                          .box = EMPTY,
-                          .origin = {0.5 - tolerance->half_width, 0.5 - tolerance->half_height}};
+bool dc_pixel_set_create(dc_pixel_set *set, const dc_pixel *pixels, uint32_t count,
+                         dc_error *error) {
+    *set = (dc_pixel_set){.count = count, .box = EMPTY};
     for (uint32_t i = 0; i < count; i++) {
         include(&set->box, pixels[i]);
     }
@@ -72,18 +70,4 @@ dc_pixel_run dc_pixel_set_run(const dc_pixel_set *set, uint32_t first, uint32_t 
         include(&run.box, set->entries[i].pixel);
     }
     return run;
-}
-
-uint32_t dc_pixel_run_find(const dc_pixel_run *run, const dc_box *box) {
-    const uint32_t last_row = dc_pixel_set_cell(run->set, DC_Y, box->high[DC_Y]);
-    for (uint32_t row = dc_pixel_set_cell(run->set, DC_Y, box->low[DC_Y]); row <= last_row; row++) {
-        uint32_t entry;
-        uint32_t end;
-        for (dc_pixel_run_row(run, box, row, &entry, &end); entry < end; entry++) {
-            if (dc_box_holds(box, run->set->entries[entry].pixel)) {
-                return entry;
-            }
-        }
-    }
-    return DC_NO_ENTRY;
 }

@@ -2,8 +2,6 @@
 #ifndef DC_REF_BOUNDS_PRIMITIVE_H
 #define DC_REF_BOUNDS_PRIMITIVE_H
 
-#include "ref/bounds/fragments.h"
-#include "ref/bounds/range.h"
 #include "ref/bounds/transform.h"
 
 #include <math.h>
@@ -11,11 +9,6 @@
 /* A distance in pixels, or a depth, about which nothing is known. Finite, so that 0 times it is 0.
  */
 #define DC_UNBOUNDED 1e9
-
-/* In window pixels from the centre. */
-typedef struct dc_point {
-    double x, y;
-} dc_point;
 
 /* A linear function of the window position. */
 typedef struct dc_plane {
@@ -29,11 +22,6 @@ static inline double dc_plane_at(const dc_plane *plane, dc_point at) {
 /* The most that it changes in a step of one along both axes. */
 static inline double dc_plane_slope(const dc_plane *plane) {
     return fabs(plane->per_x) + fabs(plane->per_y);
-}
-
-static inline dc_point dc_pixel_centre(const dc_tolerance *tolerance, dc_pixel pixel) {
-    return (dc_point){pixel.x + 0.5 - tolerance->half_width,
-                      pixel.y + 0.5 - tolerance->half_height};
 }
 
 static inline bool dc_pixel_id_equal(dc_pixel_id a, dc_pixel_id b) {
@@ -62,6 +50,7 @@ typedef struct dc_primitive {
     dc_rectangle outline; /* around all that it may cover */
     double radius;        /* how far any point of it may move along either axis */
     double arithmetic;    /* the part of that which comes from rounding */
+    double window_error;  /* and the part of that which comes after the divide by w */
     bool clipped;
     bool depth_clipped; /* the near or the far plane may cut it */
 

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 /* RGBA, or two pairs of texture coordinates. */
 typedef float dc_vec4 __attribute__((vector_size(16)));
@@ -13,8 +14,21 @@ static inline dc_vec4 dc_vec4_of(float value) {
     return (dc_vec4){value, value, value, value};
 }
 
+static inline dc_vec4 dc_vec4_load(const void *floats) {
+    dc_vec4 vector;
+    memcpy(&vector, floats, sizeof vector);
+    return vector;
+}
+
+/* Masks and a product, since not every instruction set can widen bytes in one step. */
 static inline dc_vec4 dc_vec4_from_bytes(const uint8_t bytes[4]) {
-    return __builtin_convertvector(((dc_mask4){bytes[0], bytes[1], bytes[2], bytes[3]}), dc_vec4);
+    uint32_t word;
+    memcpy(&word, bytes, sizeof word);
+    const int32_t low = (int32_t)(word & 0xffff);
+    const int32_t high = (int32_t)(word >> 16);
+    const dc_mask4 placed =
+        (dc_mask4){low, low, high, high} & (dc_mask4){0xff, 0xff00, 0xff, 0xff00};
+    return __builtin_convertvector(placed, dc_vec4) * (dc_vec4){1, 0x1p-8F, 1, 0x1p-8F};
 }
 
 static inline dc_vec4 dc_vec4_choose(dc_mask4 mask, dc_vec4 chosen, dc_vec4 otherwise) {

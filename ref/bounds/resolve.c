@@ -301,11 +301,6 @@ static void resolve_in_order(const dc_model *model, dc_stack *stack, size_t firs
     }
 }
 
-static bool depends_on_order(const dc_draw *draw) {
-    return draw->alpha == DC_ALPHA_BLEND || draw->depth_test == DC_DEPTH_OFF ||
-           draw->depth_read_only;
-}
-
 void dc_resolve(const dc_model *model, dc_stack *stack, dc_candidates *candidates) {
     candidates->count = 0;
     if (stack->overflowed) {
@@ -316,7 +311,7 @@ void dc_resolve(const dc_model *model, dc_stack *stack, dc_candidates *candidate
     size_t unordered = stack->count;
     for (size_t i = stack->count; i-- > 0;) {
         stack->hits[i].may_show = false;
-        unordered = depends_on_order(draw_of(&stack->hits[i])) ? i : unordered;
+        unordered = dc_draw_depends_on_order(draw_of(&stack->hits[i])) ? i : unordered;
     }
     resolve_nearest(model, stack, unordered, candidates);
     if (unordered < stack->count) {

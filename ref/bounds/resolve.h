@@ -6,7 +6,7 @@
 
 #include <stddef.h>
 
-/* A pixel's hits, in draw order. */
+/* A pixel's hits: in draw order, from the first whose order matters. */
 typedef struct dc_stack {
     dc_pixel pixel;
     dc_point at;

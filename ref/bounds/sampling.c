@@ -72,10 +72,27 @@ static inline bool find_span(float centre, float error, uint32_t size, dc_wrap w
     if (result->count > HULL_SIDE) {
         return false;
     }
-    for (int32_t i = 0; i < result->count; i++) {
+    result->texels[0] = wrap_texel(first, (int32_t)size, wrap);
+    for (int32_t i = 1; i < result->count; i++) {
         result->texels[i] = wrap_texel(first + i, (int32_t)size, wrap);
     }
     return true;
+}
+
+/* Much of most textures is plain, and all of the part that a cutoff discards. */
+static inline bool is_plain(const dc_image *level, const span *columns, const span *rows) {
+    const uint8_t *first = dc_image_at(level, columns->texels[0], rows->texels[0]);
+    uint32_t wanted;
+    memcpy(&wanted, first, sizeof wanted);
+    uint32_t differences = 0;
+    for (int32_t y = 0; y < rows->count && !differences; y++) {
+        for (int32_t x = 0; x < columns->count; x++) {
+            uint32_t texel;
+            memcpy(&texel, dc_image_at(level, columns->texels[x], rows->texels[y]), sizeof texel);
+            differences |= texel ^ wanted;
+        }
+    }
+    return !differences;
 }
 
 static dc_range texel_hull(const dc_image *level, const span *columns, const span *rows) {
@@ -150,6 +167,10 @@ static void sample_level(const request *asked, uint32_t number, dc_filter filter
         !find_span(lookup->centre[1], lookup->error[1], level->height, wrap[1], linear,
                    asked->subtexel, &rows)) {
         dc_palette_add(palette, ANY_COLOR);
+    } else if (is_plain(level, &columns, &rows)) {
+        const dc_vec4 texel =
+            dc_vec4_from_bytes(dc_image_at(level, columns.texels[0], rows.texels[0]));
+        dc_palette_add(palette, with_error((dc_range){texel, texel}, error));
     } else if (!columns.exact || !rows.exact) {
         dc_palette_add(palette, with_error(texel_hull(level, &columns, &rows), error));
     } else if (linear) {

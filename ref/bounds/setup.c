@@ -38,10 +38,11 @@ static inline double edge_lines(const dc_corner *const corners[3], dc_plane line
 }
 
 /* How far each corner may move, times its w, if snapping moves it by `snap`. */
-static inline void corner_slack(const dc_primitive *primitive, const dc_tolerance *tolerance,
-                                const dc_corner *const corners[3], double snap, double slack[3]) {
+static inline void corner_slack(const dc_primitive *primitive, const dc_corner *const corners[3],
+                                double snap, double slack[3]) {
     const double shared = primitive->clipped ? dc_largest_error(corners) : 0;
-    const double own = snap + (primitive->clipped ? tolerance->window : primitive->arithmetic);
+    const double own =
+        snap + (primitive->clipped ? primitive->window_error : primitive->arithmetic);
     for (int i = 0; i < 3; i++) {
         slack[i] = own * fabs(corners[i]->clip[DC_W]) + shared;
     }
@@ -63,7 +64,7 @@ void dc_primitive_face(dc_primitive *primitive, const dc_tolerance *tolerance,
     dc_plane lines[3];
     double slack[3];
     const double determinant = edge_lines(corners, lines);
-    corner_slack(primitive, tolerance, corners, tolerance->snap, slack);
+    corner_slack(primitive, corners, tolerance->snap, slack);
     const double second_order = 2 * (slack[0] * slack[1] * fabs(corners[2]->clip[DC_W]) +
                                      slack[1] * slack[2] * fabs(corners[0]->clip[DC_W]) +
                                      slack[2] * slack[0] * fabs(corners[1]->clip[DC_W]));
@@ -111,7 +112,7 @@ static void set_up_clipped(dc_primitive *primitive, const dc_tolerance *toleranc
     primitive->radius_at = scaled(shift, 1 / (1 - slope));
     /* Beyond the horizon 1 / w is negative, but no pixel is covered there. */
     primitive->radius_at.centre +=
-        (tolerance->snap + tolerance->sample_offset + tolerance->window) / (1 - slope) +
+        (tolerance->snap + tolerance->sample_offset + primitive->window_error) / (1 - slope) +
         DC_RADIUS_GRAIN;
     primitive->depth_error = dc_largest_depth_error(corners) / 2;
     primitive->distortion += CLIPPED_DISTORTION;
@@ -148,14 +149,14 @@ static void set_up_triangle(dc_primitive *primitive, const dc_tolerance *toleran
     double unsnapped[3];
     const double determinant = edge_lines(corners, lines);
     set_up_edges(primitive, lines, primitive->clockwise ? 1 : -1);
-    corner_slack(primitive, tolerance, corners, 0, unsnapped);
+    corner_slack(primitive, corners, 0, unsnapped);
     const double inverse = 1 / determinant;
     const double thinness = first_order_change(lines, unsnapped) * fabs(inverse);
     if (!(thinness < MOST_THINNESS)) {
         know_nothing(primitive);
         return;
     }
-    corner_slack(primitive, tolerance, corners, tolerance->snap, primitive->slack);
+    corner_slack(primitive, corners, tolerance->snap, primitive->slack);
     const double snapped_thinness = first_order_change(lines, primitive->slack) * fabs(inverse);
     const double amplification = snapped_thinness < 1 ? 1 / (1 - snapped_thinness) : DC_UNBOUNDED;
     primitive->distortion = amplification - 1;

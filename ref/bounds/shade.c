@@ -31,7 +31,7 @@ static double total_tilt(const interpolation *at) {
 
 /* A varying strays within `reach` of a pixel as far as its tangent does within the result. */
 static float curved_reach(double reach, double tilt) {
-    return (float)(reach * tilt < 1 ? fmin(reach / (1 - reach * tilt), DC_UNBOUNDED)
+    return (float)(reach * tilt < 1 ? DC_MIN(reach / (1 - reach * tilt), DC_UNBOUNDED)
                                     : DC_UNBOUNDED);
 }
 
@@ -40,13 +40,20 @@ static interpolation interpolation_at(const dc_primitive *primitive, const dc_to
     const dc_plane *planes = primitive->weights;
     const double weights[3] = {dc_plane_at(&planes[0], at), dc_plane_at(&planes[1], at),
                                dc_plane_at(&planes[2], at)};
+    /* What is left of it after clipping may cover a pixel though its own snapped corners lie in a
+     * line. The weights, and their rounding, then have no bound. */
+    const bool collapsible = primitive->clipped && primitive->projected &&
+                             dc_primitive_is_triangle(primitive) &&
+                             primitive->distortion >= DC_UNBOUNDED - 1;
     const double sum = weights[0] + weights[1] + weights[2];
-    if (primitive->degenerate || !(sum > 0)) {
-        /* A varying that is the same at all corners keeps its value, and any other is unknown. */
+    if (primitive->degenerate || collapsible || !(sum > 0)) {
+        /* Otherwise a varying that is the same at all corners keeps its value. */
         return (interpolation){.per_x = {1, 0},
                                .per_y = {0, 1},
                                .reach = (float)DC_UNBOUNDED,
-                               .noise = SHADER_ROUNDINGS * tolerance->fragment_rounding,
+                               .noise = collapsible
+                                            ? (float)DC_UNBOUNDED
+                                            : SHADER_ROUNDINGS * tolerance->fragment_rounding,
                                .magnitude = 1,
                                .plain_reach = DC_UNBOUNDED};
     }

@@ -1,8 +1,8 @@
 /* The pixels are cut into bands. A first pass notes the bands that each instance's box touches,
- * and then each band gathers from those instances alone. */
+ * and then each band gathers from those instances alone, the nearest first where order is free. */
 #include "ref/bounds/sweep.h"
 
-#include "base/memory.h"
+#include "ref/bounds/box.h"
 #include "ref/bounds/identity.h"
 
 #include <stdatomic.h>
@@ -19,13 +19,26 @@
 #define INSTANCES_A_TASK 2048U
 #define SCAN_BLOCK 32U
 
+/* Instances are sorted into so many layers of depth, this many at a time. */
+#define LAYERS 64U
+#define SORTED_INSTANCES 65536U
+#define PREFETCH_DISTANCE 6U
+
 /* Numbered from 1; both are 0 for an instance that touches none. */
 typedef struct band_range {
     uint8_t first, last;
 } band_range;
 
+typedef struct queued {
+    uint64_t number;
+    dc_screen_box box;
+    uint32_t key;
+} queued;
+
 typedef struct worker_state {
     dc_gatherer *gatherer;
+    queued *waiting, *sorted;
+    uint32_t waiting_count;
     bool failed;
     dc_error error;
 } worker_state;
@@ -37,6 +50,7 @@ typedef struct sweeper {
     dc_pixel_run all;
     uint32_t band_starts[MAX_BANDS + 1];
     uint32_t band_count;
+    uint64_t unordered_instances;
     band_range *ranges; /* of each instance, in whole blocks */
     worker_state *workers;
     atomic_bool stopped;
@@ -65,52 +79,37 @@ static uint8_t band_of(const sweeper *work, uint32_t entry) {
     return (uint8_t)(low + 1);
 }
 
-static band_range bands_touched(const sweeper *work, dc_transformer *transformer,
-                                uint32_t instance) {
-    const dc_model_part *part = transformer->part;
-    band_range range = {1, (uint8_t)work->band_count};
-    if (part->boxed) {
-        dc_rectangle rectangle;
-        dc_box box;
-        dc_transformer_place(transformer, instance);
-        const uint32_t first = dc_transformer_project(transformer, &part->extent, &rectangle) &&
-                                       dc_pixel_run_box(&work->all, &rectangle, &box)
-                                   ? dc_pixel_run_find(&work->all, &box)
-                                   : DC_NO_ENTRY;
-        if (first == DC_NO_ENTRY) {
-            return (band_range){0};
-        }
-        uint32_t last_row_start;
-        uint32_t end;
-        dc_pixel_run_row(&work->all, &box, dc_pixel_set_cell(&work->set, DC_Y, box.high[DC_Y]),
-                         &last_row_start, &end);
-        range = (band_range){band_of(work, first), band_of(work, end - 1)};
+static band_range bands_touched(const sweeper *work, uint64_t number) {
+    dc_box box = work->model->places[number].pixels;
+    const uint32_t first = dc_box_cut(&box, &work->all.box)
+                               ? dc_pixel_run_find(&work->all, &box, NULL, 0)
+                               : DC_NO_ENTRY;
+    if (first == DC_NO_ENTRY) {
+        return (band_range){0};
     }
-    const bool eclipsed = work->sweep->keep == DC_KEEP_VISIBLE &&
-                          dc_instance_is_eclipsed(work->model, part, instance);
-    return eclipsed ? (band_range){0} : range;
+    uint32_t last_row_start;
+    uint32_t end;
+    dc_pixel_run_row(&work->all, &box, dc_pixel_run_last_row(&work->all, &box), &last_row_start,
+                     &end);
+    return (band_range){band_of(work, first), band_of(work, end - 1)};
 }
 
-static void place_instances(void *context, size_t task, uint32_t worker) {
+static void assign_instances(void *context, size_t task, uint32_t worker) {
     (void)worker;
     const sweeper *work = context;
     const dc_model *model = work->model;
     uint64_t number = (uint64_t)task * INSTANCES_A_TASK;
     const uint64_t end = DC_MIN(number + INSTANCES_A_TASK, dc_model_instance_count(model));
-    for (uint32_t index = dc_model_part_of(model, number); number < end; index++) {
-        const dc_model_part *part = &model->parts[index];
-        const uint64_t part_end = DC_MIN(part[1].first_instance, end);
-        dc_transformer transformer;
-        dc_transformer_start(&transformer, model, index);
-        for (; part->assembly.primitive_count && number < part_end; number++) {
-            const band_range range =
-                bands_touched(work, &transformer, (uint32_t)(number - part->first_instance));
-            /* Pages that are never written take no memory. */
-            if (range.first) {
+    for (const dc_model_part *part = &model->parts[dc_model_part_of(model, number)]; number < end;
+         part++) {
+        for (; number < DC_MIN(part[1].first_instance, end); number++) {
+            const band_range range = bands_touched(work, number);
+            if (range.first && (work->sweep->keep > DC_KEEP_VISIBLE ||
+                                !dc_instance_is_eclipsed(
+                                    model, part, (uint32_t)(number - part->first_instance)))) {
                 work->ranges[number] = range;
             }
         }
-        number = part_end;
     }
 }
 
@@ -126,31 +125,80 @@ static inline bool block_touches(const band_range *ranges, uint8_t band) {
     return any;
 }
 
-static dc_gathered gather_band(sweeper *work, uint8_t band, worker_state *state) {
-    const dc_model *model = work->model;
-    const uint64_t count = dc_model_instance_count(model);
+/* Grows with the distance from the eye, as its logarithm does in a perspective view. */
+static uint32_t distance_key(const dc_screen_box *box) {
+    const float to_far_plane = box->nearest > 0 ? DC_MAX(1 - box->nearest, 0x1p-24F) : 1;
+    uint32_t bits;
+    memcpy(&bits, &to_far_plane, sizeof bits);
+    return UINT32_MAX - bits;
+}
+
+static void sort_waiting(worker_state *state) {
+    uint32_t least = UINT32_MAX;
+    uint32_t most = 0;
+    for (uint32_t i = 0; i < state->waiting_count; i++) {
+        const uint32_t key = state->waiting[i].key;
+        least = DC_MIN(least, key);
+        most = DC_MAX(most, key);
+    }
+    const uint32_t thickness = (most - least) / LAYERS + 1;
+    uint32_t starts[LAYERS + 1] = {0};
+    for (uint32_t i = 0; i < state->waiting_count; i++) {
+        starts[(state->waiting[i].key - least) / thickness + 1]++;
+    }
+    for (uint32_t layer = 1; layer < LAYERS; layer++) {
+        starts[layer] += starts[layer - 1];
+    }
+    for (uint32_t i = 0; i < state->waiting_count; i++) {
+        state->sorted[starts[(state->waiting[i].key - least) / thickness]++] = state->waiting[i];
+    }
+}
+
+static dc_gathered gather_waiting(sweeper *work, worker_state *state) {
     dc_gathered result = DC_GATHERED;
-    uint32_t part = 0;
-    for (uint64_t block = 0; block < count && result == DC_GATHERED; block += SCAN_BLOCK) {
-        if (!block_touches(work->ranges + block, band)) {
-            continue;
+    if (state->waiting_count > 0) {
+        sort_waiting(state);
+    }
+    for (uint32_t i = 0;
+         i < state->waiting_count && result == DC_GATHERED && !atomic_load(&work->stopped); i++) {
+        if (i + PREFETCH_DISTANCE < state->waiting_count) {
+            const uint64_t coming = state->sorted[i + PREFETCH_DISTANCE].number;
+            const uint32_t part = dc_model_part_of(work->model, coming);
+            dc_model_prefetch(work->model, part,
+                              (uint32_t)(coming - work->model->parts[part].first_instance));
         }
-        if (atomic_load_explicit(&work->stopped, memory_order_relaxed)) {
-            break;
+        result = dc_gatherer_add(state->gatherer, state->sorted[i].number, state->sorted[i].box,
+                                 &state->error);
+    }
+    state->waiting_count = 0;
+    return result;
+}
+
+static dc_gathered gather_instance(sweeper *work, uint64_t number, worker_state *state) {
+    const dc_screen_box *box = &work->model->places[number];
+    if (number < work->unordered_instances) {
+        state->waiting[state->waiting_count++] = (queued){number, *box, distance_key(box)};
+        return state->waiting_count < SORTED_INSTANCES ? DC_GATHERED : gather_waiting(work, state);
+    }
+    const dc_gathered result = gather_waiting(work, state);
+    return result == DC_GATHERED ? dc_gatherer_add(state->gatherer, number, *box, &state->error)
+                                 : result;
+}
+
+static dc_gathered gather_band(sweeper *work, uint8_t band, worker_state *state) {
+    const uint64_t count = dc_model_instance_count(work->model);
+    dc_gathered result = DC_GATHERED;
+    for (uint64_t block = 0; block < count && result == DC_GATHERED; block += SCAN_BLOCK) {
+        if (!block_touches(work->ranges + block, band) || atomic_load(&work->stopped)) {
+            continue;
         }
         for (uint64_t number = block; number < block + SCAN_BLOCK && result == DC_GATHERED;
              number++) {
-            if (touches(work->ranges[number], band)) {
-                part = number < model->parts[part + 1].first_instance
-                           ? part
-                           : dc_model_part_of(model, number);
-                result = dc_gatherer_add(state->gatherer, part,
-                                         (uint32_t)(number - model->parts[part].first_instance),
-                                         &state->error);
-            }
+            result =
+                touches(work->ranges[number], band) ? gather_instance(work, number, state) : result;
         }
     }
-    return result;
+    return result == DC_GATHERED ? gather_waiting(work, state) : result;
 }
 
 static bool visit_run(sweeper *work, const dc_pixel_run *run, bool overflowed,
@@ -198,9 +246,14 @@ static void take_band(void *context, size_t band, uint32_t worker) {
         return;
     }
     if (!state->gatherer) {
-        state->gatherer = dc_gatherer_create(work->model, work->sweep->keep, &state->error);
+        const size_t room = DC_MIN(work->unordered_instances + 1, SORTED_INSTANCES);
+        state->gatherer = dc_gatherer_create(work->model, work->sweep->keep,
+                                             work->sweep->see_through, &state->error);
+        state->waiting = dc_allocate(room, sizeof *state->waiting, &state->error);
+        state->sorted = dc_allocate(room, sizeof *state->sorted, &state->error);
     }
-    if (!state->gatherer || !sweep_band(work, (uint32_t)band, state)) {
+    if (!state->gatherer || !state->waiting || !state->sorted ||
+        !sweep_band(work, (uint32_t)band, state)) {
         state->failed = true;
         atomic_store(&work->stopped, true);
     }
@@ -215,8 +268,12 @@ static bool sweep_bands(sweeper *work, dc_pool *pool, dc_error *error) {
         return false;
     }
     work->all = (dc_pixel_run){&work->set, 0, work->set.count, work->set.box};
+    work->unordered_instances =
+        work->sweep->draw_order ? 0
+                                : work->model->parts[work->model->unordered_parts].first_instance;
     plan_bands(work, threads);
-    dc_pool_for(pool, (instances + INSTANCES_A_TASK - 1) / INSTANCES_A_TASK, place_instances, work);
+    dc_pool_for(pool, (instances + INSTANCES_A_TASK - 1) / INSTANCES_A_TASK, assign_instances,
+                work);
     if (threads > 1) {
         dc_pool_for(pool, work->band_count, take_band, work);
     }
@@ -226,6 +283,8 @@ static bool sweep_bands(sweeper *work, dc_pool *pool, dc_error *error) {
     bool ok = true;
     for (worker_state *state = work->workers; state < work->workers + threads; state++) {
         dc_gatherer_destroy(state->gatherer);
+        free(state->waiting);
+        free(state->sorted);
         if (state->failed) {
             ok = dc_fail(error, "%s", state->error.message);
         }
@@ -238,10 +297,10 @@ bool dc_sweep_run(dc_model *model, dc_pool *pool, const dc_sweep *sweep, dc_erro
         return true;
     }
     sweeper work = {.model = model, .sweep = sweep};
-    const bool ok = dc_model_measure(model, pool, error) &&
-                    dc_pixel_set_create(&work.set, &model->tolerance, sweep->pixels,
-                                        (uint32_t)sweep->pixel_count, error) &&
-                    sweep_bands(&work, pool, error);
+    const bool ok =
+        dc_model_place(model, pool, error) &&
+        dc_pixel_set_create(&work.set, sweep->pixels, (uint32_t)sweep->pixel_count, error) &&
+        sweep_bands(&work, pool, error);
     dc_pixel_set_free(&work.set);
     free(work.ranges);
     free(work.workers);

@@ -9,11 +9,13 @@
 typedef bool dc_stack_visitor(void *context, size_t index, dc_stack *stack);
 
 typedef struct dc_sweep {
-    const dc_pixel *pixels; /* distinct */
+    const dc_pixel *pixels;
     size_t pixel_count;
     dc_keep keep;
-    bool one_thread; /* visit on the calling thread only */
-    bool may_stop;   /* start with a few pixels, since they may be enough */
+    const dc_pixel_id *see_through; /* as for dc_gatherer_create */
+    bool draw_order;                /* even for hits whose order does not matter */
+    bool one_thread;                /* visit on the calling thread only */
+    bool may_stop;                  /* start with a few pixels, since they may be enough */
     dc_stack_visitor *visit;
     void *context;
 } dc_sweep;

@@ -16,9 +16,6 @@
 #define MOST_SUBTEXEL_BITS 7U
 #define FLOAT_FRACTION_BITS 23U
 
-/* Roundings on the way: the divide, the viewport's scale and offset, and a plane equation. */
-#define WINDOW_ROUNDINGS 4
-
 static double step_of(uint32_t bits) {
     return ldexp(1, -(int)bits);
 }
@@ -35,14 +32,15 @@ dc_tolerance dc_tolerance_of(const dc_scene *scene, const dc_precision *precisio
     return (dc_tolerance){
         .half_width = scene->width / 2.0,
         .half_height = scene->height / 2.0,
+        .sizes = {(float)scene->width, (float)scene->height, (float)scene->width,
+                  (float)scene->height},
         .snap = step_of(DC_MIN(subpixel_bits, MOST_SUBPIXEL_BITS)) +
                 (known ? 0 : LEAST_ACCURACY * side),
-        .window = WINDOW_ROUNDINGS * DC_FLOAT_ROUNDING * side,
+        .window = DC_WINDOW_ROUNDING * side,
         .sample_offset = precision->samples > 1 ? 0.5 : 0,
         .vertex_rounding = rounding_of(precision->vertex_float_bits),
         .fragment_rounding = (float)rounding_of(precision->fragment_float_bits),
-        .depth_step =
-            (float)(step_of(DC_MIN(depth_bits, 32)) / 2 + WINDOW_ROUNDINGS * DC_FLOAT_ROUNDING),
+        .depth_step = (float)(step_of(DC_MIN(depth_bits, 32)) / 2 + DC_WINDOW_ROUNDING),
         .subtexel = (float)step_of(DC_MIN(subpixel_bits, MOST_SUBTEXEL_BITS)),
         .srgb = precision->srgb,
     };

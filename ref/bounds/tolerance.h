@@ -2,11 +2,15 @@
 #ifndef DC_REF_BOUNDS_TOLERANCE_H
 #define DC_REF_BOUNDS_TOLERANCE_H
 
+#include "ref/bounds/range.h"
 #include "scene/draw_list.h"
 #include "scene/precision.h"
 
 /* The relative error of one single-precision operation. */
 #define DC_FLOAT_ROUNDING 0x1p-24
+
+/* Of a window coordinate: the divide, the viewport's scale and offset, and a plane equation. */
+#define DC_WINDOW_ROUNDING (4 * DC_FLOAT_ROUNDING)
 
 /* One 8-bit level. */
 #define DC_LEVEL (1.0F / 255)
@@ -19,6 +23,7 @@
 
 typedef struct dc_tolerance {
     double half_width, half_height;
+    dc_vec4 sizes; /* the width and the height, twice over */
     /* In pixels, along either axis: */
     double snap;          /* how far the subpixel grid moves a vertex */
     double window;        /* rounding in window coordinates and plane equations */
@@ -32,5 +37,10 @@ typedef struct dc_tolerance {
 } dc_tolerance;
 
 dc_tolerance dc_tolerance_of(const dc_scene *scene, const dc_precision *precision);
+
+/* How far a vertex may seem to move, apart from the error of its clip coordinates. */
+static inline double dc_plain_margin(const dc_tolerance *tolerance) {
+    return tolerance->snap + tolerance->window + tolerance->sample_offset + DC_RADIUS_GRAIN;
+}
 
 #endif

@@ -10,8 +10,6 @@
 /* Converting the attribute, and cutting an edge at a clip plane. */
 #define OTHER_ROUNDINGS 4
 #define MORPH_TARGET_ROUNDINGS 2
-/* A matrix rebuilt from a quaternion errs by a share of each column's length, even in its zeros. */
-#define REBUILT_COLUMN_SCALE 2
 
 double dc_draw_overhang(const dc_draw *draw) {
     if (draw->mode == DC_POINTS) {
@@ -21,7 +19,7 @@ double dc_draw_overhang(const dc_draw *draw) {
     return draw->mode < DC_TRIANGLES ? DC_LINE_STRAY : 0;
 }
 
-static dc_matrix widen(const dc_mat4 *matrix) {
+static inline dc_matrix widen(const dc_mat4 *matrix) {
     dc_matrix wide;
     for (int column = 0; column < 4; column++) {
         for (int row = 0; row < 4; row++) {
@@ -39,7 +37,7 @@ static inline void apply(const dc_matrix *restrict matrix, const double *restric
     }
 }
 
-static dc_matrix multiply(const dc_matrix *left, const dc_matrix *right) {
+static inline dc_matrix multiply(const dc_matrix *left, const dc_matrix *right) {
     dc_matrix product;
     for (int column = 0; column < 4; column++) {
         apply(left, right->columns[column], product.columns[column]);
@@ -52,7 +50,7 @@ static inline double dot_magnitudes(const double row[4], const double vector[4])
            row[3] * fabs(vector[3]);
 }
 
-static void carry_errors(double errors[2][4], const dc_matrix *through) {
+static inline void carry_errors(double errors[2][4], const dc_matrix *through) {
     for (int kind = 0; kind < 2; kind++) {
         double row[4];
         memcpy(row, errors[kind], sizeof row);
@@ -68,6 +66,24 @@ static bool is_identity(const dc_mat4 *matrix) {
         same = matrix->m[i] == (i % 5 == 0 ? 1.0F : 0.0F);
     }
     return same;
+}
+
+static bool has_instance_matrix(const dc_draw *draw) {
+    dc_mat4 constant;
+    bool enabled = false;
+    for (size_t i = 0; i < 4; i++) {
+        enabled |= draw->attributes[DC_SLOT_MATRIX + i].enabled;
+        memcpy(constant.m + 4 * i, draw->attributes[DC_SLOT_MATRIX + i].constant,
+               4 * sizeof(float));
+    }
+    return enabled || !is_identity(&constant);
+}
+
+static dc_matrix magnitudes_of(dc_matrix matrix) {
+    for (int i = 0; i < 16; i++) {
+        matrix.columns[i / 4][i % 4] = fabs(matrix.columns[i / 4][i % 4]);
+    }
+    return matrix;
 }
 
 static void start_errors(dc_transformer *transformer) {
@@ -94,10 +110,15 @@ void dc_transformer_start(dc_transformer *transformer, const dc_model *model, ui
     transformer->part = entry;
     transformer->after = widen(&entry->part->transform);
     transformer->has_after = has_part;
-    transformer->roundings = MATRIX_ROUNDINGS * (1.0 + has_part) + OTHER_ROUNDINGS +
-                             MORPH_TARGET_ROUNDINGS * draw->morph_targets;
+    transformer->after_magnitudes = magnitudes_of(transformer->after);
+    const uint32_t matrices = 1U + has_part + has_instance_matrix(draw);
+    transformer->rounding =
+        model->tolerance.vertex_rounding * (MATRIX_ROUNDINGS * matrices + OTHER_ROUNDINGS +
+                                            MORPH_TARGET_ROUNDINGS * draw->morph_targets);
     if (draw->order == DC_ORDER_INSTANCE_VP_PART) {
+        const dc_matrix magnitudes = magnitudes_of(view_projection);
         transformer->before = window;
+        transformer->after_magnitudes = multiply(&magnitudes, &transformer->after_magnitudes);
         transformer->after = multiply(&view_projection, &transformer->after);
         transformer->has_after = true;
     } else {
@@ -113,7 +134,8 @@ void dc_transformer_start(dc_transformer *transformer, const dc_model *model, ui
 
 void dc_invocation_matrix(const dc_invocation *at, dc_mat4 *matrix) {
     for (uint32_t column = 0; column < 4; column++) {
-        dc_invocation_read(at, DC_SLOT_MATRIX + column, matrix->m + 4 * (size_t)column);
+        const dc_vec4 value = dc_invocation_read(at, DC_SLOT_MATRIX + column);
+        memcpy(matrix->m + 4 * (size_t)column, &value, sizeof value);
     }
 }
 
@@ -124,7 +146,7 @@ static void spread_columns(dc_matrix *matrix) {
         const double across = fabs(column[(i + 1) % 3]) + fabs(column[(i + 2) % 3]);
         if (across > 0) {
             column[0] = column[1] = column[2] =
-                REBUILT_COLUMN_SCALE * DC_MAX(across, fabs(column[i]));
+                DC_REBUILT_COLUMN_SCALE * DC_MAX(across, fabs(column[i]));
         }
     }
 }
@@ -136,26 +158,16 @@ static void place_for(dc_transformer *transformer, int64_t vertex) {
     dc_invocation_matrix(&at, &fetched);
     dc_matrix instance = widen(&fetched);
     transformer->whole = multiply(&transformer->before, &instance);
-    const double rounding =
-        transformer->model->tolerance.vertex_rounding *
-        (transformer->roundings + (is_identity(&fetched) ? 0 : MATRIX_ROUNDINGS));
     for (int kind = 0; kind < 2; kind++) {
         for (int i = 0; i < 4; i++) {
-            transformer->errors[kind][i] = transformer->before_errors[kind][i] * rounding;
+            transformer->errors[kind][i] =
+                transformer->before_errors[kind][i] * transformer->rounding;
         }
     }
     spread_columns(&instance);
     carry_errors(transformer->errors, &instance);
-    if (transformer->part->draw->order == DC_ORDER_INSTANCE_VP_PART) {
-        /* The product `after` hides the cancellation in it. */
-        const dc_matrix factors[2] = {widen(&transformer->part->draw->view_projection),
-                                      widen(&transformer->part->part->transform)};
-        carry_errors(transformer->errors, &factors[0]);
-        carry_errors(transformer->errors, &factors[1]);
-    } else if (transformer->has_after) {
-        carry_errors(transformer->errors, &transformer->after);
-    }
     if (transformer->has_after) {
+        carry_errors(transformer->errors, &transformer->after_magnitudes);
         transformer->whole = multiply(&transformer->whole, &transformer->after);
     }
 }
@@ -169,8 +181,7 @@ void dc_transformer_place(dc_transformer *transformer, uint32_t instance) {
 
 void dc_invocation_morphed(const dc_invocation *at, dc_slot slot, double value[4],
                            double magnitude[4]) {
-    float fetched[4];
-    dc_invocation_read(at, slot, fetched);
+    dc_vec4 fetched = dc_invocation_read(at, slot);
     for (int i = 0; i < 4; i++) {
         value[i] = fetched[i];
         magnitude[i] = fabs(value[i]);
@@ -180,10 +191,9 @@ void dc_invocation_morphed(const dc_invocation *at, dc_slot slot, double value[4
         return;
     }
     const dc_slot first = slot == DC_SLOT_NORMAL ? DC_SLOT_MORPH_NORMAL : DC_SLOT_MORPH_POSITION;
-    float weights[4];
-    dc_invocation_read(at, DC_SLOT_MORPH_WEIGHTS, weights);
+    const dc_vec4 weights = dc_invocation_read(at, DC_SLOT_MORPH_WEIGHTS);
     for (uint32_t target = 0; target < targets; target++) {
-        dc_invocation_read(at, first + target, fetched);
+        fetched = dc_invocation_read(at, first + target);
         for (int i = 0; i < 3; i++) {
             const double term = (double)weights[target] * fetched[i];
             value[i] += term;
@@ -208,9 +218,18 @@ static void classify(const dc_tolerance *tolerance, dc_corner *corner) {
     corner->outside = corner->maybe_outside = corner->surely_outside = 0;
     if (fabs(clip[DC_X]) <= tolerance->half_width * clip[DC_W] &&
         fabs(clip[DC_Y]) <= tolerance->half_height * clip[DC_W] &&
-        fabs(clip[DC_Z]) <= clip[DC_W] - corner->depth_error) {
+        fabs(clip[DC_Z]) < clip[DC_W] - corner->depth_error) {
+        const float x = (float)corner->window[DC_X];
+        const float y = (float)corner->window[DC_Y];
+        corner->reaches = (dc_vec4){-x, -y, x, y} +
+                          (float)(dc_plain_margin(tolerance) + corner->error * corner->inverse_w);
+        corner->nearest =
+            (float)((clip[DC_Z] - corner->depth_error) * corner->inverse_w / 2 + 0.5) -
+            tolerance->depth_step;
         return;
     }
+    corner->reaches = dc_vec4_of(INFINITY);
+    corner->nearest = -INFINITY;
     corner->outside = sides_beyond(tolerance, clip, 0, 0);
     corner->surely_outside = sides_beyond(tolerance, clip, corner->error, corner->depth_error);
     /* Flat pictures are often drawn exactly in the near or the far plane, and are not clipped. */
@@ -239,82 +258,4 @@ void dc_transformer_corner(dc_transformer *transformer, int64_t vertex, dc_corne
     corner->window[DC_X] = clip[DC_X] * corner->inverse_w;
     corner->window[DC_Y] = clip[DC_Y] * corner->inverse_w;
     classify(&transformer->model->tolerance, corner);
-}
-
-/* A box in the space of the part's vertices, and where its centre goes. */
-typedef struct placed_box {
-    double half_size[4];
-    double centre[4];
-    double error, depth_error;
-} placed_box;
-
-static placed_box place_box(const dc_transformer *transformer, const dc_extent *extent) {
-    double growth = 0;
-    const uint32_t targets = transformer->part->draw->morph_targets;
-    if (targets) {
-        const dc_invocation at = {transformer->model->scene, transformer->part,
-                                  transformer->instance, 0};
-        float weights[4];
-        dc_invocation_read(&at, DC_SLOT_MORPH_WEIGHTS, weights);
-        for (uint32_t target = 0; target < targets; target++) {
-            growth += (double)fabsf(weights[target]) * extent->morph_reach;
-        }
-    }
-    placed_box box;
-    double centre[4];
-    double magnitude[4];
-    for (int i = 0; i < 4; i++) {
-        centre[i] = ((double)extent->high[i] + extent->low[i]) / 2;
-        box.half_size[i] = extent->high[i] - centre[i] + (i < 3 ? growth : 0);
-        magnitude[i] = fabs(centre[i]) + box.half_size[i];
-    }
-    apply(&transformer->whole, centre, box.centre);
-    box.error = dot_magnitudes(transformer->errors[0], magnitude);
-    box.depth_error = dot_magnitudes(transformer->errors[1], magnitude);
-    return box;
-}
-
-/* How far `axis - slope * w` strays over the box from its value at the centre. */
-static inline double box_spread(const dc_transformer *transformer, const placed_box *box, int axis,
-                                double slope) {
-    double spread = 0;
-    for (int i = 0; i < 4; i++) {
-        const double *column = transformer->whole.columns[i];
-        spread += fabs(column[axis] - slope * column[DC_W]) * box->half_size[i];
-    }
-    return spread;
-}
-
-/* Whether the whole box lies beyond either side of an axis, where |axis| = limit * w. */
-static bool box_is_beyond(const dc_transformer *transformer, const placed_box *box, int axis,
-                          double limit, double error) {
-    const double side = limit * box->centre[DC_W] + error;
-    return box->centre[axis] - box_spread(transformer, box, axis, limit) > side ||
-           box->centre[axis] + box_spread(transformer, box, axis, -limit) < -side;
-}
-
-bool dc_transformer_project(const dc_transformer *transformer, const dc_extent *extent,
-                            dc_rectangle *rectangle) {
-    const dc_tolerance *tolerance = &transformer->model->tolerance;
-    const dc_draw *draw = transformer->part->draw;
-    const placed_box box = place_box(transformer, extent);
-    const double margin = tolerance->snap + tolerance->window + tolerance->sample_offset +
-                          DC_RADIUS_GRAIN + dc_draw_overhang(draw);
-    const double least_w = box.centre[DC_W] - box_spread(transformer, &box, DC_W, 0);
-    if (!(least_w > box.depth_error)) {
-        *rectangle = (dc_rectangle){{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
-        return !box_is_beyond(transformer, &box, DC_Z, 1, box.depth_error) &&
-               !box_is_beyond(transformer, &box, DC_X, tolerance->half_width + margin, box.error) &&
-               !box_is_beyond(transformer, &box, DC_Y, tolerance->half_height + margin, box.error);
-    }
-    const double inverse_w = 1 / box.centre[DC_W];
-    const double most_inverse_w = 1 / least_w;
-    for (int axis = 0; axis < 2; axis++) {
-        const double centre = box.centre[axis] * inverse_w;
-        const double reach =
-            (box_spread(transformer, &box, axis, centre) + box.error) * most_inverse_w + margin;
-        rectangle->low[axis] = centre - reach;
-        rectangle->high[axis] = centre + reach;
-    }
-    return true;
 }

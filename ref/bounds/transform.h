@@ -7,12 +7,8 @@
 
 #include "ref/bounds/model.h"
 
-enum {
-    DC_X,
-    DC_Y,
-    DC_Z,
-    DC_W
-};
+/* A matrix rebuilt from a quaternion errs by a share of each column's length, even in its zeros. */
+#define DC_REBUILT_COLUMN_SCALE 2
 
 /* The sides of the clip volume. */
 enum {
@@ -21,14 +17,8 @@ enum {
     DC_SIDE_TOP = 4,
     DC_SIDE_BOTTOM = 8,
     DC_SIDE_NEAR = 16,
-    DC_SIDE_FAR = 32,
-    DC_SIDE_ALL = 63
+    DC_SIDE_FAR = 32
 };
-
-/* In window pixels from the centre. */
-typedef struct dc_rectangle {
-    double low[2], high[2];
-} dc_rectangle;
 
 typedef struct dc_corner {
     double clip[4];
@@ -36,6 +26,8 @@ typedef struct dc_corner {
     double depth_error; /* of z - Z w, for Z from -1 to 1 */
     double window[2];   /* only if `projected` */
     double inverse_w;
+    dc_vec4 reaches;       /* as for dc_box_of; infinite unless it is inside the clip volume */
+    float nearest;         /* its depth, at least */
     bool projected;        /* w is surely positive */
     bool finite;           /* in single precision */
     uint8_t outside;       /* the sides that it lies beyond */
@@ -53,9 +45,10 @@ typedef struct dc_transformer {
     const dc_model *model;
     const dc_model_part *part;
     dc_matrix before, after;
+    dc_matrix after_magnitudes; /* of the terms that `after` sums */
     bool has_after;
     double before_errors[2][4];
-    double roundings; /* without the instance's */
+    double rounding; /* relative to those magnitudes */
 
     /* For the instance that is placed: */
     uint32_t instance;
@@ -70,11 +63,6 @@ void dc_transformer_start(dc_transformer *transformer, const dc_model *model, ui
 void dc_transformer_place(dc_transformer *transformer, uint32_t instance);
 
 void dc_transformer_corner(dc_transformer *transformer, int64_t vertex, dc_corner *corner);
-
-/* Around all that the vertices in an extent of a boxed part may cover, if they may cover any of
- * the picture. */
-bool dc_transformer_project(const dc_transformer *transformer, const dc_extent *extent,
-                            dc_rectangle *rectangle);
 
 void dc_invocation_matrix(const dc_invocation *at, dc_mat4 *matrix);
 

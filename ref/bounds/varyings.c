@@ -171,17 +171,12 @@ static dc_range light_vertex(const dc_invocation *at, const placement *placed, d
         dc_range_widen((dc_range){color * sum, color * sum}, dc_vec4_abs(color) * error));
 }
 
-static dc_vec4 read_vector(const dc_invocation *at, dc_slot slot) {
-    float value[4];
-    dc_invocation_read(at, slot, value);
-    return (dc_vec4){value[0], value[1], value[2], value[3]};
-}
-
 static dc_vec4 read_coordinates(const dc_invocation *at) {
     const dc_draw *draw = at->part->draw;
     const dc_vec4 none = {0};
-    const dc_vec4 base = draw->texture.enabled ? read_vector(at, DC_SLOT_UV) : none;
-    const dc_vec4 overlay = draw->overlay.enabled ? read_vector(at, DC_SLOT_OVERLAY_UV) : none;
+    const dc_vec4 base = draw->texture.enabled ? dc_invocation_read(at, DC_SLOT_UV) : none;
+    const dc_vec4 overlay =
+        draw->overlay.enabled ? dc_invocation_read(at, DC_SLOT_OVERLAY_UV) : none;
     return (dc_vec4){base[0], base[1], overlay[0], overlay[1]};
 }
 
@@ -193,14 +188,13 @@ const dc_varyings *dc_primitive_varyings(dc_primitive *primitive, const dc_model
     primitive->has_varyings = true;
     const dc_model_part *part = primitive->part;
     const double rounding = LIGHTING_ROUNDINGS * model->tolerance.vertex_rounding;
-    dc_vec4 part_color;
-    memcpy(&part_color, part->part->color, sizeof part_color);
+    const dc_vec4 part_color = dc_vec4_load(part->part->color);
     placement placed;
     varyings->color_error = dc_vec4_of(0);
     for (int i = 0; i < 3; i++) {
         const dc_invocation at = dc_primitive_invocation(primitive, model, i);
-        varyings->colors[i] =
-            read_vector(&at, DC_SLOT_COLOR) * read_vector(&at, DC_SLOT_INSTANCE_COLOR) * part_color;
+        varyings->colors[i] = dc_invocation_read(&at, DC_SLOT_COLOR) *
+                              dc_invocation_read(&at, DC_SLOT_INSTANCE_COLOR) * part_color;
         varyings->coordinates[i] = read_coordinates(&at);
         if (part->draw->lit) {
             if (i == 0 || !part->rigid) {
@@ -223,7 +217,7 @@ bool dc_primitive_is_undefined(const dc_primitive *primitive, const dc_model *mo
         const dc_invocation at = dc_primitive_invocation(primitive, model, i);
         for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
             float value[4];
-            if (dc_draw_reads(part->draw, slot) && !dc_invocation_read(&at, slot, value)) {
+            if (dc_draw_reads(part->draw, slot) && !dc_invocation_fetch(&at, slot, value)) {
                 return true;
             }
         }

@@ -1,0 +1,31 @@
+#!/bin/sh
+# Measures the verdict on real drivers, and prints two tables. Exits 1 if any verdict was wrong.
+# Usage: accuracy.sh PROGRAM SCENES TRIALS [DRIVER...]; `make accuracy` runs it.
+set -eu
+
+program=$1 scenes=$2 trials=$3
+shift 3
+[ $# -gt 0 ] || set -- llvmpipe llvmpipe26 softpipe zink swiftshader
+status=0
+
+# row DRIVER MODE COUNT [SCENE...]: scenes and images that fail are kept beside the program.
+row() {
+    name=$1 mode=$2
+    shift 2
+    cells=$(scripts/with-driver.sh "$name" "$program" "$mode" "$program-failures/$name" 0 "$@") ||
+        status=$(($? > status ? $? : status))
+    echo "| $name $cells"
+}
+
+echo "| driver | scenes | images | false failures | driver bugs | decided, as reported | decided, by default |"
+echo "|---|---|---|---|---|---|---|"
+for driver; do
+    row "$driver" right "$scenes" golden/*.json
+done
+echo
+echo "| driver | pixels of noise | removed | moved by a pixel | off by 6 levels |"
+echo "|---|---|---|---|---|"
+for driver; do
+    row "$driver" wrong "$trials"
+done
+exit "$status"

@@ -1,0 +1,28 @@
+/* Measures the verdict against one real driver. scripts/accuracy.sh makes the tables. */
+#ifndef DC_TESTS_ACCURACY_H
+#define DC_TESTS_ACCURACY_H
+
+#include "compare/verdict.h"
+#include "gl/render.h"
+
+typedef struct court {
+    dc_gl_driver *driver;
+    dc_renderer *renderer;
+    dc_judge *judge;
+    dc_image image;
+    const char *folder; /* takes each scene and image that fails */
+    dc_error error;
+} court;
+
+/* Each prints the cells of a table's row and, on standard error, whatever went wrong. They return
+ * false if the job could not be done, and count in `faults` the verdicts that were not as due. */
+bool judge_right_images(court *session, uint32_t first_seed, uint32_t seeds, char **files,
+                        uint32_t *faults);
+bool judge_wrong_instances(court *session, uint32_t first_seed, uint32_t trials, uint32_t *faults);
+
+/* Sets *bug to the name of a bug that this driver has and that accounts for all of the verdict's
+ * wrong pixels, or to NULL. The verdict does not outlast the call. */
+bool find_driver_bug(court *session, const dc_scene *scene, const dc_verdict *verdict,
+                     const char **bug);
+
+#endif

@@ -1,0 +1,42 @@
+#include "tests/accuracy/accuracy.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define USAGE                                                                                      \
+    "usage: accuracy right FOLDER FIRST-SEED SEEDS [SCENE...]\n"                                   \
+    "       accuracy wrong FOLDER FIRST-SEED TRIALS\n"
+
+static bool measure(court *session, char **arguments, uint32_t *faults) {
+    const uint32_t first = (uint32_t)strtoul(arguments[3], NULL, 10);
+    const uint32_t count = (uint32_t)strtoul(arguments[4], NULL, 10);
+    session->folder = arguments[2];
+    session->driver = dc_gl_driver_open(NULL, &session->error);
+    session->renderer = session->driver ? dc_renderer_create(NULL, &session->error) : NULL;
+    session->judge = session->renderer ? dc_judge_create(session->renderer, &session->error) : NULL;
+    if (!session->judge) {
+        return false;
+    }
+    return strcmp(arguments[1], "right") == 0
+               ? judge_right_images(session, first, count, arguments + 5, faults)
+               : judge_wrong_instances(session, first, count, faults);
+}
+
+int main(int argc, char **argv) {
+    if (argc < 5 || (strcmp(argv[1], "right") != 0 && strcmp(argv[1], "wrong") != 0)) {
+        fputs(USAGE, stderr);
+        return 2;
+    }
+    court session = {0};
+    uint32_t faults = 0;
+    const bool ok = measure(&session, argv, &faults);
+    if (!ok) {
+        fprintf(stderr, "accuracy: %s\n", session.error.message);
+    }
+    dc_image_free(&session.image);
+    dc_judge_destroy(session.judge);
+    dc_renderer_destroy(session.renderer);
+    dc_gl_driver_close(session.driver);
+    return !ok ? 2 : faults > 0;
+}

@@ -1,0 +1,144 @@
+/* No right image may fail: neither at the precision that its driver reports, nor at the least. */
+#include "base/memory.h"
+#include "base/png.h"
+#include "scene/load.h"
+#include "scene/write.h"
+#include "tests/accuracy/accuracy.h"
+#include "tests/support/random_scene.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* One random scene in so many is an ordinary one. */
+#define ORDINARY_EVERY 5
+
+typedef struct tally {
+    uint32_t scenes, images, false_failures, driver_bugs;
+    double least_decided[2], total_decided[2]; /* at the reported precision, and at the least */
+    uint32_t ordinary_scenes;
+} tally;
+
+static bool keep_evidence(court *session, const dc_scene *scene, const char *name,
+                          const char *technique) {
+    dc_error *error = &session->error;
+    char *scene_path = dc_format(error, "%s/%s.json", session->folder, name);
+    char *image_path = dc_format(error, "%s/%s.%s.png", session->folder, name, technique);
+    const bool ok = scene_path && image_path && dc_folder_create(session->folder, error) &&
+                    dc_png_write(image_path, &session->image, error) &&
+                    dc_scene_write(scene, scene_path, error);
+    free(scene_path);
+    free(image_path);
+    return ok;
+}
+
+static bool note_failure(court *session, const dc_scene *scene, const char *name,
+                         const dc_technique *technique, const dc_verdict_options *options,
+                         const dc_verdict *verdict, tally *sums) {
+    const size_t first =
+        (size_t)((const uint8_t *)memchr(verdict->wrong, 1, dc_image_area(&session->image)) -
+                 verdict->wrong);
+    const char *bug;
+    if (!keep_evidence(session, scene, name, dc_technique_name(technique)) ||
+        !find_driver_bug(session, scene, verdict, &bug)) {
+        return false;
+    }
+    fprintf(stderr, "%s by %s: %llu wrong pixels from %zu,%zu at the %s precision: %s\n", name,
+            dc_technique_name(technique), (unsigned long long)verdict->wrong_pixels,
+            first % scene->width, first / scene->width,
+            options->precision.subpixel_bits ? "reported" : "least", bug ? bug : "FALSE FAILURE");
+    sums->driver_bugs += bug != NULL;
+    sums->false_failures += bug == NULL;
+    return true;
+}
+
+static bool judge_image(court *session, const dc_scene *scene, const char *name,
+                        const dc_technique *technique, bool ordinary, tally *sums) {
+    dc_verdict_options options[2] = {0};
+    const dc_outcome outcome = dc_gl_render(session->driver, technique, scene, &session->image,
+                                            &options[0].precision, &session->error);
+    if (outcome != DC_DONE) {
+        return outcome == DC_SKIPPED ||
+               dc_fail_in(&session->error, "%s by %s", name, dc_technique_name(technique));
+    }
+    sums->images++;
+    for (int i = 0; i < 2; i++) {
+        dc_verdict verdict;
+        dc_survey survey;
+        /* The reference's word is not taken for any pixel. */
+        options[i].no_shortcut = i == 0;
+        if (!dc_judge_image(session->judge, scene, &session->image, &options[i], &verdict,
+                            &session->error) ||
+            (ordinary &&
+             !dc_judge_survey(session->judge, scene, &options[i], &survey, &session->error))) {
+            return false;
+        }
+        if (!verdict.pass) {
+            return note_failure(session, scene, name, technique, &options[i], &verdict, sums);
+        }
+        if (ordinary) {
+            sums->least_decided[i] = DC_MIN(sums->least_decided[i], survey.decided);
+            sums->total_decided[i] += survey.decided;
+        }
+    }
+    sums->ordinary_scenes += ordinary;
+    return true;
+}
+
+static size_t technique_count(void) {
+    size_t count = 1;
+    while (dc_technique_at(count)) {
+        count++;
+    }
+    return count;
+}
+
+/* By the driver's usual technique, and by one more that goes round with the seed. */
+static bool judge_random_scene(court *session, uint32_t seed, tally *sums) {
+    const bool ordinary = seed % ORDINARY_EVERY == 0;
+    dc_scene *scene = random_scene(seed, ordinary ? 0 : RANDOM_ALL, &session->error);
+    const dc_technique *usual = dc_technique_default(session->driver);
+    const dc_technique *other = dc_technique_at(seed % technique_count());
+    char name[32];
+    snprintf(name, sizeof name, "random-%u", seed);
+    const bool ok = scene && judge_image(session, scene, name, usual, ordinary, sums) &&
+                    (other == usual || judge_image(session, scene, name, other, false, sums));
+    dc_scene_free(scene);
+    return ok;
+}
+
+static bool judge_file(court *session, const char *path, tally *sums) {
+    dc_scene *scene = dc_scene_load(path, NULL, &session->error);
+    const char *slash = strrchr(path, '/');
+    const bool ok = scene && judge_image(session, scene, slash ? slash + 1 : path,
+                                         dc_technique_default(session->driver), false, sums);
+    dc_scene_free(scene);
+    return ok;
+}
+
+bool judge_right_images(court *session, uint32_t first_seed, uint32_t seeds, char **files,
+                        uint32_t *faults) {
+    tally sums = {.least_decided = {1, 1}};
+    bool ok = true;
+    for (; ok && *files; files++, sums.scenes++) {
+        ok = judge_file(session, *files, &sums);
+    }
+    for (uint32_t i = 0; ok && i < seeds; i++, sums.scenes++) {
+        ok = judge_random_scene(session, first_seed + i, &sums);
+    }
+    if (!ok || sums.images == 0) {
+        return ok && dc_fail(&session->error, "the driver drew none of the scenes");
+    }
+    printf("| %u | %u | %u | %u ", sums.scenes, sums.images, sums.false_failures, sums.driver_bugs);
+    *faults = sums.false_failures;
+    for (int i = 0; i < 2; i++) {
+        printf("| %.2f, %.2f ", sums.total_decided[i] / DC_MAX(sums.ordinary_scenes, 1),
+               sums.least_decided[i]);
+        if (sums.least_decided[i] <= 0.8) {
+            fprintf(stderr, "an ordinary scene is only %.2f decided\n", sums.least_decided[i]);
+            ++*faults;
+        }
+    }
+    puts("|");
+    return true;
+}
