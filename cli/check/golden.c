@@ -26,7 +26,8 @@ static bool exists(const char *path) {
 
 static bool take_second_choice(candidate *self, dc_error *error) {
     dc_golden_free(self->golden);
-    *self = (candidate){.subject = self->subject, .golden = self->golden};
+    *self = (candidate){
+        .subject = self->subject, .neighbours = self->neighbours, .golden = self->golden};
     self->golden->path = dc_format(error, "%s.png", self->subject->path);
     return self->golden->path != NULL;
 }
