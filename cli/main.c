@@ -3,6 +3,7 @@
 #include "cli/options.h"
 
 #include <errno.h>
+#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,7 +49,18 @@ static int dispatch(int argc, char **argv, dc_error *error) {
     return DC_EXIT_TROUBLE;
 }
 
+/* Where an allocation fails, jansson's parser drops characters from a token and carries on. */
+static void *allocate_for_json(size_t size) {
+    void *memory = malloc(size);
+    if (!memory) {
+        fputs("drawcheck: out of memory\n", stderr);
+        _Exit(DC_EXIT_TROUBLE);
+    }
+    return memory;
+}
+
 int main(int argc, char **argv) {
+    json_set_alloc_funcs(allocate_for_json, free);
     dc_error error = {0};
     int status = dispatch(argc, argv, &error);
     if (fflush(stdout) != 0 || ferror(stdout)) {

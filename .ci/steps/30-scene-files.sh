@@ -15,6 +15,28 @@ fi
 # Refusal is immediate: 100 MB of address space, and a second of CPU for each file.
 (ulimit -v 100000 -t 1 && tests/scene/limits.sh "$drawcheck")
 
+# Whichever allocation fails, a scene draws the same or not at all.
+cc -shared -fPIC -O1 -o "$work/failing_malloc.so" tests/faults/failing_malloc.c
+cp -r golden/textures golden/{boats.gltf,windmills.json} fuzz/seeds/{gltf/posed.glb,scene/raw.json} "$work"
+for scene in boats.gltf posed.glb windmills.json raw.json; do
+    render=("$drawcheck" render "$work/$scene" --size 24x24 --threads 1 -o)
+    "${render[@]}" "$work/whole.png"
+    touch "$work/failed"
+    for ((number = 1; ; number++)); do
+        rm "$work/failed" 2>/dev/null || break
+        status=0
+        FAIL_ALLOCATION=$number FAILED_MARK=$work/failed LD_PRELOAD=$work/failing_malloc.so \
+            "${render[@]}" "$work/starved.png" 2>/dev/null || status=$?
+        [ $status = 2 ] || { [ $status = 0 ] && cmp "$work/whole.png" "$work/starved.png"; } ||
+            { echo "$scene: allocation $number: status $status" && exit 1; }
+    done
+done
+
+# The readers, in a program whose locale has a decimal comma and a dotless i.
+localedef -i tr_TR -f UTF-8 "$work/tr_TR.UTF-8"
+make -s build/tests/scene/test_files
+LOCPATH=$work LC_ALL=tr_TR.UTF-8 DRAWCHECK=$drawcheck build/tests/scene/test_files
+
 # Each model is drawn, or refused with a message. These alone are invalid or cannot be drawn.
 refused='IndexOutOfRange|MissingBin|RecursiveNodes|SchemaFailures|TestNoRootNode|techniqueWebGL|draco|wrongTypes'
 data=${DRAWCHECK_DATA:-../shared/data}

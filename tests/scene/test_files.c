@@ -5,6 +5,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 
+#include <locale.h>
+
 TEST(other_ways_to_save_a_file_draw_the_same) {
     static const char *const SAVES[] = {
         "printf '\\357\\273\\277'; cat",
@@ -112,6 +114,8 @@ TEST(each_file_past_a_limit_says_which) {
 }
 
 int main(void) {
+    /* CI runs this again in a locale that has a decimal comma. */
+    setlocale(LC_ALL, "");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(other_ways_to_save_a_file_draw_the_same),
         cmocka_unit_test(other_kinds_of_file_are_named),
