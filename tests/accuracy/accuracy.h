@@ -20,9 +20,21 @@ bool judge_right_images(court *session, uint32_t first_seed, uint32_t seeds, cha
                         uint32_t *faults);
 bool judge_wrong_instances(court *session, uint32_t first_seed, uint32_t trials, uint32_t *faults);
 
+typedef struct screenshot_kind {
+    const char *name;
+    GLenum color_format, depth_format;
+    dc_precision precision; /* what a user would tell `verify` */
+} screenshot_kind;
+
+/* The kinds go round. The first is multisampled, and no more. */
+const screenshot_kind *screenshot_kind_at(uint32_t number);
+
+/* Into the session's image. */
+dc_outcome take_screenshot(court *session, const dc_scene *scene, const screenshot_kind *kind);
+
 /* Sets *bug to the name of a bug that this driver has and that accounts for all of the verdict's
  * wrong pixels, or to NULL. The verdict does not outlast the call. */
-bool find_driver_bug(court *session, const dc_scene *scene, const dc_verdict *verdict,
-                     const char **bug);
+bool find_driver_bug(court *session, const dc_scene *scene, uint32_t samples,
+                     const dc_verdict *verdict, const char **bug);
 
 #endif

@@ -41,16 +41,24 @@ static bool has_mirrored_texture(const dc_primitive *primitive, dc_point at) {
            filters_mirrored(&primitive->part->draw->overlay);
 }
 
+/* Whether its plane, somewhere in the pixel, is nearer or farther than any point of it. */
+static bool overshoots_its_depth(const dc_primitive *primitive, dc_point at) {
+    const double depth = dc_plane_at(&primitive->depth, at);
+    const double spread = dc_plane_slope(&primitive->depth) / 2;
+    return dc_primitive_is_triangle(primitive) &&
+           (depth - spread < primitive->nearest || depth + spread > primitive->farthest);
+}
+
 typedef struct driver_bug {
     const char *name; /* its scene is tests/accuracy/bugs/NAME.json */
     bool (*acts_on)(const dc_primitive *primitive, dc_point at);
+    bool multisampled;
 } driver_bug;
 
 static const driver_bug BUGS[] = {
-    {"points-shifted", is_point},
-    {"line-from-behind", is_line_from_behind},
-    {"cracked-seam", has_edge_on_centre},
-    {"mirrored-texel", has_mirrored_texture},
+    {"points-shifted", is_point, false},          {"line-from-behind", is_line_from_behind, false},
+    {"cracked-seam", has_edge_on_centre, false},  {"mirrored-texel", has_mirrored_texture, false},
+    {"sample-depth", overshoots_its_depth, true},
 };
 
 typedef struct search {
@@ -78,21 +86,25 @@ static bool driver_has(court *session, const driver_bug *bug, bool *present) {
     char path[128];
     snprintf(path, sizeof path, "tests/accuracy/bugs/%s.json", bug->name);
     dc_scene *scene = dc_scene_load(path, NULL, &session->error);
-    dc_verdict_options options = {0};
+    const screenshot_kind *multisampled = screenshot_kind_at(0);
+    dc_verdict_options options = {.precision = multisampled->precision};
     dc_verdict verdict;
     const bool ok =
         scene &&
-        dc_gl_render(session->driver, dc_technique_default(session->driver), scene, &session->image,
-                     &options.precision, &session->error) == DC_DONE &&
+        (bug->multisampled
+             ? take_screenshot(session, scene, multisampled)
+             : dc_gl_render(session->driver, dc_technique_default(session->driver), scene,
+                            &session->image, &options.precision, &session->error)) == DC_DONE &&
         dc_judge_image(session->judge, scene, &session->image, &options, &verdict, &session->error);
     *present = ok && !verdict.pass;
     dc_scene_free(scene);
     return ok;
 }
 
-static bool search_pixels(court *session, const dc_scene *scene, const dc_sweep *sweep) {
+static bool search_pixels(court *session, const dc_scene *scene, uint32_t samples,
+                          const dc_sweep *sweep) {
     /* A coarse grid, so that a point that has moved is still found at the pixels it moved to. */
-    const dc_precision coarse = {.subpixel_bits = 2};
+    const dc_precision coarse = {.subpixel_bits = samples > 1 ? 0 : 2, .samples = samples};
     dc_model model;
     const bool ok =
         dc_model_create(&model, scene, &coarse, &session->error) &&
@@ -101,8 +113,8 @@ static bool search_pixels(court *session, const dc_scene *scene, const dc_sweep 
     return ok;
 }
 
-bool find_driver_bug(court *session, const dc_scene *scene, const dc_verdict *verdict,
-                     const char **bug) {
+bool find_driver_bug(court *session, const dc_scene *scene, uint32_t samples,
+                     const dc_verdict *verdict, const char **bug) {
     dc_pixel *pixels = dc_allocate(verdict->wrong_pixels, sizeof *pixels, &session->error);
     search work = {0};
     dc_sweep sweep = {.pixels = pixels,
@@ -118,9 +130,10 @@ bool find_driver_bug(court *session, const dc_scene *scene, const dc_verdict *ve
     }
     bool ok = pixels;
     for (size_t i = 0; ok && i < DC_COUNT(BUGS); i++) {
-        ok = driver_has(session, &BUGS[i], &work.present[i]);
+        ok = (BUGS[i].multisampled && samples <= 1) ||
+             driver_has(session, &BUGS[i], &work.present[i]);
     }
-    ok = ok && search_pixels(session, scene, &sweep);
+    ok = ok && search_pixels(session, scene, samples, &sweep);
     *bug = work.unexplained ? NULL : work.found;
     free(pixels);
     return ok;

@@ -13,6 +13,8 @@
 /* One random scene in so many is an ordinary one. */
 #define ORDINARY_EVERY 5
 
+#define LEAST_DECIDED 0.8
+
 typedef struct tally {
     uint32_t scenes, images, false_failures, driver_bugs;
     double least_decided[2], total_decided[2]; /* at the reported precision, and at the least */
@@ -20,10 +22,10 @@ typedef struct tally {
 } tally;
 
 static bool keep_evidence(court *session, const dc_scene *scene, const char *name,
-                          const char *technique) {
+                          const char *way) {
     dc_error *error = &session->error;
     char *scene_path = dc_format(error, "%s/%s.json", session->folder, name);
-    char *image_path = dc_format(error, "%s/%s.%s.png", session->folder, name, technique);
+    char *image_path = dc_format(error, "%s/%s.%s.png", session->folder, name, way);
     const bool ok = scene_path && image_path && dc_folder_create(session->folder, error) &&
                     dc_png_write(image_path, &session->image, error) &&
                     dc_scene_write(scene, scene_path, error);
@@ -32,20 +34,20 @@ static bool keep_evidence(court *session, const dc_scene *scene, const char *nam
     return ok;
 }
 
-static bool note_failure(court *session, const dc_scene *scene, const char *name,
-                         const dc_technique *technique, const dc_verdict_options *options,
-                         const dc_verdict *verdict, tally *sums) {
+static bool note_failure(court *session, const dc_scene *scene, const char *name, const char *way,
+                         const dc_verdict_options *options, const dc_verdict *verdict,
+                         tally *sums) {
     const size_t first =
         (size_t)((const uint8_t *)memchr(verdict->wrong, 1, dc_image_area(&session->image)) -
                  verdict->wrong);
     const char *bug;
-    if (!keep_evidence(session, scene, name, dc_technique_name(technique)) ||
-        !find_driver_bug(session, scene, verdict, &bug)) {
+    const unsigned long long count = verdict->wrong_pixels;
+    if (!keep_evidence(session, scene, name, way) ||
+        !find_driver_bug(session, scene, options->precision.samples, verdict, &bug)) {
         return false;
     }
-    fprintf(stderr, "%s by %s: %llu wrong pixels from %zu,%zu at the %s precision: %s\n", name,
-            dc_technique_name(technique), (unsigned long long)verdict->wrong_pixels,
-            first % scene->width, first / scene->width,
+    fprintf(stderr, "%s, %s: %llu wrong pixels from %zu,%zu at the %s precision: %s\n", name, way,
+            count, first % scene->width, first / scene->width,
             options->precision.subpixel_bits ? "reported" : "least", bug ? bug : "FALSE FAILURE");
     sums->driver_bugs += bug != NULL;
     sums->false_failures += bug == NULL;
@@ -74,7 +76,8 @@ static bool judge_image(court *session, const dc_scene *scene, const char *name,
             return false;
         }
         if (!verdict.pass) {
-            return note_failure(session, scene, name, technique, &options[i], &verdict, sums);
+            return note_failure(session, scene, name, dc_technique_name(technique), &options[i],
+                                &verdict, sums);
         }
         if (ordinary) {
             sums->least_decided[i] = DC_MIN(sums->least_decided[i], survey.decided);
@@ -85,6 +88,21 @@ static bool judge_image(court *session, const dc_scene *scene, const char *name,
     return true;
 }
 
+static bool judge_screenshot(court *session, const dc_scene *scene, const char *name,
+                             const screenshot_kind *kind, tally *sums) {
+    const dc_outcome outcome = take_screenshot(session, scene, kind);
+    if (outcome != DC_DONE) {
+        return outcome == DC_SKIPPED || dc_fail_in(&session->error, "%s, %s", name, kind->name);
+    }
+    sums->images++;
+    const dc_verdict_options options = {.precision = kind->precision};
+    dc_verdict verdict;
+    return dc_judge_image(session->judge, scene, &session->image, &options, &verdict,
+                          &session->error) &&
+           (verdict.pass ||
+            note_failure(session, scene, name, kind->name, &options, &verdict, sums));
+}
+
 static size_t technique_count(void) {
     size_t count = 1;
     while (dc_technique_at(count)) {
@@ -93,7 +111,8 @@ static size_t technique_count(void) {
     return count;
 }
 
-/* By the driver's usual technique, and by one more that goes round with the seed. */
+/* By the driver's usual technique, and by one more and as a screenshot, which go round with the
+ * seed. */
 static bool judge_random_scene(court *session, uint32_t seed, tally *sums) {
     const bool ordinary = seed % ORDINARY_EVERY == 0;
     dc_scene *scene = random_scene(seed, ordinary ? 0 : RANDOM_ALL, &session->error);
@@ -102,7 +121,8 @@ static bool judge_random_scene(court *session, uint32_t seed, tally *sums) {
     char name[32];
     snprintf(name, sizeof name, "random-%u", seed);
     const bool ok = scene && judge_image(session, scene, name, usual, ordinary, sums) &&
-                    (other == usual || judge_image(session, scene, name, other, false, sums));
+                    (other == usual || judge_image(session, scene, name, other, false, sums)) &&
+                    judge_screenshot(session, scene, name, screenshot_kind_at(seed / 2), sums);
     dc_scene_free(scene);
     return ok;
 }
@@ -134,7 +154,7 @@ bool judge_right_images(court *session, uint32_t first_seed, uint32_t seeds, cha
     for (int i = 0; i < 2; i++) {
         printf("| %.2f, %.2f ", sums.total_decided[i] / DC_MAX(sums.ordinary_scenes, 1),
                sums.least_decided[i]);
-        if (sums.least_decided[i] <= 0.8) {
+        if (sums.least_decided[i] <= LEAST_DECIDED) {
             fprintf(stderr, "an ordinary scene is only %.2f decided\n", sums.least_decided[i]);
             ++*faults;
         }
