@@ -9,7 +9,7 @@
 #define SHAPE_SLOTS (DC_SLOT_BIT(DC_SLOT_UV) | DC_SLOT_BIT(DC_SLOT_NORMAL))
 
 static void set(const dc_mesh *mesh, dc_slot slot, uint32_t vertex, const double value[3]) {
-    for (uint32_t i = 0; i < DC_MIN(dc_mesh_components(slot), 3); i++) {
+    for (int i = 0; i < (slot == DC_SLOT_UV ? 2 : 3); i++) {
         dc_mesh_at(mesh, slot, vertex)[i] = (float)value[i];
     }
 }

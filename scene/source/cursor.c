@@ -23,8 +23,10 @@ json_t *dc_json_parse(const uint8_t *text, size_t size, bool keys_may_repeat, dc
     if (!root && !cause.text[0]) {
         dc_error_set(error, "out of memory");
     } else if (!root) {
-        dc_error_set(error, "line %d, column %d: not valid JSON: %s", cause.line, cause.column,
-                     cause.text);
+        const bool is_syntax = json_error_code(&cause) == json_error_invalid_syntax;
+        dc_error_set(error, "line %d, column %d: not valid JSON: %s%s", cause.line, cause.column,
+                     cause.text,
+                     is_syntax ? " (JSON has no comments, trailing commas or bare NaN)" : "");
     }
     return root;
 }
