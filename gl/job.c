@@ -41,13 +41,13 @@ dc_batch *dc_job_add_batch(dc_gl_job *job, const dc_draw *draw, dc_error *error)
     return batch;
 }
 
-void dc_batch_each_instance(dc_gl_job *job, dc_batch *batch, dc_instance_call *call) {
+void dc_draw_each_instance(dc_gl_job *job, dc_batch *batch) {
     const dc_draw *draw = &batch->draw;
     const uint32_t pieces = batch->is_cut ? draw->part_count : 1;
     for (uint32_t first = 0; first < draw->part_count; first += pieces) {
         for (uint32_t instance = 0; instance < draw->parts[first].instance_count; instance++) {
             for (uint32_t piece = 0; piece < pieces; piece++) {
-                call(job, batch, &draw->parts[first + piece], instance);
+                job->technique->draw_instance(job, batch, &draw->parts[first + piece], instance);
             }
         }
     }

@@ -52,6 +52,9 @@ struct dc_technique {
     bool (*refine)(dc_gl_job *job, dc_batch *batch, dc_error *error); /* may be NULL */
     bool (*upload)(dc_gl_job *job, dc_error *error); /* may be NULL; after all planning */
     void (*draw)(dc_gl_job *job, dc_batch *batch);
+    /* What dc_draw_each_instance and dc_table_draw_pages call. */
+    void (*draw_instance)(dc_gl_job *job, dc_batch *batch, const dc_part *part, uint32_t instance);
+    void (*bind_page)(const dc_gl_job *job, GLuint buffer);
 };
 
 typedef struct dc_upload {
@@ -116,11 +119,8 @@ void *dc_job_add_buffer(dc_gl_job *job, uint64_t count, uint64_t item_size, uint
 /* The pointer holds until the next batch is added. */
 dc_batch *dc_job_add_batch(dc_gl_job *job, const dc_draw *draw, dc_error *error);
 
-typedef void dc_instance_call(dc_gl_job *job, dc_batch *batch, const dc_part *part,
-                              uint32_t instance);
-
-/* For each instance of each part, in drawing order. */
-void dc_batch_each_instance(dc_gl_job *job, dc_batch *batch, dc_instance_call *call);
+/* A `draw` that calls draw_instance for each instance of each part, in drawing order. */
+void dc_draw_each_instance(dc_gl_job *job, dc_batch *batch);
 
 /* A new GL buffer with these bytes, left bound to `target`. They must last as long as the job. */
 bool dc_job_upload(dc_gl_job *job, GLenum target, const void *data, size_t size,

@@ -44,8 +44,8 @@ dc_outcome dc_gl_job_create(dc_gl_driver *driver, const dc_technique *technique,
                             dc_error *error);
 void dc_gl_job_destroy(dc_gl_job *job);
 
-/* One whole frame, from the clear to glFinish. It leaves GL's state as a new context has it,
- * apart from the framebuffer and the attributes' constants, and expects to find it so. */
+/* One whole frame, from the clear to glFinish. It expects GL's state as a new context has it, and
+ * leaves nothing enabled and no program or array bound. */
 bool dc_gl_job_draw(dc_gl_job *job, dc_error *error);
 
 /* The frame just drawn. `image` is zeroed or an earlier image, whose memory is reused. */

@@ -54,13 +54,16 @@ bool dc_table_upload_pages(dc_gl_job *job, dc_error *error) {
     return ok;
 }
 
-uint64_t dc_table_find_page(const dc_gl_job *job, const dc_batch *batch, uint64_t first,
-                            GLuint *buffer) {
+static uint64_t load_page(dc_gl_job *job, const dc_batch *batch, uint64_t first, uint64_t wanted) {
     const uint64_t within = first % page_step(job);
     /* The pages are the job's first uploads. */
-    *buffer = job->uploads[first / page_step(job)].name;
+    job->technique->bind_page(job, job->uploads[first / page_step(job)].name);
     job->gl.Uniform1i(batch->shader->uniforms[DC_UNIFORM_FIRST], (GLint)within);
-    return job->table_vectors - within;
+    return DC_MIN(wanted, job->table_vectors - within);
+}
+
+void dc_table_draw_pages(dc_gl_job *job, dc_batch *batch) {
+    dc_table_draw(job, batch, load_page);
 }
 
 uint32_t dc_table_limit(const dc_gl *gl, GLenum name, uint32_t unit) {

@@ -20,9 +20,8 @@ void dc_table_draw(dc_gl_job *job, dc_batch *batch, dc_table_loader *load);
  * record lies whole in one. */
 bool dc_table_upload_pages(dc_gl_job *job, dc_error *error);
 
-/* For a loader: finds the page with vec4 `first`, sets u_first, and returns the loader's result. */
-uint64_t dc_table_find_page(const dc_gl_job *job, const dc_batch *batch, uint64_t first,
-                            GLuint *buffer);
+/* A `draw` that has the technique bind each page in turn, and sets u_first. */
+void dc_table_draw_pages(dc_gl_job *job, dc_batch *batch);
 
 /* A limit that GL gives in units of `unit` to the vec4, as vectors. */
 uint32_t dc_table_limit(const dc_gl *gl, GLenum name, uint32_t unit);

@@ -1,5 +1,6 @@
-# Each technique makes the calls that it claims, by apitrace; and draws awkward scenes on every driver.
-scripts/install-packages.sh apitrace
+# Each technique makes the calls that it claims, by apitrace; its shaders are valid GLSL; and it
+# draws awkward scenes on every driver.
+scripts/install-packages.sh techniques
 make -s -j"$(nproc)" all build/tests/gl/test_techniques
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -16,6 +17,15 @@ grep -v '^#' tests/gl/claimed-calls.txt | while read -r technique scene pattern;
     !*) ! grep -Em1 "${pattern#!}" "$calls" ;;
     *) grep -Eq "$pattern" "$calls" ;;
     esac || { echo "$technique on $scene breaks its claim: $pattern" && exit 1; }
+done
+
+# Mesa forgives more than some compilers do, so Khronos's own reads every shader that a run makes.
+mkdir "$work/shaders"
+MESA_SHADER_CACHE_DISABLE=true MESA_SHADER_DUMP_PATH=$work/shaders \
+    build/tests/gl/test_techniques >"$work/log" 2>&1 || { cat "$work/log" && exit 1; }
+for stage in VS:vert FS:frag; do
+    glslangValidator -S "${stage#*:}" "$work/shaders/${stage%:*}"_*.glsl >"$work/log" ||
+        { cat "$work/log" && exit 1; }
 done
 
 for driver in llvmpipe llvmpipe26 zink swiftshader zink-swiftshader; do

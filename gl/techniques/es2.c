@@ -29,7 +29,7 @@ static void draw(dc_gl_job *job, dc_batch *batch) {
     if (is_instanced(job, batch)) {
         dc_glsl_draw_parts(job, batch);
     } else {
-        dc_batch_each_instance(job, batch, draw_instance);
+        dc_draw_each_instance(job, batch);
     }
 }
 
@@ -43,4 +43,5 @@ const dc_technique dc_es2_technique = {
     .plan = dc_plan_adapted,
     .refine = refine,
     .draw = draw,
+    .draw_instance = draw_instance,
 };

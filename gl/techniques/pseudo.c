@@ -28,10 +28,6 @@ static void draw_instance(dc_gl_job *job, dc_batch *batch, const dc_part *part, 
     dc_call_plain(job, batch, part);
 }
 
-static void draw(dc_gl_job *job, dc_batch *batch) {
-    dc_batch_each_instance(job, batch, draw_instance);
-}
-
 const dc_technique dc_pseudo_technique = {
     .name = "pseudo",
     .summary = "the matrix in texture coordinates 4 to 7; ARB programs; a call for each instance",
@@ -43,5 +39,6 @@ const dc_technique dc_pseudo_technique = {
     .shader_part = &dc_arb_programs,
     .plan = dc_plan_adapted,
     .refine = refine,
-    .draw = draw,
+    .draw = dc_draw_each_instance,
+    .draw_instance = draw_instance,
 };

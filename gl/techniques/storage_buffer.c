@@ -1,5 +1,4 @@
 /* A std430 shader storage buffer indexed by gl_InstanceID. */
-#include "base/memory.h"
 #include "gl/glsl.h"
 #include "gl/repack/repack.h"
 #include "gl/table.h"
@@ -20,15 +19,8 @@ static const dc_shader_part TABLE = {
     .table_vectors = table_vectors,
 };
 
-static uint64_t load(dc_gl_job *job, const dc_batch *batch, uint64_t first, uint64_t wanted) {
-    GLuint page;
-    const uint64_t held = dc_table_find_page(job, batch, first, &page);
+static void bind_page(const dc_gl_job *job, GLuint page) {
     job->gl.BindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, page);
-    return DC_MIN(held, wanted);
-}
-
-static void draw(dc_gl_job *job, dc_batch *batch) {
-    dc_table_draw(job, batch, load);
 }
 
 const dc_technique dc_storage_buffer_technique = {
@@ -41,5 +33,6 @@ const dc_technique dc_storage_buffer_technique = {
     .plan = dc_plan_adapted,
     .refine = dc_table_refine,
     .upload = dc_table_upload_pages,
-    .draw = draw,
+    .draw = dc_table_draw_pages,
+    .bind_page = bind_page,
 };

@@ -1,5 +1,4 @@
 /* A buffer texture of RGBA32F texels, read with texelFetch by gl_InstanceID. */
-#include "base/memory.h"
 #include "gl/glsl.h"
 #include "gl/repack/repack.h"
 #include "gl/table.h"
@@ -22,17 +21,10 @@ static bool upload(dc_gl_job *job, dc_error *error) {
     return dc_table_upload_pages(job, error);
 }
 
-static uint64_t load(dc_gl_job *job, const dc_batch *batch, uint64_t first, uint64_t wanted) {
-    GLuint page;
-    const uint64_t held = dc_table_find_page(job, batch, first, &page);
+static void bind_page(const dc_gl_job *job, GLuint page) {
     job->gl.ActiveTexture(GL_TEXTURE0 + DC_TABLE_UNIT);
     job->gl.BindTexture(GL_TEXTURE_BUFFER, job->table_texture);
     job->gl.TexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, page);
-    return DC_MIN(held, wanted);
-}
-
-static void draw(dc_gl_job *job, dc_batch *batch) {
-    dc_table_draw(job, batch, load);
 }
 
 const dc_technique dc_texture_buffer_technique = {
@@ -45,5 +37,6 @@ const dc_technique dc_texture_buffer_technique = {
     .plan = dc_plan_adapted,
     .refine = dc_table_refine,
     .upload = upload,
-    .draw = draw,
+    .draw = dc_table_draw_pages,
+    .bind_page = bind_page,
 };

@@ -12,10 +12,6 @@ static void draw_instance(dc_gl_job *job, dc_batch *batch, const dc_part *part, 
     dc_call_plain(job, batch, part);
 }
 
-static void draw(dc_gl_job *job, dc_batch *batch) {
-    dc_batch_each_instance(job, batch, draw_instance);
-}
-
 const dc_technique dc_uniform_technique = {
     .name = "uniform",
     .summary = "a matrix uniform and a draw call for each instance",
@@ -23,5 +19,6 @@ const dc_technique dc_uniform_technique = {
     .pipeline = &dc_glsl_pipeline,
     .plan = dc_plan_adapted,
     .refine = dc_fold_instances,
-    .draw = draw,
+    .draw = dc_draw_each_instance,
+    .draw_instance = draw_instance,
 };

@@ -26,15 +26,8 @@ static bool upload(dc_gl_job *job, dc_error *error) {
     return dc_records_extend(job, job->table_vectors, error) && dc_table_upload_pages(job, error);
 }
 
-static uint64_t load(dc_gl_job *job, const dc_batch *batch, uint64_t first, uint64_t wanted) {
-    GLuint page;
-    const uint64_t held = dc_table_find_page(job, batch, first, &page);
+static void bind_page(const dc_gl_job *job, GLuint page) {
     job->gl.BindBufferBase(GL_UNIFORM_BUFFER, 0, page);
-    return DC_MIN(held, wanted);
-}
-
-static void draw(dc_gl_job *job, dc_batch *batch) {
-    dc_table_draw(job, batch, load);
 }
 
 const dc_technique dc_uniform_block_technique = {
@@ -46,5 +39,6 @@ const dc_technique dc_uniform_block_technique = {
     .plan = dc_plan_adapted,
     .refine = dc_table_refine,
     .upload = upload,
-    .draw = draw,
+    .draw = dc_table_draw_pages,
+    .bind_page = bind_page,
 };

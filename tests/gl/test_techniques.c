@@ -9,6 +9,7 @@
 #include "gl/job.h"
 #include "tests/support/awkward_scene.h"
 #include "tests/support/drawing.h"
+#include "tests/support/random_scene.h"
 
 #include <stdio.h>
 
@@ -106,11 +107,16 @@ TEST(each_twist_alone) {
     assert_int_equal(failures, 0);
 }
 
+/* DRAWCHECK_TEST_SEEDS asks for a longer search. */
+static uint64_t seed_count(uint64_t usual) {
+    const char *count = getenv("DRAWCHECK_TEST_SEEDS");
+    return count ? strtoull(count, NULL, 10) : usual;
+}
+
 TEST(twists_together) {
     int failures = draw_twisted("masked transparent followed", "") +
                    draw_twisted("colored tinted textured overlaid lit morphed jointed sheared", "");
-    const char *count = getenv("DRAWCHECK_TEST_SEEDS");
-    for (uint64_t seed = 0; seed < (count ? strtoull(count, NULL, 10) : 8); seed++) {
+    for (uint64_t seed = 0; seed < seed_count(8); seed++) {
         dc_random random = {seed};
         char twists[1024] = "";
         char may_skip[1024] = "";
@@ -123,6 +129,19 @@ TEST(twists_together) {
         failures += draw_twisted(twists, may_skip);
     }
     assert_int_equal(failures, 0);
+}
+
+TEST(random_scenes) {
+    for (uint64_t seed = 0; seed < seed_count(3); seed++) {
+        dc_error error;
+        dc_scene *scene = random_scene(
+            seed, RANDOM_TEXTURES | RANDOM_LIGHTS | RANDOM_BLENDING | RANDOM_MORPHS | RANDOM_STATES,
+            &error);
+        assert_ok(scene);
+        require(draw_by_all(scene, "a random scene", "fixed-function") == 0, "seed %u",
+                (unsigned)seed);
+        dc_scene_free(scene);
+    }
 }
 
 static uint64_t draw_calls(const dc_scene *scene, const char *name) {
@@ -325,6 +344,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_twist_alone),
         cmocka_unit_test(twists_together),
+        cmocka_unit_test(random_scenes),
         cmocka_unit_test(draw_calls_are_counted),
         cmocka_unit_test(more_instances_than_a_table_holds),
         cmocka_unit_test(more_vertices_than_16_bits_reach),
