@@ -1,0 +1,144 @@
+/* Notes which bytes of which buffers a call may have changed. */
+#include "capture/preload/buffers.h"
+#include "capture/preload/layout.h"
+
+/* Takes the lock, and finds the buffer that the call is about. */
+static dc_buffer *acquire(const dc_call *call) {
+    dc_process_lock();
+    if (dc_call_has(call, 'n')) {
+        return dc_buffer_named(call->context, (GLuint)dc_call_argument(call, 'n'));
+    }
+    return dc_buffer_bound(call->context, (GLenum)dc_call_argument(call, 't'));
+}
+
+static dc_span span_of(const dc_call *call, int64_t origin) {
+    const int64_t offset = (intptr_t)dc_call_argument(call, 'o');
+    const int64_t size = (intptr_t)dc_call_argument(call, 's');
+    if (!dc_call_has(call, 's')) {
+        return DC_WHOLE_SPAN;
+    }
+    const bool legal = offset >= 0 && size >= 0 && offset <= INT32_MAX && size <= INT32_MAX;
+    return legal ? (dc_span){origin + offset, origin + offset + size} : (dc_span){0};
+}
+
+/* ES 2.0 cannot read a buffer back, so there its contents are taken on their way in. */
+static void note_upload(const dc_call *call, dc_buffer *buffer) {
+    const dc_span bytes = span_of(call, 0);
+    const void *data = (const void *)dc_call_argument(call, 'd');
+    if (!call->context->gl.es || call->context->gl.version >= 30 || !data) {
+        buffer->dirty = dc_span_join(buffer->dirty, bytes);
+    } else if (bytes.end <= dc_buffer_size(call->context, buffer)) {
+        const dc_record_buffer record = {buffer->id, !buffer->sent, (uint64_t)buffer->size,
+                                         (uint64_t)bytes.first};
+        dc_send(DC_RECORD_BUFFER, &record, sizeof record, data, (size_t)(bytes.end - bytes.first));
+        buffer->sent = true;
+    }
+}
+
+void dc_on_buffer_allocate(dc_call *call) {
+    dc_buffer *buffer = acquire(call);
+    if (buffer) {
+        buffer->measured = buffer->sent = false;
+        buffer->dirty = (dc_span){0};
+        buffer->shared_memory =
+            (GLenum)dc_call_argument(call, 't') == GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD;
+        if (dc_call_argument(call, 'd')) {
+            note_upload(call, buffer);
+        }
+    }
+    dc_process_unlock();
+}
+
+void dc_on_buffer_import(dc_call *call) {
+    dc_buffer *buffer = acquire(call);
+    if (buffer) {
+        buffer->measured = buffer->sent = false;
+        buffer->shared_memory = true;
+    }
+    dc_process_unlock();
+}
+
+void dc_on_buffer_write(dc_call *call) {
+    dc_buffer *buffer = acquire(call);
+    if (buffer) {
+        note_upload(call, buffer);
+    }
+    dc_process_unlock();
+}
+
+void dc_on_buffer_map(dc_call *call) {
+    const GLbitfield access =
+        dc_call_has(call, 'a') ? (GLbitfield)dc_call_argument(call, 'a') : GL_MAP_WRITE_BIT;
+    if (!call->result || !(access & GL_MAP_WRITE_BIT)) {
+        return;
+    }
+    dc_buffer *buffer = acquire(call);
+    if (buffer) {
+        buffer->map_offset = (intptr_t)dc_call_argument(call, 'o');
+        if (access & GL_MAP_PERSISTENT_BIT) {
+            buffer->shared_memory = true;
+        } else if (!(access & GL_MAP_FLUSH_EXPLICIT_BIT)) {
+            buffer->dirty = dc_span_join(buffer->dirty, span_of(call, 0));
+        }
+    }
+    dc_process_unlock();
+}
+
+void dc_on_buffer_flush(dc_call *call) {
+    dc_buffer *buffer = acquire(call);
+    if (buffer && !buffer->shared_memory) {
+        buffer->dirty = dc_span_join(buffer->dirty, span_of(call, buffer->map_offset));
+    }
+    dc_process_unlock();
+}
+
+void dc_on_buffers_delete(dc_call *call) {
+    const GLuint *names = (const GLuint *)dc_call_argument(call, 'N');
+    dc_process_lock();
+    for (GLsizei i = 0; names && i < (GLsizei)dc_call_argument(call, 'c'); i++) {
+        dc_buffer *buffer = dc_buffer_named(call->context, names[i]);
+        if (buffer) {
+            const dc_record_buffer emptied = {.id = buffer->id, .fresh = true};
+            dc_send(DC_RECORD_BUFFER, &emptied, sizeof emptied, NULL, 0);
+            *buffer = (dc_buffer){
+                .name = buffer->name, .id = buffer->id, .deleted_at = ++dc_this_process.clock};
+        }
+    }
+    dc_process_unlock();
+}
+
+static void allow_driver_writes(dc_context *context, GLuint name) {
+    dc_buffer *buffer = dc_buffer_named(context, name);
+    if (buffer && !buffer->driver_writable) {
+        buffer->driver_writable = true;
+        buffer->driver_writes = context->group->driver_writes;
+    }
+}
+
+void dc_on_buffer_bind(dc_call *call) {
+    const GLenum target = (GLenum)call->arguments[0];
+    if (target == GL_ELEMENT_ARRAY_BUFFER) {
+        dc_layout_note_elements(call->context, (GLuint)call->arguments[1]);
+    } else if (target == GL_PIXEL_PACK_BUFFER || target == GL_QUERY_BUFFER) {
+        dc_on_range_bind(call);
+    }
+}
+
+void dc_on_range_bind(dc_call *call) {
+    if ((GLenum)dc_call_argument(call, 't') == GL_UNIFORM_BUFFER) {
+        return;
+    }
+    const GLuint *names = (const GLuint *)dc_call_argument(call, 'N');
+    dc_process_lock();
+    allow_driver_writes(call->context, (GLuint)dc_call_argument(call, 'n'));
+    for (GLsizei i = 0; names && i < (GLsizei)dc_call_argument(call, 'c'); i++) {
+        allow_driver_writes(call->context, names[i]);
+    }
+    dc_process_unlock();
+}
+
+void dc_on_driver_writes(dc_call *call) {
+    dc_process_lock();
+    call->context->group->driver_writes++;
+    dc_process_unlock();
+}

@@ -1,0 +1,220 @@
+#include "capture/preload/context.h"
+
+#include <EGL/egl.h>
+
+_Thread_local dc_thread dc_this_thread;
+
+typedef dc_gl_proc get_proc_address(const char *name);
+
+static dc_context *context_for(dc_word handle) {
+    dc_context *context = dc_map_get(&dc_this_process.contexts, handle, sizeof *context);
+    if (context && !context->group) {
+        context->group = dc_process_allocate(sizeof *context->group);
+    }
+    return context && context->group ? context : NULL;
+}
+
+void dc_on_context_create(dc_call *call) {
+    if (!call->result) {
+        return;
+    }
+    dc_process_lock();
+    const dc_word shared = dc_call_argument(call, 's');
+    const dc_context *sharer = shared ? context_for(shared) : NULL;
+    dc_context *context = dc_map_get(&dc_this_process.contexts, call->result, sizeof *context);
+    if (context) {
+        /* The handle may be that of a destroyed context. */
+        *context = (dc_context){.group = sharer ? sharer->group : NULL};
+    }
+    dc_process_unlock();
+}
+
+static dc_gl_proc look_up(void *user, const char *name) {
+    return ((get_proc_address *)user)(name);
+}
+
+static void *find_get_proc_address(const dc_call *call) {
+    const char api = call->hook->name[0];
+    const char *name = api == 'e'   ? "eglGetProcAddress"
+                       : api == 'g' ? "glXGetProcAddressARB"
+                                    : "OSMesaGetProcAddress";
+    void *found = dc_symbol_near(call->target, name);
+    /* ANGLE's eglGetProcAddress leads into a library that has its own names for EGL. */
+    return found ? found : dc_symbol_near(call->target, "EGL_GetProcAddress");
+}
+
+static bool has(const dc_gl *gl, int desktop_version, int es_version, const char *extension) {
+    return gl->version >= (gl->es ? es_version : desktop_version) ||
+           dc_gl_has_extension(gl, extension);
+}
+
+static bool load(dc_context *context, void *loader) {
+    enum {
+        NEVER = 99
+    };
+    dc_gl *gl = &context->gl;
+    if (!loader || !dc_gl_load(gl, look_up, loader, 0, &(dc_error){0}) || gl->version < 20) {
+        return false;
+    }
+#define LOAD_QUERY(name)                                                                           \
+    context->queries.name = (__typeof__(gl##name) *)look_up(loader, "gl" #name);
+    DC_QUERY_LIST(LOAD_QUERY)
+    context->has_debug_output = has(gl, 43, 32, "GL_KHR_debug");
+    context->has_pipelines = has(gl, 41, 31, "GL_ARB_separate_shader_objects");
+    context->has_resource_queries = has(gl, 43, 31, "GL_ARB_program_interface_query");
+    context->has_nv_restart = gl->compatibility && has(gl, NEVER, NEVER, "GL_NV_primitive_restart");
+    context->has_feedback = gl->version >= 30;
+    context->indexed_feedback = has(gl, 30, 32, "GL_OES_geometry_shader");
+    return true;
+}
+
+static bool is_window(const dc_call *call, void *loader) {
+    EGLSurface surface = (EGLSurface)dc_call_argument(call, 'w');
+    if (call->hook->name[0] != 'e' || !surface) {
+        return surface != NULL;
+    }
+    /* Only a pbuffer answers this query; any other surface leaves the value alone. */
+    EGLint level = -1;
+    PFNEGLQUERYSURFACEPROC query = (PFNEGLQUERYSURFACEPROC)look_up(loader, "eglQuerySurface");
+    return query &&
+           query((EGLDisplay)dc_call_argument(call, 'd'), surface, EGL_MIPMAP_LEVEL, &level) &&
+           level == -1;
+}
+
+void dc_on_make_current(dc_call *call) {
+    const bool returns_byte = call->hook->name[0] == 'O';
+    if (!(returns_byte ? (uint8_t)call->result : (uint32_t)call->result)) {
+        return;
+    }
+    const dc_word handle = dc_call_argument(call, 'c');
+    dc_process_lock();
+    dc_context *context = handle ? context_for(handle) : NULL;
+    dc_process_unlock();
+    if (context && (!context->loaded || !context->windowed)) {
+        void *loader = find_get_proc_address(call);
+        context->loaded = context->loaded || load(context, loader);
+        context->windowed = context->loaded && is_window(call, loader);
+    }
+    if (context && !context->loaded) {
+        dc_process_lock();
+        dc_send_text(DC_RECORD_UNSEEN, "a context is older than OpenGL 2.0 or OpenGL ES 2.0");
+        dc_process_unlock();
+        context = NULL;
+    }
+    dc_this_thread.context = context;
+}
+
+bool dc_context_failed(dc_context *context) {
+    return context->gl.GetError() != GL_NO_ERROR;
+}
+
+void dc_context_begin_quiet(dc_context *context) {
+    if (context->quiet) {
+        return;
+    }
+    context->quiet = true;
+    const GLenum pending = context->gl.GetError();
+    context->program_error = context->program_error ? context->program_error : pending;
+    context->debug_output_was_on =
+        context->has_debug_output && context->gl.IsEnabled(GL_DEBUG_OUTPUT);
+    if (context->debug_output_was_on) {
+        context->gl.Disable(GL_DEBUG_OUTPUT);
+    }
+}
+
+void dc_context_end_quiet(dc_context *context) {
+    enum {
+        ERROR_KINDS = 8
+    };
+    if (!context || !context->quiet) {
+        return;
+    }
+    context->quiet = false;
+    for (int i = 0; i < ERROR_KINDS && dc_context_failed(context); i++) {
+    }
+    if (context->debug_output_was_on) {
+        context->gl.Enable(GL_DEBUG_OUTPUT);
+    }
+}
+
+/* GL keeps the first error and drops later ones until it is asked. */
+void dc_on_get_error(dc_call *call) {
+    if (call->context->program_error) {
+        call->result = call->context->program_error;
+        call->context->program_error = GL_NO_ERROR;
+    }
+}
+
+void dc_on_state_change(dc_call *call) {
+    call->context->state_known = false;
+}
+
+void dc_on_any_change(dc_call *call) {
+    call->context->state_known = call->context->array_known = false;
+    call->context->program = NULL;
+}
+
+/* A draw with the rasterizer off passes no samples, and a timer is no one's exact result. */
+static bool notices_draws(const dc_call *call) {
+    const GLenum target = (GLenum)dc_call_argument(call, 't');
+    return target != GL_SAMPLES_PASSED && target != GL_ANY_SAMPLES_PASSED &&
+           target != GL_ANY_SAMPLES_PASSED_CONSERVATIVE && target != GL_TIME_ELAPSED;
+}
+
+void dc_on_scope_begin(dc_call *call) {
+    call->context->open_scopes += notices_draws(call);
+}
+
+void dc_on_scope_end(dc_call *call) {
+    call->context->open_scopes -= call->context->open_scopes && notices_draws(call);
+}
+
+static uint32_t query_cull_and_depth(const dc_gl *gl) {
+    uint32_t state = dc_gl_integer(gl, GL_FRONT_FACE) == GL_CW ? DC_STATE_CLOCKWISE : 0;
+    if (gl->IsEnabled(GL_CULL_FACE)) {
+        const GLint face = dc_gl_integer(gl, GL_CULL_FACE_MODE);
+        state |= face != GL_FRONT ? DC_STATE_CULL_BACK : 0;
+        state |= face != GL_BACK ? DC_STATE_CULL_FRONT : 0;
+    }
+    if (gl->IsEnabled(GL_DEPTH_TEST)) {
+        const uint32_t function = (uint32_t)dc_gl_integer(gl, GL_DEPTH_FUNC) - GL_NEVER;
+        state |= DC_STATE_DEPTH_TEST | function << DC_STATE_DEPTH_FUNCTION_SHIFT;
+        state |= dc_gl_integer(gl, GL_DEPTH_WRITEMASK) ? DC_STATE_DEPTH_WRITE : 0;
+    }
+    return state;
+}
+
+static void query_state(dc_context *context) {
+    const dc_gl *gl = &context->gl;
+    dc_context_begin_quiet(context);
+    context->state = query_cull_and_depth(gl);
+    if (context->has_feedback && gl->IsEnabled(GL_RASTERIZER_DISCARD)) {
+        context->state |= DC_STATE_DISCARD;
+    }
+    context->fixed_restart =
+        dc_gl_has(gl, DC_GL_RESTART_FIXED_INDEX) && gl->IsEnabled(GL_PRIMITIVE_RESTART_FIXED_INDEX);
+    const bool core_restart = dc_gl_has(gl, DC_GL_RESTART_INDEX) && gl->version >= 31;
+    if (core_restart && gl->IsEnabled(GL_PRIMITIVE_RESTART)) {
+        context->state |= DC_STATE_RESTART;
+        context->restart_index = (uint32_t)dc_gl_integer(gl, GL_PRIMITIVE_RESTART_INDEX);
+    } else if (context->has_nv_restart && gl->IsEnabled(GL_PRIMITIVE_RESTART_NV)) {
+        context->state |= DC_STATE_RESTART;
+        context->restart_index = (uint32_t)dc_gl_integer(gl, GL_PRIMITIVE_RESTART_INDEX_NV);
+    }
+    context->state_known = true;
+}
+
+void dc_context_read_state(dc_context *context, dc_record_draw *draw) {
+    if (!context->state_known) {
+        query_state(context);
+    }
+    draw->state = context->state;
+    if (!draw->index_size) {
+        draw->state &= ~(uint32_t)DC_STATE_RESTART;
+    } else if (context->fixed_restart) {
+        draw->state |= DC_STATE_RESTART;
+        draw->restart_index = UINT32_MAX >> (32 - 8 * draw->index_size);
+    } else if (draw->state & DC_STATE_RESTART) {
+        draw->restart_index = context->restart_index;
+    }
+}

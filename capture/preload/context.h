@@ -1,0 +1,88 @@
+/* What the library knows of a GL context. State is queried, never tracked: a hook only notes that
+ * an earlier answer may be out of date. */
+#ifndef DC_CAPTURE_PRELOAD_CONTEXT_H
+#define DC_CAPTURE_PRELOAD_CONTEXT_H
+
+#include "capture/preload/hooks.h"
+#include "capture/preload/process.h"
+#include "capture/preload/queries.h"
+
+#define DC_CLIENT_BUFFERS 64
+
+/* The objects of contexts that share them. */
+typedef struct dc_share_group {
+    dc_map buffers, programs;
+    uint64_t driver_writes; /* calls after which the driver may have written to buffers */
+    uint64_t links;
+} dc_share_group;
+
+/* What may end a frame, from the weakest sign to the strongest. */
+typedef enum dc_frame_sign {
+    DC_SIGN_FLUSH,
+    DC_SIGN_CLEAR,
+    DC_SIGN_FINISH,
+    DC_SIGN_SWAP,
+    DC_SIGN_COUNT
+} dc_frame_sign;
+
+typedef struct dc_frames {
+    uint32_t ended, blank_swaps;
+    uint64_t draws;     /* in this frame */
+    bool drawn;         /* in any frame */
+    dc_frame_sign sign; /* the weakest that ends a frame */
+    struct {
+        uint32_t count;
+        uint64_t draws;
+    } ignored[DC_SIGN_COUNT]; /* weaker signs in this frame, each after new draws */
+    GLint first_framebuffer, last_framebuffer;
+    GLint window_size[2], last_size[2];
+} dc_frames;
+
+typedef struct dc_context {
+    dc_gl gl;
+    dc_queries queries;
+    bool loaded, windowed;
+    bool has_debug_output, has_pipelines, has_resource_queries, has_feedback, has_nv_restart;
+    bool indexed_feedback; /* ES 3.0 and 3.1 have transform feedback only without indices */
+    uint32_t id;           /* given at its first draw */
+    dc_share_group *group;
+
+    bool quiet, debug_output_was_on;
+    GLenum program_error; /* taken from GL before our own calls, and owed to the program */
+    uint32_t open_scopes; /* queries and the like, which would notice a draw of ours */
+
+    bool state_known, array_known;
+    uint32_t state, restart_index;
+    bool fixed_restart;
+    GLuint array_name;
+    struct dc_program *program; /* NULL when it must be queried */
+    uint64_t program_links;
+    const char *last_unseen;
+
+    dc_map arrays, layouts;
+    struct dc_client_buffer {
+        const void *address;
+        uint32_t id;
+    } client_buffers[DC_CLIENT_BUFFERS];
+    uint32_t next_client_buffer;
+    dc_frames frames;
+} dc_context;
+
+typedef struct dc_thread {
+    dc_context *context;
+    bool inside_hook;
+} dc_thread;
+
+extern _Thread_local dc_thread dc_this_thread __attribute__((tls_model("initial-exec")));
+
+/* From here to the end of the handler, the program sees no error or debug message of ours. */
+void dc_context_begin_quiet(dc_context *context);
+void dc_context_end_quiet(dc_context *context);
+
+/* Whether one of our own calls failed since the last time of asking. */
+bool dc_context_failed(dc_context *context);
+
+/* Fills in the draw's cull, depth and restart state. */
+void dc_context_read_state(dc_context *context, dc_record_draw *draw);
+
+#endif

@@ -1,0 +1,177 @@
+#include "capture/preload/frames.h"
+
+#include "base/limits.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* A sign weaker than the expected one takes over after it has come this often in one frame. A
+ * program's start-up may clear, draw and finish many times before its first real frame. */
+#define WEAK_SIGNS_TO_TAKE_OVER 100U
+
+/* Swaps before the first draw are not frames, until there have been this many. */
+#define MOST_BLANK_SWAPS 120U
+
+/* A context past the limit waits so many frames for the others to get there. */
+#define FRAMES_OF_GRACE 2U
+
+/* Ends a program that makes a new context for each frame. */
+#define MOST_FRAMES_FOR_EACH_ASKED 16U
+
+#define MOST_SCREENSHOTS 16U
+
+static bool is_past_limit(const dc_context *context) {
+    const uint32_t limit = dc_this_process.channel->frame_limit;
+    return limit && context->frames.ended >= limit;
+}
+
+/* Beside a window, other contexts are helpers, whose frames do not end the program. */
+static bool leads(const dc_context *context) {
+    return context->windowed || !dc_this_process.window_drawn;
+}
+
+/* Called when the program goes on past the limit, so that one that would exit there does. */
+static void end_if_due(const dc_context *context) {
+    const dc_process *process = &dc_this_process;
+    const uint64_t limit = process->channel->frame_limit;
+    const bool finished =
+        is_past_limit(context) &&
+        (!process->unfinished_contexts || context->frames.ended >= limit + FRAMES_OF_GRACE);
+    if (limit && leads(context) &&
+        (finished || process->frames >= limit * MOST_FRAMES_FOR_EACH_ASKED)) {
+        dc_send(DC_RECORD_LIMIT, NULL, 0, NULL, 0);
+        /* Exit handlers are not run: they would tear down the driver under other threads. */
+        fflush(stdout);
+        fflush(stderr);
+        _exit(EXIT_SUCCESS);
+    }
+}
+
+static void introduce(dc_context *context) {
+    if (!context->id) {
+        context->id = ++dc_this_process.context_count;
+        dc_this_process.unfinished_contexts++;
+        dc_this_process.window_drawn |= context->windowed;
+        context->frames.sign = context->windowed ? DC_SIGN_SWAP : DC_SIGN_CLEAR;
+    }
+}
+
+bool dc_frames_admit_draw(dc_context *context) {
+    introduce(context);
+    end_if_due(context);
+    context->frames.draws++;
+    context->frames.drawn = true;
+    return !is_past_limit(context);
+}
+
+static GLint draw_framebuffer(const dc_context *context) {
+    return dc_gl_has(&context->gl, DC_GL_FRAMEBUFFER)
+               ? dc_gl_integer(&context->gl, GL_FRAMEBUFFER_BINDING)
+               : 0;
+}
+
+void dc_frames_note_draw(dc_context *context, dc_record_draw *draw) {
+    dc_frames *frames = &context->frames;
+    draw->context = context->id;
+    if (frames->draws == 1) {
+        frames->first_framebuffer = draw_framebuffer(context);
+    }
+    if (!dc_process_wants_geometry()) {
+        return;
+    }
+    GLint viewport[4] = {0};
+    context->gl.GetIntegerv(GL_VIEWPORT, viewport);
+    frames->last_framebuffer = draw_framebuffer(context);
+    for (int i = 0; i < 2; i++) {
+        frames->last_size[i] = DC_MIN(viewport[i] + viewport[i + 2], (GLint)DC_MAX_IMAGE_SIDE);
+        if (!frames->last_framebuffer) {
+            frames->window_size[i] = DC_MAX(frames->window_size[i], frames->last_size[i]);
+        }
+    }
+    draw->framebuffer = (uint32_t)frames->last_framebuffer;
+    draw->width = (uint32_t)viewport[2];
+    draw->height = (uint32_t)viewport[3];
+}
+
+static void send_frame(dc_context *context, dc_frame_sign sign) {
+    const dc_frames *frames = &context->frames;
+    dc_record_frame record = {.context = context->id};
+    uint8_t *pixels = NULL;
+    if (dc_process_wants_geometry() && frames->draws) {
+        dc_context_begin_quiet(context);
+        context->gl.GetFloatv(GL_COLOR_CLEAR_VALUE, record.background);
+        const bool window = sign == DC_SIGN_SWAP || !frames->last_framebuffer;
+        const GLint *size =
+            window && frames->window_size[0] ? frames->window_size : frames->last_size;
+        if (frames->ended < MOST_SCREENSHOTS) {
+            pixels = dc_screenshot(context, window ? 0 : frames->last_framebuffer, size);
+        }
+        record.width = pixels ? (uint32_t)size[0] : 0;
+        record.height = pixels ? (uint32_t)size[1] : 0;
+    }
+    dc_send(DC_RECORD_FRAME, &record, sizeof record, pixels,
+            (size_t)record.width * record.height * 4);
+    free(pixels);
+}
+
+static void end_frame(dc_context *context, dc_frame_sign sign) {
+    dc_frames *frames = &context->frames;
+    dc_process_lock();
+    introduce(context);
+    end_if_due(context);
+    const bool recorded = !is_past_limit(context);
+    if (recorded) {
+        send_frame(context, sign);
+        dc_this_process.frames += leads(context);
+    }
+    *frames = (dc_frames){.ended = frames->ended + 1, .drawn = true, .sign = sign};
+    if (recorded && is_past_limit(context)) {
+        dc_this_process.unfinished_contexts--;
+        if (leads(context)) {
+            dc_send(DC_RECORD_LIMIT, NULL, 0, NULL, 0);
+        }
+    }
+    dc_process_unlock();
+}
+
+static void note_sign(dc_context *context, dc_frame_sign sign) {
+    dc_frames *frames = &context->frames;
+    if (frames->draws == frames->ignored[sign].draws) {
+        return;
+    }
+    frames->ignored[sign].draws = frames->draws;
+    if (sign >= frames->sign || ++frames->ignored[sign].count == WEAK_SIGNS_TO_TAKE_OVER) {
+        end_frame(context, sign);
+    }
+}
+
+void dc_on_swap(dc_call *call) {
+    dc_frames *frames = &call->context->frames;
+    if (frames->draws ||
+        (frames->drawn ? frames->sign == DC_SIGN_SWAP : ++frames->blank_swaps > MOST_BLANK_SWAPS)) {
+        end_frame(call->context, DC_SIGN_SWAP);
+    } else if (frames->drawn) {
+        /* A weaker sign has ended this frame already. */
+        frames->sign = DC_SIGN_SWAP;
+    }
+}
+
+void dc_on_finish(dc_call *call) {
+    note_sign(call->context, DC_SIGN_FINISH);
+}
+
+/* Clearing the colours that the frame began with starts another. */
+void dc_on_clear(dc_call *call) {
+    dc_context *context = call->context;
+    const bool colors = ((GLbitfield)dc_call_argument(call, 'a') & GL_COLOR_BUFFER_BIT) ||
+                        (GLenum)dc_call_argument(call, 't') == GL_COLOR;
+    if (colors && context->frames.draws &&
+        draw_framebuffer(context) == context->frames.first_framebuffer) {
+        note_sign(context, DC_SIGN_CLEAR);
+    }
+}
+
+void dc_on_flush(dc_call *call) {
+    note_sign(call->context, DC_SIGN_FLUSH);
+}

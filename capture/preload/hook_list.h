@@ -1,0 +1,195 @@
+/* Every function that the library stands in for, as X(name, before, after, arguments).
+ * `arguments` has a letter for each argument, by which the handlers find the ones they need:
+ *
+ *   draws     m mode, c count, t index type, i indices, v base vertex or first, n instances,
+ *             b base instance; C I V N B the same as arrays, of d draws; p indirect commands,
+ *             s their stride, q where their number is stored
+ *   buffers   t target, n name, o offset, s size, d data, a access bits; N names, c their number
+ *   objects   n name; N names, c their number; t target
+ *   contexts  c context, s the one it shares with, d display, w surface
+ *
+ * Functions that take a float are never listed: arguments are passed on as machine words. */
+#ifndef DC_CAPTURE_PRELOAD_HOOK_LIST_H
+#define DC_CAPTURE_PRELOAD_HOOK_LIST_H
+
+/* clang-format off */
+#define DC_WITH_1(X, name, a, ...) X(name, __VA_ARGS__) X(name##a, __VA_ARGS__)
+#define DC_WITH_2(X, name, a, b, ...) DC_WITH_1(X, name, a, __VA_ARGS__) X(name##b, __VA_ARGS__)
+#define DC_WITH_4(X, name, a, b, c, d, ...) \
+    DC_WITH_2(X, name, a, b, __VA_ARGS__) X(name##c, __VA_ARGS__) X(name##d, __VA_ARGS__)
+
+#define DC_DRAW dc_on_draw, NULL
+#define DC_DRAW_HOOKS(X) \
+    DC_WITH_1(X, glDrawArrays, EXT, DC_DRAW, "mvc") \
+    DC_WITH_4(X, glDrawArraysInstanced, ARB, EXT, NV, ANGLE, DC_DRAW, "mvcn") \
+    DC_WITH_2(X, glDrawArraysInstancedBaseInstance, EXT, ANGLE, DC_DRAW, "mvcnb") \
+    X(glDrawElements, DC_DRAW, "mcti") \
+    DC_WITH_2(X, glDrawElementsBaseVertex, EXT, OES, DC_DRAW, "mctiv") \
+    DC_WITH_4(X, glDrawElementsInstanced, ARB, EXT, NV, ANGLE, DC_DRAW, "mctin") \
+    DC_WITH_2(X, glDrawElementsInstancedBaseVertex, EXT, OES, DC_DRAW, "mctinv") \
+    DC_WITH_1(X, glDrawElementsInstancedBaseInstance, EXT, DC_DRAW, "mctinb") \
+    DC_WITH_2(X, glDrawElementsInstancedBaseVertexBaseInstance, EXT, ANGLE, DC_DRAW, "mctinvb") \
+    DC_WITH_1(X, glDrawRangeElements, EXT, DC_DRAW, "m--cti") \
+    DC_WITH_2(X, glDrawRangeElementsBaseVertex, EXT, OES, DC_DRAW, "m--ctiv") \
+    DC_WITH_2(X, glMultiDrawArrays, EXT, ANGLE, DC_DRAW, "mVCd") \
+    DC_WITH_2(X, glMultiDrawElements, EXT, ANGLE, DC_DRAW, "mCtId") \
+    DC_WITH_1(X, glMultiDrawElementsBaseVertex, EXT, DC_DRAW, "mCtIdV") \
+    X(glMultiDrawArraysInstancedANGLE, DC_DRAW, "mVCNd") \
+    X(glMultiDrawElementsInstancedANGLE, DC_DRAW, "mCtINd") \
+    X(glMultiDrawArraysInstancedBaseInstanceANGLE, DC_DRAW, "mVCNBd") \
+    X(glMultiDrawElementsInstancedBaseVertexBaseInstanceANGLE, DC_DRAW, "mCtINVBd") \
+    X(glDrawArraysIndirect, DC_DRAW, "mp") \
+    X(glDrawElementsIndirect, DC_DRAW, "mtp") \
+    DC_WITH_2(X, glMultiDrawArraysIndirect, EXT, AMD, DC_DRAW, "mpds") \
+    DC_WITH_2(X, glMultiDrawElementsIndirect, EXT, AMD, DC_DRAW, "mtpds") \
+    DC_WITH_1(X, glMultiDrawArraysIndirectCount, ARB, DC_DRAW, "mpqds") \
+    DC_WITH_1(X, glMultiDrawElementsIndirectCount, ARB, DC_DRAW, "mtpqds") \
+    DC_WITH_2(X, glDrawTransformFeedback, EXT, NV, dc_on_unseen_draw, NULL, "") \
+    DC_WITH_1(X, glDrawTransformFeedbackInstanced, EXT, dc_on_unseen_draw, NULL, "") \
+    X(glDrawTransformFeedbackStream, dc_on_unseen_draw, NULL, "") \
+    X(glDrawTransformFeedbackStreamInstanced, dc_on_unseen_draw, NULL, "") \
+    X(glMultiModeDrawArraysIBM, dc_on_unseen_draw, NULL, "") \
+    X(glMultiModeDrawElementsIBM, dc_on_unseen_draw, NULL, "") \
+    X(glBegin, dc_on_unseen_draw, NULL, "") \
+    X(glCallList, dc_on_unseen_draw, dc_on_any_change, "") \
+    X(glCallLists, dc_on_unseen_draw, dc_on_any_change, "")
+
+#define DC_ALLOCATE NULL, dc_on_buffer_allocate
+#define DC_WRITE NULL, dc_on_buffer_write
+#define DC_MAP NULL, dc_on_buffer_map
+#define DC_DRIVER_WRITES NULL, dc_on_driver_writes, ""
+#define DC_BUFFER_HOOKS(X) \
+    DC_WITH_1(X, glBufferData, ARB, DC_ALLOCATE, "tsd") \
+    DC_WITH_1(X, glBufferStorage, EXT, DC_ALLOCATE, "tsd") \
+    DC_WITH_1(X, glNamedBufferData, EXT, DC_ALLOCATE, "nsd") \
+    DC_WITH_1(X, glNamedBufferStorage, EXT, DC_ALLOCATE, "nsd") \
+    X(glBufferStorageMemEXT, NULL, dc_on_buffer_import, "t") \
+    X(glNamedBufferStorageMemEXT, NULL, dc_on_buffer_import, "n") \
+    DC_WITH_1(X, glBufferSubData, ARB, DC_WRITE, "tosd") \
+    DC_WITH_1(X, glNamedBufferSubData, EXT, DC_WRITE, "nosd") \
+    DC_WITH_1(X, glCopyBufferSubData, NV, DC_WRITE, "-t-os") \
+    X(glCopyNamedBufferSubData, DC_WRITE, "-n-os") \
+    X(glNamedCopyBufferSubDataEXT, DC_WRITE, "-n-os") \
+    X(glClearBufferData, DC_WRITE, "t") \
+    X(glClearBufferSubData, DC_WRITE, "t-os") \
+    DC_WITH_1(X, glClearNamedBufferData, EXT, DC_WRITE, "n") \
+    DC_WITH_1(X, glClearNamedBufferSubData, EXT, DC_WRITE, "n") \
+    X(glGetQueryBufferObjectiv, DC_WRITE, "-n") X(glGetQueryBufferObjectuiv, DC_WRITE, "-n") \
+    DC_WITH_2(X, glMapBuffer, ARB, OES, DC_MAP, "t") \
+    DC_WITH_1(X, glMapNamedBuffer, EXT, DC_MAP, "n") \
+    DC_WITH_1(X, glMapBufferRange, EXT, DC_MAP, "tosa") \
+    DC_WITH_1(X, glMapNamedBufferRange, EXT, DC_MAP, "nosa") \
+    DC_WITH_1(X, glFlushMappedBufferRange, EXT, NULL, dc_on_buffer_flush, "tos") \
+    DC_WITH_1(X, glFlushMappedNamedBufferRange, EXT, NULL, dc_on_buffer_flush, "nos") \
+    DC_WITH_1(X, glDeleteBuffers, ARB, NULL, dc_on_buffers_delete, "cN") \
+    DC_WITH_1(X, glBindBuffer, ARB, dc_on_buffer_bind, NULL, "tn") \
+    DC_WITH_1(X, glBindBufferBase, EXT, NULL, dc_on_range_bind, "t-n") \
+    DC_WITH_1(X, glBindBufferRange, EXT, NULL, dc_on_range_bind, "t-n") \
+    X(glBindBufferOffsetEXT, NULL, dc_on_range_bind, "t-n") \
+    X(glBindBuffersBase, NULL, dc_on_range_bind, "t-cN") \
+    X(glBindBuffersRange, NULL, dc_on_range_bind, "t-cN") \
+    X(glTransformFeedbackBufferBase, NULL, dc_on_range_bind, "--n") \
+    X(glTransformFeedbackBufferRange, NULL, dc_on_range_bind, "--n") \
+    DC_WITH_2(X, glTexBuffer, ARB, EXT, NULL, dc_on_range_bind, "--n") \
+    X(glTexBufferOES, NULL, dc_on_range_bind, "--n") \
+    DC_WITH_2(X, glTexBufferRange, EXT, OES, NULL, dc_on_range_bind, "--n") \
+    X(glTextureBuffer, NULL, dc_on_range_bind, "--n") \
+    X(glTextureBufferRange, NULL, dc_on_range_bind, "--n") \
+    DC_WITH_1(X, glMemoryBarrier, EXT, DC_DRIVER_WRITES) \
+    X(glDispatchCompute, DC_DRIVER_WRITES) X(glDispatchComputeIndirect, DC_DRIVER_WRITES) \
+    X(glPauseTransformFeedback, DC_DRIVER_WRITES) X(glGetTexImage, DC_DRIVER_WRITES)
+
+#define DC_EDIT NULL, dc_on_array_edit, ""
+#define DC_EDIT_NAMED NULL, dc_on_array_edit, "n"
+#define DC_ARRAY_HOOKS(X) \
+    DC_WITH_2(X, glBindVertexArray, OES, APPLE, NULL, dc_on_array_bind, "") \
+    DC_WITH_2(X, glDeleteVertexArrays, OES, APPLE, NULL, dc_on_arrays_delete, "cN") \
+    DC_WITH_1(X, glEnableVertexAttribArray, ARB, DC_EDIT) \
+    DC_WITH_1(X, glDisableVertexAttribArray, ARB, DC_EDIT) \
+    DC_WITH_1(X, glVertexAttribPointer, ARB, DC_EDIT) \
+    DC_WITH_1(X, glVertexAttribIPointer, EXT, DC_EDIT) \
+    DC_WITH_1(X, glVertexAttribLPointer, EXT, DC_EDIT) \
+    DC_WITH_4(X, glVertexAttribDivisor, ARB, EXT, NV, ANGLE, DC_EDIT) \
+    X(glVertexAttribFormat, DC_EDIT) X(glVertexAttribIFormat, DC_EDIT) \
+    X(glVertexAttribLFormat, DC_EDIT) X(glVertexAttribBinding, DC_EDIT) \
+    X(glVertexBindingDivisor, DC_EDIT) X(glBindVertexBuffer, DC_EDIT) \
+    X(glBindVertexBuffers, DC_EDIT) X(glInterleavedArrays, DC_EDIT) \
+    X(glEnableClientState, dc_on_state_change, dc_on_array_edit, "") \
+    X(glDisableClientState, dc_on_state_change, dc_on_array_edit, "") \
+    DC_WITH_1(X, glVertexPointer, EXT, DC_EDIT) DC_WITH_1(X, glNormalPointer, EXT, DC_EDIT) \
+    DC_WITH_1(X, glColorPointer, EXT, DC_EDIT) \
+    X(glPopClientAttrib, dc_on_any_change, dc_on_array_edit, "") \
+    DC_WITH_1(X, glEnableVertexArrayAttrib, EXT, DC_EDIT_NAMED) \
+    DC_WITH_1(X, glDisableVertexArrayAttrib, EXT, DC_EDIT_NAMED) \
+    X(glVertexArrayElementBuffer, DC_EDIT_NAMED) X(glVertexArrayVertexBuffer, DC_EDIT_NAMED) \
+    X(glVertexArrayVertexBuffers, DC_EDIT_NAMED) X(glVertexArrayAttribBinding, DC_EDIT_NAMED) \
+    X(glVertexArrayAttribFormat, DC_EDIT_NAMED) X(glVertexArrayAttribIFormat, DC_EDIT_NAMED) \
+    X(glVertexArrayAttribLFormat, DC_EDIT_NAMED) X(glVertexArrayBindingDivisor, DC_EDIT_NAMED) \
+    X(glEnableVertexArrayEXT, DC_EDIT_NAMED) X(glDisableVertexArrayEXT, DC_EDIT_NAMED) \
+    X(glVertexArrayVertexOffsetEXT, DC_EDIT_NAMED) \
+    X(glVertexArrayNormalOffsetEXT, DC_EDIT_NAMED) \
+    X(glVertexArrayColorOffsetEXT, DC_EDIT_NAMED) \
+    X(glVertexArrayVertexAttribOffsetEXT, DC_EDIT_NAMED) \
+    X(glVertexArrayVertexAttribIOffsetEXT, DC_EDIT_NAMED) \
+    X(glVertexArrayVertexAttribLOffsetEXT, DC_EDIT_NAMED) \
+    X(glVertexArrayVertexAttribDivisorEXT, DC_EDIT_NAMED) \
+    X(glVertexArrayBindVertexBufferEXT, DC_EDIT_NAMED) \
+    X(glVertexArrayVertexAttribFormatEXT, DC_EDIT_NAMED) \
+    X(glVertexArrayVertexAttribIFormatEXT, DC_EDIT_NAMED) \
+    X(glVertexArrayVertexAttribLFormatEXT, DC_EDIT_NAMED) \
+    X(glVertexArrayVertexAttribBindingEXT, DC_EDIT_NAMED) \
+    X(glVertexArrayVertexBindingDivisorEXT, DC_EDIT_NAMED)
+
+#define DC_SWITCH NULL, dc_on_program_switch, ""
+#define DC_STATE NULL, dc_on_state_change, ""
+#define DC_STATE_HOOKS(X) \
+    DC_WITH_1(X, glLinkProgram, ARB, NULL, dc_on_program_link, "n") \
+    DC_WITH_1(X, glProgramBinary, OES, NULL, dc_on_program_load, "n") \
+    DC_WITH_1(X, glCreateShaderProgramv, EXT, NULL, dc_on_program_create, "tcN") \
+    X(glUseProgram, DC_SWITCH) X(glUseProgramObjectARB, DC_SWITCH) \
+    DC_WITH_1(X, glBindProgramPipeline, EXT, DC_SWITCH) \
+    DC_WITH_1(X, glUseProgramStages, EXT, DC_SWITCH) \
+    X(glEnable, DC_STATE) X(glDisable, DC_STATE) X(glCullFace, DC_STATE) \
+    X(glFrontFace, DC_STATE) X(glDepthFunc, DC_STATE) X(glDepthMask, DC_STATE) \
+    X(glPrimitiveRestartIndex, DC_STATE) X(glPopAttrib, DC_STATE) \
+    X(glPrimitiveRestartIndexNV, DC_STATE) \
+    X(glGetError, NULL, dc_on_get_error, "") \
+    DC_WITH_2(X, glBeginQuery, ARB, EXT, NULL, dc_on_scope_begin, "t") \
+    DC_WITH_2(X, glEndQuery, ARB, EXT, NULL, dc_on_scope_end, "t") \
+    X(glBeginQueryIndexed, NULL, dc_on_scope_begin, "t") \
+    X(glEndQueryIndexed, NULL, dc_on_scope_end, "t") \
+    DC_WITH_1(X, glBeginTransformFeedback, EXT, NULL, dc_on_scope_begin, "") \
+    DC_WITH_1(X, glEndTransformFeedback, EXT, dc_on_driver_writes, dc_on_scope_end, "") \
+    DC_WITH_1(X, glBeginConditionalRender, NV, NULL, dc_on_scope_begin, "") \
+    DC_WITH_1(X, glEndConditionalRender, NV, NULL, dc_on_scope_end, "") \
+    X(glNewList, NULL, dc_on_scope_begin, "") X(glEndList, NULL, dc_on_scope_end, "")
+
+#define DC_CREATE NULL, dc_on_context_create
+#define DC_WINDOW_HOOKS(X) \
+    DC_WITH_1(X, glXGetProcAddress, ARB, NULL, dc_on_get_proc_address, "n") \
+    X(eglGetProcAddress, NULL, dc_on_get_proc_address, "n") \
+    X(OSMesaGetProcAddress, NULL, dc_on_get_proc_address, "n") \
+    X(glXCreateContext, DC_CREATE, "--s") X(glXCreateNewContext, DC_CREATE, "---s") \
+    X(glXCreateContextAttribsARB, DC_CREATE, "--s") \
+    X(glXCreateContextWithConfigSGIX, DC_CREATE, "---s") \
+    X(eglCreateContext, DC_CREATE, "--s") X(OSMesaCreateContext, DC_CREATE, "-s") \
+    X(OSMesaCreateContextExt, DC_CREATE, "----s") X(OSMesaCreateContextAttribs, DC_CREATE, "-s") \
+    X(glXMakeCurrent, NULL, dc_on_make_current, "dwc") \
+    X(glXMakeContextCurrent, NULL, dc_on_make_current, "dw-c") \
+    X(glXMakeCurrentReadSGI, NULL, dc_on_make_current, "dw-c") \
+    X(eglMakeCurrent, NULL, dc_on_make_current, "dw-c") \
+    X(OSMesaMakeCurrent, NULL, dc_on_make_current, "c") \
+    X(glXSwapBuffers, dc_on_swap, NULL, "") X(glXSwapBuffersMscOML, dc_on_swap, NULL, "") \
+    X(eglSwapBuffers, dc_on_swap, NULL, "") \
+    X(eglSwapBuffersWithDamageEXT, dc_on_swap, NULL, "") \
+    X(eglSwapBuffersWithDamageKHR, dc_on_swap, NULL, "") \
+    X(glFinish, dc_on_finish, NULL, "") X(glReadPixels, dc_on_finish, dc_on_driver_writes, "") \
+    DC_WITH_2(X, glReadnPixels, ARB, EXT, dc_on_finish, dc_on_driver_writes, "") \
+    X(glClear, dc_on_clear, NULL, "a") X(glClearBufferfv, dc_on_clear, NULL, "t") \
+    X(glFlush, dc_on_flush, NULL, "")
+
+#define DC_HOOKS(X) \
+    DC_DRAW_HOOKS(X) DC_BUFFER_HOOKS(X) DC_ARRAY_HOOKS(X) DC_STATE_HOOKS(X) DC_WINDOW_HOOKS(X)
+/* clang-format on */
+
+#endif

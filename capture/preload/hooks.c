@@ -1,0 +1,205 @@
+/* Stands in for GL functions however the program reaches them: by linking, by dlsym or by a
+ * GetProcAddress. Each stand-in calls exactly the function that the program would have got.
+ *
+ * All stand-ins share one signature. On Linux's calling conventions a function that takes only
+ * integers and pointers may be called with more words than it declares. */
+#include "capture/preload/context.h"
+#include "capture/preload/hook_list.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <link.h>
+
+#define EXPORTED __attribute__((visibility("default")))
+#define PARAMETERS                                                                                 \
+    dc_word a, dc_word b, dc_word c, dc_word d, dc_word e, dc_word f, dc_word g, dc_word h,        \
+        dc_word i
+#define ARGUMENTS a, b, c, d, e, f, g, h, i
+
+typedef dc_word any_function(PARAMETERS);
+typedef void *dlsym_function(void *handle, const char *name);
+
+#define HOOK_ID(name, ...) HOOK_##name,
+enum {
+    DC_HOOKS(HOOK_ID) HOOK_COUNT
+};
+
+#define HOOK_ROW(name, ...) {#name, __VA_ARGS__},
+static const dc_hook hooks[HOOK_COUNT] = {DC_HOOKS(HOOK_ROW)};
+
+/* Stand-ins that are handed out by address: one for each function of each library asked. */
+#define SPARE_COUNT 1024
+
+/* The exported stand-ins come first. */
+static struct binding {
+    const dc_hook *_Atomic hook;
+    void *_Atomic target;
+} bindings[HOOK_COUNT + SPARE_COUNT];
+
+static dlsym_function *real_dlsym(void) {
+    static const char *const versions[] = {"GLIBC_2.34", "GLIBC_2.2.5", "GLIBC_2.17"};
+    static dlsym_function *_Atomic found;
+    for (size_t i = 0; i < DC_COUNT(versions) && !found; i++) {
+        found = (dlsym_function *)dlvsym(RTLD_NEXT, "dlsym", versions[i]);
+    }
+    return found;
+}
+
+static bool is_ours(const void *address) {
+    Dl_info theirs, ours;
+    return dladdr(address, &theirs) && dladdr(hooks, &ours) && theirs.dli_fbase == ours.dli_fbase;
+}
+
+static void *symbol_in(const char *library, const char *name) {
+    void *handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
+    if (!handle) {
+        return NULL;
+    }
+    void *symbol = real_dlsym()(handle, name);
+    dlclose(handle);
+    return symbol && !is_ours(symbol) ? symbol : NULL;
+}
+
+void *dc_symbol_near(const void *address, const char *name) {
+    Dl_info place;
+    void *symbol = dladdr(address, &place) ? symbol_in(place.dli_fname, name) : NULL;
+    return symbol ? symbol : real_dlsym()(RTLD_NEXT, name);
+}
+
+/* A plug-in may be linked to a GL library that is outside the global scope. */
+static void *exported_target(const char *name, const void *caller) {
+    static const char *const libraries[] = {"libGL.so.1",  "libOpenGL.so.0", "libGLESv2.so.2",
+                                            "libGLX.so.0", "libEGL.so.1",    "libOSMesa.so.8"};
+    void *target = real_dlsym()(RTLD_NEXT, name);
+    target = target ? target : dc_symbol_near(caller, name);
+    for (size_t i = 0; i < DC_COUNT(libraries) && !target; i++) {
+        target = symbol_in(libraries[i], name);
+    }
+    return target;
+}
+
+static bool is_window_system_call(const dc_hook *hook) {
+    return hook->after == dc_on_get_proc_address || hook->after == dc_on_context_create ||
+           hook->after == dc_on_make_current;
+}
+
+static void handle(dc_handler *handler, dc_call *call) {
+    if (!handler) {
+        return;
+    }
+    const int program_errno = errno;
+    call->context = dc_this_thread.context;
+    if (call->context || is_window_system_call(call->hook)) {
+        handler(call);
+        dc_context_end_quiet(call->context);
+    }
+    errno = program_errno;
+}
+
+__attribute__((noinline)) static dc_word dispatch(PARAMETERS, size_t index, const void *caller) {
+    const dc_hook *hook = index < HOOK_COUNT ? &hooks[index] : bindings[index].hook;
+    void *target = bindings[index].target;
+    if (!target) {
+        bindings[index].target = target = exported_target(hook->name, caller);
+    }
+    any_function *function = (any_function *)target;
+    if (!function) {
+        return 0;
+    }
+    if (dc_this_thread.inside_hook || !dc_process_is_watched()) {
+        return function(ARGUMENTS);
+    }
+    dc_call call = {.hook = hook, .caller = caller, .target = target, .arguments = {ARGUMENTS}};
+    dc_this_thread.inside_hook = true;
+    handle(hook->before, &call);
+    call.result = function(ARGUMENTS);
+    handle(hook->after, &call);
+    dc_this_thread.inside_hook = false;
+    return call.result;
+}
+
+#define DEFINE_EXPORT(name, ...)                                                                   \
+    EXPORTED any_function stand_in_##name __asm__(#name);                                          \
+    dc_word stand_in_##name(PARAMETERS) {                                                          \
+        return dispatch(ARGUMENTS, HOOK_##name, __builtin_return_address(0));                      \
+    }
+DC_HOOKS(DEFINE_EXPORT)
+
+/* Calls X with each octal number from 00000 to 01777. */
+#define EIGHT(X, n) X(n##0) X(n##1) X(n##2) X(n##3) X(n##4) X(n##5) X(n##6) X(n##7)
+#define SIXTY_FOUR(X, n)                                                                           \
+    EIGHT(X, n##0)                                                                                 \
+    EIGHT(X, n##1)                                                                                 \
+    EIGHT(X, n##2) EIGHT(X, n##3) EIGHT(X, n##4) EIGHT(X, n##5) EIGHT(X, n##6) EIGHT(X, n##7)
+#define HALF(X, n)                                                                                 \
+    SIXTY_FOUR(X, n##0)                                                                            \
+    SIXTY_FOUR(X, n##1)                                                                            \
+    SIXTY_FOUR(X, n##2)                                                                            \
+    SIXTY_FOUR(X, n##3)                                                                            \
+    SIXTY_FOUR(X, n##4) SIXTY_FOUR(X, n##5) SIXTY_FOUR(X, n##6) SIXTY_FOUR(X, n##7)
+#define SPARES(X) HALF(X, 00) HALF(X, 01)
+
+#define DEFINE_SPARE(number)                                                                       \
+    static dc_word spare_##number(PARAMETERS) {                                                    \
+        return dispatch(ARGUMENTS, HOOK_COUNT + (number), __builtin_return_address(0));            \
+    }
+SPARES(DEFINE_SPARE)
+
+#define SPARE_ROW(number) spare_##number,
+static any_function *const spares[SPARE_COUNT] = {SPARES(SPARE_ROW)};
+
+static const dc_hook *hook_named(const char *name) {
+    if (name[0] != 'g' && name[0] != 'e' && name[0] != 'O') {
+        return NULL;
+    }
+    for (size_t i = 0; i < HOOK_COUNT; i++) {
+        if (!strcmp(hooks[i].name, name)) {
+            return &hooks[i];
+        }
+    }
+    return NULL;
+}
+
+/* Takes no lock: dlsym may be called while the loader holds its own. */
+static void *stand_in_for(const dc_hook *hook, void *target) {
+    for (size_t i = 0; i < SPARE_COUNT; i++) {
+        struct binding *binding = &bindings[HOOK_COUNT + i];
+        const dc_hook *bound = binding->hook;
+        if (target == (void *)spares[i] || (bound == hook && binding->target == target)) {
+            return (void *)spares[i];
+        }
+        if (!bound && atomic_compare_exchange_strong(&binding->hook, &bound, hook)) {
+            binding->target = target;
+            return (void *)spares[i];
+        }
+    }
+    dc_process_give_up();
+    return target;
+}
+
+void dc_on_get_proc_address(dc_call *call) {
+    const dc_hook *hook = call->result ? hook_named((const char *)call->arguments[0]) : NULL;
+    if (hook) {
+        call->result = (dc_word)stand_in_for(hook, (void *)call->result);
+    }
+}
+
+__attribute__((noinline)) static void *look_up_hooked(void *handle, const dc_hook *hook,
+                                                      const void *caller) {
+    void *symbol = real_dlsym()(handle, hook->name);
+    if (symbol && is_ours(symbol)) {
+        /* Programs probe for an API this way, and must not find one that only we have. */
+        symbol = real_dlsym()(RTLD_NEXT, hook->name);
+        symbol = symbol ? symbol : dc_symbol_near(caller, hook->name);
+    }
+    return symbol && dc_process_is_watched() ? stand_in_for(hook, symbol) : symbol;
+}
+
+EXPORTED void *dlsym(void *restrict handle, const char *restrict name) {
+    const dc_hook *hook = handle == RTLD_NEXT ? NULL : hook_named(name);
+    if (hook) {
+        return look_up_hooked(handle, hook, __builtin_return_address(0));
+    }
+    /* This must compile to a jump: dlsym finds its scope from its return address. */
+    return real_dlsym()(handle, name);
+}

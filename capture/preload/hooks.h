@@ -1,0 +1,68 @@
+/* A call that the program makes, as the handlers see it. */
+#ifndef DC_CAPTURE_PRELOAD_HOOKS_H
+#define DC_CAPTURE_PRELOAD_HOOKS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+/* An integer or pointer argument. The upper half of a 32-bit one is unspecified. */
+typedef uintptr_t dc_word;
+
+#define DC_MAX_ARGUMENTS 9
+
+typedef struct dc_call dc_call;
+typedef void dc_handler(dc_call *call);
+
+typedef struct dc_hook {
+    const char *name;
+    dc_handler *before, *after;
+    const char *arguments;
+} dc_hook;
+
+struct dc_call {
+    const dc_hook *hook;
+    struct dc_context *context; /* NULL only in the handlers of window-system calls */
+    const void *caller;
+    const void *target; /* the function that the program meant */
+    dc_word arguments[DC_MAX_ARGUMENTS];
+    dc_word result;
+};
+
+static inline bool dc_call_has(const dc_call *call, char letter) {
+    return strchr(call->hook->arguments, letter) != NULL;
+}
+
+/* 0 if the call has no such argument. */
+static inline dc_word dc_call_argument(const dc_call *call, char letter) {
+    const char *found = strchr(call->hook->arguments, letter);
+    return found ? call->arguments[found - call->hook->arguments] : 0;
+}
+
+/* The symbol as the library that holds `address` would find it, and never a stand-in. */
+void *dc_symbol_near(const void *address, const char *name);
+
+dc_handler dc_on_get_proc_address;
+
+/* context.c */
+dc_handler dc_on_context_create, dc_on_make_current, dc_on_get_error, dc_on_any_change,
+    dc_on_state_change, dc_on_scope_begin, dc_on_scope_end;
+
+/* buffer_hooks.c */
+dc_handler dc_on_buffer_allocate, dc_on_buffer_import, dc_on_buffer_write, dc_on_buffer_map,
+    dc_on_buffer_flush, dc_on_buffers_delete, dc_on_buffer_bind, dc_on_range_bind,
+    dc_on_driver_writes;
+
+/* layout.c */
+dc_handler dc_on_array_bind, dc_on_arrays_delete, dc_on_array_edit;
+
+/* program.c */
+dc_handler dc_on_program_link, dc_on_program_load, dc_on_program_create, dc_on_program_switch;
+
+/* draw.c */
+dc_handler dc_on_draw, dc_on_unseen_draw;
+
+/* frames.c */
+dc_handler dc_on_swap, dc_on_finish, dc_on_clear, dc_on_flush;
+
+#endif

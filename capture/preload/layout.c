@@ -1,0 +1,227 @@
+#include "capture/preload/layout.h"
+
+#include "scene/element.h"
+
+#include <stdlib.h>
+
+#define HALF_FLOAT_OES 0x8D61
+
+static GLuint bound_array_name(dc_context *context) {
+    if (!context->array_known) {
+        const bool has_arrays = dc_gl_has(&context->gl, DC_GL_VERTEX_ARRAY);
+        context->array_name =
+            has_arrays ? (GLuint)dc_gl_integer(&context->gl, GL_VERTEX_ARRAY_BINDING) : 0;
+        context->array_known = true;
+    }
+    return context->array_name;
+}
+
+static dc_vertex_array *edit(dc_context *context, GLuint name) {
+    dc_vertex_array *array = dc_map_get(&context->arrays, name, sizeof *array);
+    if (array) {
+        array->edited_at = ++dc_this_process.clock;
+    }
+    return array;
+}
+
+void dc_on_array_bind(dc_call *call) {
+    call->context->array_known = false;
+}
+
+void dc_on_arrays_delete(dc_call *call) {
+    const GLuint *names = (const GLuint *)dc_call_argument(call, 'N');
+    for (GLsizei i = 0; names && i < (GLsizei)dc_call_argument(call, 'c'); i++) {
+        dc_vertex_array *array = edit(call->context, names[i]);
+        if (array) {
+            array->first_elements = array->elements = 0;
+        }
+    }
+    call->context->array_known = false;
+}
+
+void dc_on_array_edit(dc_call *call) {
+    dc_context *context = call->context;
+    dc_vertex_array *array = edit(context, call->hook->arguments[0] ? (GLuint)call->arguments[0]
+                                                                    : bound_array_name(context));
+    if (array) {
+        array->first_elements = array->elements;
+    }
+}
+
+void dc_layout_note_elements(dc_context *context, GLuint name) {
+    const GLuint array_name = bound_array_name(context);
+    dc_vertex_array *array = edit(context, array_name);
+    if (array && array_name) {
+        array->elements = name;
+        array->first_elements = array->first_elements ? array->first_elements : name;
+    }
+}
+
+static uint32_t type_of(GLint gl_type) {
+    for (uint32_t type = 0; type < DC_TYPE_COUNT; type++) {
+        if (dc_gl_type((dc_type)type) == (GLenum)gl_type) {
+            return type;
+        }
+    }
+    return gl_type == HALF_FLOAT_OES ? DC_HALF_FLOAT : DC_FLOAT;
+}
+
+static void set_format(dc_record_array *array, GLint size, GLint type, GLint stride) {
+    array->flags |= DC_ARRAY_ENABLED | (size == GL_BGRA ? DC_ARRAY_BGRA : 0);
+    array->components = size == GL_BGRA ? 4 : (uint32_t)size;
+    array->type = type_of(type);
+    const dc_attribute attribute = dc_record_attribute(array);
+    array->stride = stride ? (uint32_t)stride : dc_element_size(&attribute);
+}
+
+static GLint attribute_state(const dc_context *context, GLuint location, GLenum name) {
+    GLint value = 0;
+    context->queries.GetVertexAttribiv(location, name, &value);
+    return value;
+}
+
+static void query_binding(const dc_context *context, GLuint location, dc_record_array *array) {
+    const GLuint binding = (GLuint)attribute_state(context, location, GL_VERTEX_ATTRIB_BINDING);
+    GLint stride = 0;
+    GLint64 offset = 0;
+    context->queries.GetIntegeri_v(GL_VERTEX_BINDING_STRIDE, binding, &stride);
+    context->queries.GetInteger64i_v(GL_VERTEX_BINDING_OFFSET, binding, &offset);
+    array->stride = (uint32_t)stride;
+    array->offset =
+        (uint64_t)(offset + attribute_state(context, location, GL_VERTEX_ATTRIB_RELATIVE_OFFSET));
+}
+
+/* Returns the name of the array's buffer. */
+static GLuint query_generic(const dc_context *context, GLuint location, dc_record_array *array) {
+    const dc_gl *gl = &context->gl;
+    if (!attribute_state(context, location, GL_VERTEX_ATTRIB_ARRAY_ENABLED)) {
+        if (location || !gl->compatibility) {
+            context->queries.GetVertexAttribfv(location, GL_CURRENT_VERTEX_ATTRIB, array->constant);
+        }
+        return 0;
+    }
+    const GLint buffer = attribute_state(context, location, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING);
+    const bool by_binding = buffer && dc_gl_has(gl, DC_GL_ATTRIBUTE_BINDING);
+    set_format(array, attribute_state(context, location, GL_VERTEX_ATTRIB_ARRAY_SIZE),
+               attribute_state(context, location, GL_VERTEX_ATTRIB_ARRAY_TYPE),
+               by_binding ? 1 : attribute_state(context, location, GL_VERTEX_ATTRIB_ARRAY_STRIDE));
+    if (array->type != DC_FLOAT &&
+        attribute_state(context, location, GL_VERTEX_ATTRIB_ARRAY_NORMALIZED)) {
+        array->flags |= DC_ARRAY_NORMALIZED;
+    }
+    if (array->type != DC_FLOAT && dc_gl_has(gl, DC_GL_INTEGER_ATTRIBUTES) &&
+        attribute_state(context, location, GL_VERTEX_ATTRIB_ARRAY_INTEGER)) {
+        array->flags |= DC_ARRAY_INTEGER;
+    }
+    if (dc_gl_has(gl, DC_GL_INSTANCED_ARRAYS)) {
+        array->divisor =
+            (uint32_t)attribute_state(context, location, GL_VERTEX_ATTRIB_ARRAY_DIVISOR);
+    }
+    if (by_binding) {
+        query_binding(context, location, array);
+    } else {
+        void *pointer = NULL;
+        context->queries.GetVertexAttribPointerv(location, GL_VERTEX_ATTRIB_ARRAY_POINTER,
+                                                 &pointer);
+        array->offset = (uintptr_t)pointer;
+    }
+    return (GLuint)buffer;
+}
+
+static GLuint query_conventional(const dc_context *context, uint32_t which,
+                                 dc_record_array *array) {
+    static const struct {
+        GLenum array, size, type, stride, buffer, pointer, constant;
+    } names[DC_CONVENTIONAL_COUNT] = {
+        {GL_VERTEX_ARRAY, GL_VERTEX_ARRAY_SIZE, GL_VERTEX_ARRAY_TYPE, GL_VERTEX_ARRAY_STRIDE,
+         GL_VERTEX_ARRAY_BUFFER_BINDING, GL_VERTEX_ARRAY_POINTER, 0},
+        {GL_NORMAL_ARRAY, 0, GL_NORMAL_ARRAY_TYPE, GL_NORMAL_ARRAY_STRIDE,
+         GL_NORMAL_ARRAY_BUFFER_BINDING, GL_NORMAL_ARRAY_POINTER, GL_CURRENT_NORMAL},
+        {GL_COLOR_ARRAY, GL_COLOR_ARRAY_SIZE, GL_COLOR_ARRAY_TYPE, GL_COLOR_ARRAY_STRIDE,
+         GL_COLOR_ARRAY_BUFFER_BINDING, GL_COLOR_ARRAY_POINTER, GL_CURRENT_COLOR},
+    };
+    const dc_gl *gl = &context->gl;
+    /* Generic attribute 0 takes the place of the vertex array. */
+    if (which == 0 && attribute_state(context, 0, GL_VERTEX_ATTRIB_ARRAY_ENABLED)) {
+        return query_generic(context, 0, array);
+    }
+    if (!gl->IsEnabled(names[which].array)) {
+        if (names[which].constant) {
+            gl->GetFloatv(names[which].constant, array->constant);
+        }
+        return 0;
+    }
+    set_format(array, names[which].size ? dc_gl_integer(gl, names[which].size) : 3,
+               dc_gl_integer(gl, names[which].type), dc_gl_integer(gl, names[which].stride));
+    array->flags |= which && array->type != DC_FLOAT ? DC_ARRAY_NORMALIZED : 0;
+    void *pointer = NULL;
+    context->queries.GetPointerv(names[which].pointer, &pointer);
+    array->offset = (uintptr_t)pointer;
+    return (GLuint)dc_gl_integer(gl, names[which].buffer);
+}
+
+/* A vertex array keeps a deleted buffer alive, but the name that it reports now means nothing, or
+ * another buffer. */
+static bool is_orphan(const dc_layout *layout, const dc_buffer *buffer) {
+    return buffer && buffer->deleted_at &&
+           (buffer->deleted_at > layout->vertex_array->edited_at ||
+            !dc_this_thread.context->queries.IsBuffer(buffer->name));
+}
+
+static void query_layout(dc_context *context, const dc_program *program, dc_layout *layout) {
+    dc_context_begin_quiet(context);
+    dc_buffer *elements = dc_buffer_bound(context, GL_ELEMENT_ARRAY_BUFFER);
+    layout->sent = layout->sent && elements == layout->elements;
+    layout->elements = elements;
+    layout->client_arrays = false;
+    layout->orphaned = is_orphan(layout, elements);
+    for (uint32_t i = 0; i < layout->source_count; i++) {
+        const uint32_t location = program->record.columns[i].location;
+        dc_source source = {.array = {.components = 4, .constant = {0, 0, 0, 1}}};
+        const GLuint name =
+            location >= DC_CONVENTIONAL_LOCATION
+                ? query_conventional(context, location - DC_CONVENTIONAL_LOCATION, &source.array)
+                : query_generic(context, location, &source.array);
+        source.buffer = dc_buffer_named(context, name);
+        source.array.buffer = source.buffer ? source.buffer->id : 0;
+        layout->client_arrays |= (source.array.flags & DC_ARRAY_ENABLED) && !name;
+        layout->orphaned |= is_orphan(layout, source.buffer);
+        layout->sent = layout->sent && dc_same_array(&source.array, &layout->sources[i].array);
+        layout->sources[i] = source;
+    }
+    layout->queried_at = ++dc_this_process.clock;
+}
+
+static bool is_out_of_date(const dc_layout *layout) {
+    uint64_t latest = layout->vertex_array->edited_at;
+    for (uint32_t i = 0; i <= layout->source_count; i++) {
+        const dc_buffer *buffer =
+            i < layout->source_count ? layout->sources[i].buffer : layout->elements;
+        latest = buffer ? DC_MAX(latest, buffer->deleted_at) : latest;
+    }
+    /* No hook sees constant attributes change, and only geometry depends on them. */
+    return latest >= layout->queried_at || dc_process_wants_geometry();
+}
+
+dc_layout *dc_layout_current(dc_context *context, const dc_program *program) {
+    const GLuint name = bound_array_name(context);
+    dc_layout *layout =
+        dc_map_get(&context->layouts, (uint64_t)program->name << 32 | name, sizeof *layout);
+    if (layout && layout->program != program->record.id) {
+        free(layout->sources);
+        *layout = (dc_layout){
+            .id = layout->id,
+            .program = program->record.id,
+            .vertex_array = dc_map_get(&context->arrays, name, sizeof(dc_vertex_array)),
+            .source_count = program->record.column_count,
+            .sources = dc_process_allocate(program->record.column_count * sizeof(dc_source)),
+        };
+    }
+    if (!layout || !layout->vertex_array || !layout->sources) {
+        return NULL;
+    }
+    if (is_out_of_date(layout)) {
+        query_layout(context, program, layout);
+    }
+    return layout;
+}

@@ -1,0 +1,132 @@
+#include "capture/preload/context.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+
+#define PAUSE_NANOSECONDS 200000
+#define MOST_PAUSES_FOR_A_RING 25000
+
+dc_process dc_this_process = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+/* Programs close files that they do not know, so only a mapping is kept: of every ring, which
+ * costs address space alone. */
+static dc_channel *map_channel(const char *path) {
+    const int file = open(path, O_RDWR | O_CLOEXEC);
+    if (file < 0) {
+        return NULL;
+    }
+    const uint64_t size = dc_ring_offset(DC_CHANNEL_RINGS);
+    void *memory = (uint64_t)lseek(file, 0, SEEK_END) == size
+                       ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+                       : MAP_FAILED;
+    close(file);
+    if (memory == MAP_FAILED) {
+        return NULL;
+    }
+    madvise(memory, size, MADV_DONTDUMP);
+    return memory;
+}
+
+/* A child starts a record of its own, in which none of its parent's numbers mean anything. */
+static void start_afresh(void) {
+    dc_this_process = (dc_process){.channel = dc_this_process.channel,
+                                   .watched = dc_process_is_watched(),
+                                   .lock = PTHREAD_MUTEX_INITIALIZER};
+    dc_this_thread.context = NULL;
+}
+
+__attribute__((constructor)) static void attach(void) {
+    const int program_errno = errno;
+    const char *path = getenv(DC_CHANNEL_VARIABLE);
+    dc_channel *channel = path ? map_channel(path) : NULL;
+    if (channel && channel->version == DC_CHANNEL_VERSION) {
+        channel->loaded++;
+        dc_this_process.channel = channel;
+        dc_this_process.watched = true;
+        pthread_atfork(NULL, NULL, start_afresh);
+    }
+    errno = program_errno;
+}
+
+void dc_process_give_up(void) {
+    if (atomic_exchange(&dc_this_process.watched, false)) {
+        dc_this_process.channel->lost++;
+    }
+}
+
+void *dc_process_allocate(size_t size) {
+    void *memory = calloc(1, DC_MAX(size, 1));
+    if (!memory) {
+        dc_process_give_up();
+    }
+    return memory;
+}
+
+static void wait_for_reader(void) {
+    nanosleep(&(struct timespec){.tv_nsec = PAUSE_NANOSECONDS}, NULL);
+    if (kill(dc_this_process.channel->reader, 0) != 0 && errno == ESRCH) {
+        dc_process_give_up();
+    }
+}
+
+static bool claim_ring(dc_process *process) {
+    for (int pauses = 0; pauses < MOST_PAUSES_FOR_A_RING && dc_process_is_watched(); pauses++) {
+        for (uint32_t i = 0; i < DC_CHANNEL_RINGS; i++) {
+            dc_ring *ring = &process->channel->rings[i];
+            if (atomic_compare_exchange_strong(&ring->owner, &(int32_t){0}, getpid())) {
+                ring->turn = process->channel->claimed++;
+                process->ring = ring;
+                process->ring_bytes = (uint8_t *)process->channel + dc_ring_offset(i);
+                return true;
+            }
+        }
+        wait_for_reader();
+    }
+    dc_process_give_up();
+    return false;
+}
+
+/* Returns the new count of bytes written, which it publishes only before waiting. */
+static uint64_t write_bytes(dc_process *process, uint64_t written, const void *data, size_t size) {
+    const uint8_t *bytes = data;
+    while (size > 0 && dc_process_is_watched()) {
+        if (!process->ring_free) {
+            process->ring->written = written;
+            process->ring_free = DC_RING_BYTES - (written - process->ring->read);
+            if (!process->ring_free) {
+                wait_for_reader();
+            }
+        }
+        const size_t at = written % DC_RING_BYTES;
+        const size_t piece = DC_MIN(size, DC_MIN(process->ring_free, DC_RING_BYTES - at));
+        memcpy(process->ring_bytes + at, bytes, piece);
+        process->ring_free -= piece;
+        written += piece;
+        bytes += piece;
+        size -= piece;
+    }
+    return written;
+}
+
+void dc_send(dc_record_kind kind, const void *head, size_t head_size, const void *tail,
+             size_t tail_size) {
+    dc_process *process = &dc_this_process;
+    if (!process->ring && !claim_ring(process)) {
+        return;
+    }
+    const dc_record_header header = {kind, (uint32_t)(head_size + tail_size)};
+    uint64_t written = atomic_load_explicit(&process->ring->written, memory_order_relaxed);
+    written = write_bytes(process, written, &header, sizeof header);
+    written = write_bytes(process, written, head, head_size);
+    written = write_bytes(process, written, tail, tail_size);
+    atomic_store_explicit(&process->ring->written, written, memory_order_release);
+}
+
+void dc_send_text(dc_record_kind kind, const char *text) {
+    dc_send(kind, text, strlen(text), NULL, 0);
+}

@@ -1,0 +1,56 @@
+# The library that `drawcheck run` preloads, and the programs that its tests watch.
+
+TOOL_OBJECTS_CAPTURE := $(call objects_of,$(filter-out capture/preload/%,$(wildcard capture/*/*.c)))
+$(BUILD)/libtools.a: $(TOOL_OBJECTS_CAPTURE)
+
+# These run inside, or are, programs that have no sanitizer. dlsym's stand-in needs its tail call.
+PLAIN_CFLAGS = $(filter-out -fsanitize% -fno-sanitize% --coverage,$(ALL_CFLAGS)) -O2
+PLAIN_LDFLAGS = $(filter-out -fsanitize% -static%,$(LDFLAGS))
+
+PRELOAD_SOURCES := $(wildcard capture/preload/*.c capture/shared/*.c) gl/features.c gl/functions.c \
+                   scene/element.c base/error.c base/memory.c
+
+all: $(BUILD)/libdrawcheck-capture.so
+
+$(BUILD)/libdrawcheck-capture.so: $(PRELOAD_SOURCES:%.c=$(BUILD)/obj/preload/%.o)
+	$(CC) $(PLAIN_CFLAGS) $(PLAIN_LDFLAGS) -shared -Wl,--gc-sections,-z,defs,-z,nodelete -o $@ $^ -ldl
+
+$(BUILD)/obj/preload/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CPPFLAGS) $(PLAIN_CFLAGS) -ffunction-sections -MMD -MP -c -o $@ $<
+
+# `make grass` builds the example, which needs GLFW.
+.PHONY: grass
+grass: $(BUILD)/grass
+
+GRASS_SOURCES := $(filter-out %/main.c,$(wildcard examples/grass/*.[ch]))
+link_program = @mkdir -p $(@D) && $(CC) $(ALL_CPPFLAGS) $(PLAIN_CFLAGS) $(PLAIN_LDFLAGS) \
+               -fno-optimize-sibling-calls -o $@ $(filter %.c,$^)
+
+$(BUILD)/grass: examples/grass/main.c $(GRASS_SOURCES)
+	$(link_program) -lglfw -lGL -lm
+
+WATCHED := $(BUILD)/tests/capture/programs
+$(WATCHED)/grass: tests/capture/programs/grass.c tests/capture/programs/stage.c $(GRASS_SOURCES)
+	$(link_program) -lEGL -lGL -lm
+$(WATCHED)/ways: $(wildcard tests/capture/programs/*ways.[ch] tests/capture/programs/stage.[ch])
+	$(link_program) -lEGL -lGL -lm
+
+$(WATCHED)/loader $(WATCHED)/record: $(WATCHED)/%: tests/capture/programs/%.c capture/shared/channel.h
+	$(link_program) -ldl
+
+$(addprefix check-capture/,findings golden reader watching): \
+    $(addprefix $(WATCHED)/,grass ways loader record)
+
+bench-programs: $(BUILD)/bench/many_draws
+$(BUILD)/bench/many_draws: bench/many_draws.c tests/capture/programs/stage.c
+	$(link_program) -lEGL -lGL
+
+# Records change with the library, so the fuzzer's seeds are made and not stored.
+SEEDED_WAYS := matrix four-vectors three-rows offset-vector indirect client-memory block-size \
+               block-of-vectors uniform-array texture-buffer refilled-between-draws
+FUZZ_SEEDS_capture = $(SEEDED_WAYS:%=$(BUILD)/capture-seeds/%) tests/capture/grass-golden/geometry.bin
+fuzz-capture: $(FUZZ_SEEDS_capture)
+$(BUILD)/capture-seeds/%: $(WATCHED)/record $(WATCHED)/ways $(BUILD)/libdrawcheck-capture.so
+	@mkdir -p $(@D)
+	scripts/with-driver.sh llvmpipe $< $(abspath $(lastword $^)) $@ $(WATCHED)/ways $* >/dev/null
