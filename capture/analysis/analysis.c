@@ -1,0 +1,161 @@
+#include "capture/analysis/analysis.h"
+
+#include "base/memory.h"
+#include "capture/analysis/rules.h"
+#include "scene/validate.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+dc_site dc_site_in(const dc_frame *frame, dc_place place) {
+    dc_site site = {frame->number, DC_ALL, DC_ALL, place.instance, DC_ALL, DC_NO_CALLER, NULL};
+    if (place.draw != DC_ALL) {
+        const dc_frame_draw *draw = &frame->draws[place.draw];
+        const size_t call = draw->first_call + (place.part == DC_ALL ? 0 : place.part);
+        site.draw = frame->earlier_draws + place.draw;
+        site.part = draw->call_count > 1 ? place.part : DC_ALL;
+        site.call = frame->earlier_calls + (uint32_t)call;
+        site.caller = frame->calls[call].record.caller;
+    }
+    return site;
+}
+
+static bool report(dc_analysis *analysis, const dc_frame *frame, const dc_finding *finding,
+                   const char *attribute, dc_error *error) {
+    dc_site site = dc_site_in(frame, finding->place);
+    site.attribute = attribute;
+    json_t *entry;
+    if (!dc_log_add(analysis->log, finding, &site, false, &entry, error) ||
+        !DC_RESERVE(analysis->repeated, analysis->repeated_capacity, analysis->repeated_count + 1,
+                    error)) {
+        return false;
+    }
+    if (entry) {
+        analysis->repeated[analysis->repeated_count++] =
+            (struct dc_repeated){entry, (uint64_t)finding->repeats + 1};
+    }
+    return true;
+}
+
+static bool has_id(const dc_finding *finding, const char *const *ids) {
+    while (*ids && strcmp(*ids, finding->id) != 0) {
+        ids++;
+    }
+    return *ids != NULL;
+}
+
+/* Lint takes the matrix slots to be a transform of column vectors, and the only thing that places
+ * an instance. The shader may say otherwise. */
+static bool fits_shader(const dc_finding *finding, const dc_frame *frame, const dc_roles *roles) {
+    static const char *const about_values[] = {"matrix-not-finite", "matrix-singular",
+                                               "mixed-handedness", "first-transform-repeated",
+                                               NULL};
+    static const char *const about_placement[] = {"first-transform-repeated", NULL};
+    const uint32_t applied = roles->matrix_use ? roles->matrix_use->applied : 0;
+    if (!strcmp(finding->id, "matrix-transposed")) {
+        return applied == DC_APPLIED_TO_COLUMNS;
+    }
+    if (has_id(finding, about_values) && !applied) {
+        return false;
+    }
+    const dc_draw_view view = dc_view_draw(frame, finding->place.draw);
+    return !has_id(finding, about_placement) || roles->matrix_from_store ||
+           !dc_view_has_other_motion(&view, &roles->columns[DC_SLOT_MATRIX], 4);
+}
+
+/* GL state can tell the cause of what lint saw, or what lint was not told. */
+static void explain(dc_finding *finding, const dc_frame *frame, const dc_frame_scene *mapped) {
+    const dc_frame_draw *draw = &frame->draws[finding->place.draw];
+    const bool about_instances =
+        finding->slot < DC_SLOT_COUNT &&
+        (mapped->scene->draws[finding->place.draw].attributes[finding->slot].divisor ||
+         (finding->slot >= DC_SLOT_MATRIX && finding->slot <= DC_SLOT_INSTANCE_COLOR));
+    if (draw->elements_replaced && draw->elements && !about_instances) {
+        finding->id = "element-buffer-replaced";
+        dc_finding_fix(
+            finding,
+            "its vertex array was set up with another element buffer: binding "
+            "GL_ELEMENT_ARRAY_BUFFER changes the bound vertex array, so unbind that first");
+    }
+    const uint32_t column = finding->slot < DC_SLOT_COUNT
+                                ? mapped->roles[finding->place.draw].columns[finding->slot]
+                                : DC_NO_COLUMN;
+    const dc_contents *contents =
+        column == DC_NO_COLUMN ? NULL : dc_frame_columns(frame, draw)[column].contents;
+    if (contents && contents->bytes.size < contents->allocated &&
+        (!strcmp(finding->id, "instance-buffer-short") || !strcmp(finding->id, "instance-count"))) {
+        const size_t length = strlen(finding->predicate);
+        snprintf(finding->predicate + length, sizeof finding->predicate - length,
+                 " (%" PRIu64 " bytes are allocated, but only %zu were written)",
+                 contents->allocated, contents->bytes.size);
+    }
+}
+
+/* `explained` marks the draws in which one of our rules found the cause already. */
+static bool run_lint(dc_analysis *analysis, const dc_frame *frame, const dc_frame_scene *mapped,
+                     const bool *explained, dc_error *error) {
+    dc_error refusal;
+    if (!dc_scene_validate(mapped->scene, &refusal)) {
+        analysis->unchecked_calls += frame->call_count;
+        return dc_sink_note(analysis->log->sink->unseen, refusal.message, error) != NULL;
+    }
+    dc_findings findings = {0};
+    bool ok = dc_lint(mapped->scene, mapped->names, &findings, error);
+    for (size_t i = 0; ok && i < findings.count; i++) {
+        dc_finding *finding = &findings.items[i];
+        const uint32_t draw = finding->place.draw;
+        if (draw == DC_ALL || explained[draw] ||
+            !fits_shader(finding, frame, &mapped->roles[draw])) {
+            continue;
+        }
+        explain(finding, frame, mapped);
+        ok = report(analysis, frame, finding,
+                    finding->slot < DC_SLOT_COUNT ? mapped->names[draw].names[finding->slot] : NULL,
+                    error);
+    }
+    dc_findings_free(&findings);
+    return ok;
+}
+
+static bool examine(dc_analysis *analysis, const dc_frame *frame, dc_error *error) {
+    dc_frame_scene mapped;
+    if (!dc_frame_scene_create(&mapped, frame, error)) {
+        return false;
+    }
+    bool *explained = dc_allocate(frame->draw_count, sizeof *explained, error);
+    bool ok = explained != NULL;
+    for (uint32_t i = 0; ok && i < frame->draw_count; i++) {
+        dc_rule_case work = {.view = dc_view_draw(frame, i),
+                             .mapped = &mapped,
+                             .roles = &mapped.roles[i],
+                             .index = i};
+        if (dc_rules_run(&work)) {
+            explained[i] = !dc_log_allows(analysis->log, work.finding.id);
+            ok = report(analysis, frame, &work.finding, work.attribute, error);
+        }
+    }
+    ok = ok && run_lint(analysis, frame, &mapped, explained, error);
+    free(explained);
+    dc_frame_scene_free(&mapped);
+    return ok;
+}
+
+bool dc_analyse(dc_analysis *analysis, const dc_frame *frame, dc_error *error) {
+    const uint64_t signature = dc_frame_signature(frame), unchecked = analysis->unchecked_calls;
+    if (signature != analysis->last_signature) {
+        analysis->repeated_count = 0;
+        const bool ok = examine(analysis, frame, error);
+        analysis->last_signature = unchecked == analysis->unchecked_calls ? signature : 0;
+        return ok;
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && i < analysis->repeated_count; i++) {
+        ok = dc_log_repeat(analysis->repeated[i].entry, frame->number, analysis->repeated[i].times,
+                           error);
+    }
+    return ok;
+}
+
+void dc_analysis_free(dc_analysis *analysis) {
+    free(analysis->repeated);
+}

@@ -1,0 +1,27 @@
+/* Finds the faults in captured frames, by lint and by the rules of rules.h. */
+#ifndef DC_CAPTURE_ANALYSIS_ANALYSIS_H
+#define DC_CAPTURE_ANALYSIS_ANALYSIS_H
+
+#include "capture/analysis/log.h"
+#include "capture/analysis/roles.h"
+
+/* Starts as zeros, with `log` set. */
+typedef struct dc_analysis {
+    dc_log *log;
+    /* A frame that equals the last one is not looked at again: it repeats that one's findings. */
+    uint64_t last_signature;
+    struct dc_repeated {
+        json_t *entry;
+        uint64_t times;
+    } * repeated;
+    size_t repeated_count, repeated_capacity;
+    uint64_t unchecked_calls;
+} dc_analysis;
+
+bool dc_analyse(dc_analysis *analysis, const dc_frame *frame, dc_error *error);
+void dc_analysis_free(dc_analysis *analysis);
+
+/* For a place in one of the frame's draws. The part is left out where the draw has only one. */
+dc_site dc_site_in(const dc_frame *frame, dc_place place);
+
+#endif

@@ -1,0 +1,49 @@
+/* A run's findings, with repeats folded, in the shape that findings.json has. */
+#ifndef DC_CAPTURE_ANALYSIS_LOG_H
+#define DC_CAPTURE_ANALYSIS_LOG_H
+
+#include "capture/reader/sink.h"
+#include "scene/finding.h"
+
+#define DC_NO_CALLER UINT32_MAX
+
+/* Where in the run a finding is. Any number but the frame may be DC_ALL. */
+typedef struct dc_site {
+    uint32_t frame, draw, part, instance;
+    uint32_t call;         /* counted through the frame */
+    uint32_t caller;       /* or DC_NO_CALLER */
+    const char *attribute; /* may be NULL */
+} dc_site;
+
+/* Starts as zeros, with the first three fields set. */
+typedef struct dc_log {
+    dc_sink *sink;
+    const char *const *allowed; /* ids that are only counted */
+    size_t allowed_count;
+
+    json_t *findings; /* an array, or NULL while there is none */
+    json_t *by_key;
+    uint64_t allowed_findings;
+} dc_log;
+
+bool dc_log_allows(const dc_log *log, const char *id);
+
+/* Takes the finding's id, predicate, fix and repeats. Findings with one id, caller and attribute
+ * are folded into the first; `apart` keeps those of different calls apart too. `entry` may be
+ * NULL, or gets the finding as it is stored: NULL if it is allowed. */
+bool dc_log_add(dc_log *log, const dc_finding *finding, const dc_site *site, bool apart,
+                json_t **entry, dc_error *error);
+
+/* Counts a stored finding again. */
+bool dc_log_repeat(json_t *entry, uint32_t frame, uint64_t times, dc_error *error);
+
+void dc_log_free(dc_log *log);
+
+typedef struct dc_count_text {
+    char text[32];
+} dc_count_text;
+
+/* As "4,711". */
+dc_count_text dc_count(uint64_t number);
+
+#endif

@@ -1,0 +1,275 @@
+#include "capture/analysis/roles.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+enum {
+    DEPTH_FUNCTION_LEQUAL = 3, /* as counted from GL_NEVER */
+    DEPTH_FUNCTION_ALWAYS = 7
+};
+
+static bool has_role(const dc_roles *roles, uint32_t column) {
+    for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
+        if (roles->columns[slot] == column) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Where the corners come from gl_VertexID or a later stage, a position is rightly per instance. */
+static bool needs_vertex_positions(const dc_draw_view *view) {
+    const dc_record_draw *call = &view->calls[view->busiest_part].record;
+    return view->shader->has_source && !view->shader->reads_vertex_id &&
+           !view->shader->record.later_stages && call->mode != DC_POINTS && call->count > 1;
+}
+
+/* 0 for a column that cannot be the position. */
+static int position_score(const dc_draw_view *view, uint32_t column) {
+    const dc_shader *shader = view->shader;
+    const bool per_vertex = !dc_view_is_per_instance(view, column);
+    if (!dc_view_is_fed(view, column) || dc_view_is_matrix_column(view, column) ||
+        !shader->moves_position[column] || !(per_vertex || needs_vertex_positions(view))) {
+        return 0;
+    }
+    /* In order of weight. */
+    const bool signs[] = {per_vertex, shader->record.columns[column].components > 1,
+                          !shader->named_per_instance[column],
+                          shader->named_as[column] == DC_SLOT_POSITION, shader->is_point[column]};
+    int score = 1;
+    for (size_t i = 0; i < DC_COUNT(signs); i++) {
+        score = score * 2 + signs[i];
+    }
+    return score;
+}
+
+/* A column with a divisor whose data is plainly one element for each vertex. */
+static bool is_vertex_data(const dc_draw_view *view, uint32_t column, uint32_t position) {
+    if (position == DC_NO_COLUMN || dc_view_is_matrix_column(view, column) ||
+        dc_view_is_per_instance(view, position)) {
+        return false;
+    }
+    const dc_shader *shader = view->shader;
+    if (shader->named_per_instance[column]) {
+        return false;
+    }
+    if (dc_view_are_interleaved(view, column, position)) {
+        return true;
+    }
+    const uint64_t count = dc_view_element_count(view, column);
+    const uint64_t read = (view->instance_end - 1) / dc_view_array(view, column)->divisor + 1;
+    const dc_slot named = shader->named_as[column];
+    const bool by_name = named == DC_SLOT_UV || named == DC_SLOT_NORMAL;
+    return count > 2 && count == dc_view_element_count(view, position) && count != read &&
+           !view->any_base_instance && !shader->moves_position[column] &&
+           (by_name || !view->instanced || (named == DC_SLOT_COLOR && read > count));
+}
+
+static void take_first_free(dc_roles *roles, uint32_t column, const dc_slot *slots, size_t count) {
+    for (size_t i = 0; i < count && !has_role(roles, column); i++) {
+        if (slots[i] < DC_SLOT_COUNT && roles->columns[slots[i]] == DC_NO_COLUMN) {
+            roles->columns[slots[i]] = column;
+        }
+    }
+}
+
+static void assign_other(const dc_draw_view *view, uint32_t column, dc_roles *roles) {
+    const bool plain =
+        !dc_view_is_matrix_column(view, column) && !view->shader->record.columns[column].integer;
+    dc_slot named = plain ? view->shader->named_as[column] : DC_SLOT_COUNT;
+    named = named == DC_SLOT_POSITION ? DC_SLOT_COUNT : named;
+    if (!dc_view_is_per_instance(view, column)) {
+        const bool usable = dc_view_is_fed(view, column) || named == DC_SLOT_COLOR;
+        take_first_free(roles, column, &named, usable);
+    } else if (is_vertex_data(view, column, roles->columns[DC_SLOT_POSITION])) {
+        const dc_slot slots[] = {named, DC_SLOT_UV, DC_SLOT_NORMAL, DC_SLOT_COLOR};
+        take_first_free(roles, column, slots, DC_COUNT(slots));
+    } else if (named == DC_SLOT_COLOR) {
+        take_first_free(roles, column, &(dc_slot){DC_SLOT_INSTANCE_COLOR}, 1);
+    }
+    for (dc_slot slot = DC_SLOT_OVERLAY_UV; slot < DC_SLOT_COUNT && dc_view_is_fed(view, column);
+         slot++) {
+        take_first_free(roles, column, &slot, 1);
+    }
+}
+
+static dc_roles assign_roles(const dc_draw_view *view) {
+    dc_roles roles = {0};
+    memset(roles.columns, 0xff, sizeof roles.columns);
+    const dc_instance_matrix *matrix = &view->shader->matrix;
+    if (matrix->present) {
+        memcpy(&roles.columns[DC_SLOT_MATRIX], matrix->columns, sizeof matrix->columns);
+        roles.matrix_use = &matrix->use;
+    }
+    int best = 0;
+    for (uint32_t column = 0; column < view->column_count; column++) {
+        const int score = position_score(view, column);
+        roles.columns[DC_SLOT_POSITION] = score > best ? column : roles.columns[DC_SLOT_POSITION];
+        best = DC_MAX(best, score);
+    }
+    for (uint32_t column = 0; column < view->column_count; column++) {
+        if (!has_role(&roles, column)) {
+            assign_other(view, column, &roles);
+        }
+    }
+    return roles;
+}
+
+static bool buffer_number(dc_frame_scene *mapped, dc_contents *contents, uint32_t *number,
+                          dc_error *error) {
+    dc_scene *scene = mapped->scene;
+    if (!contents->number) {
+        const size_t count = scene->buffer_count + 1;
+        if (!DC_RESERVE(scene->buffers, scene->buffer_capacity, count, error) ||
+            !dc_reserve_items(&mapped->contents, &mapped->contents_capacity, count,
+                              sizeof(dc_contents *), error)) {
+            return false;
+        }
+        scene->buffers[scene->buffer_count] = contents->bytes;
+        mapped->contents[scene->buffer_count] = contents;
+        contents->number = scene->borrowed_buffers = ++scene->buffer_count;
+    }
+    *number = contents->number - 1;
+    return true;
+}
+
+uint64_t dc_store_element_count(const dc_record_store *store, const dc_input *input) {
+    const dc_record_range *range = &input->range;
+    const uint64_t stride = (uint64_t)store->stride * range->texel_size;
+    uint64_t size = range->size;
+    if (input->contents) {
+        const uint64_t written = input->contents->bytes.size;
+        size = DC_MIN(size, written - DC_MIN(written, range->offset));
+    }
+    const uint64_t first_end =
+        store->offset + (store->kind == DC_STORE_TEXTURE_BUFFER ? stride : store->element_size);
+    if (size < first_end) {
+        return 0;
+    }
+    return stride ? (size - first_end) / stride + 1 : 1;
+}
+
+/* Matrices in a block or an array get the same checks as those in attributes. */
+static bool bind_store_matrix(dc_frame_scene *mapped, const dc_draw_view *view, size_t index,
+                              dc_error *error) {
+    const dc_record_program *program = &view->shader->record;
+    for (uint32_t i = 0; i < program->store_count; i++) {
+        const dc_record_store *store = &program->stores[i];
+        const dc_input *input = &dc_frame_stores(view->frame, view->draw)[i];
+        const uint64_t stride = (uint64_t)store->stride * input->range.texel_size;
+        if (!view->shader->store_uses[i].applied || !input->contents || stride > INT32_MAX ||
+            stride < sizeof(dc_mat4) ||
+            dc_store_element_count(store, input) < view->most_instances) {
+            continue;
+        }
+        dc_draw *draw = &mapped->scene->draws[index];
+        uint32_t buffer;
+        if (!buffer_number(mapped, input->contents, &buffer, error)) {
+            return false;
+        }
+        dc_draw_bind_floats(draw, DC_SLOT_MATRIX, buffer, 16, 1);
+        for (dc_slot slot = DC_SLOT_MATRIX; slot < DC_SLOT_MATRIX + 4; slot++) {
+            draw->attributes[slot].stride = (uint32_t)stride;
+            draw->attributes[slot].offset += input->range.offset + store->offset + store->matrix;
+            mapped->names[index].names[slot] =
+                store->kind == DC_STORE_TEXTURE_BUFFER ? store->array : store->matrix_name;
+        }
+        mapped->roles[index].matrix_use = &view->shader->store_uses[i];
+        mapped->roles[index].matrix_from_store = true;
+        break;
+    }
+    return true;
+}
+
+static bool bind_columns(dc_frame_scene *mapped, const dc_draw_view *view, size_t index,
+                         dc_error *error) {
+    const dc_roles *roles = &mapped->roles[index];
+    for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
+        const uint32_t column = roles->columns[slot];
+        if (column == DC_NO_COLUMN) {
+            continue;
+        }
+        const dc_input *input = &view->columns[column];
+        dc_attribute *attribute = &mapped->scene->draws[index].attributes[slot];
+        *attribute = dc_record_attribute(&input->array);
+        attribute->enabled = input->contents != NULL;
+        mapped->names[index].names[slot] = dc_view_name(view, column);
+        if (input->contents && !buffer_number(mapped, input->contents, &attribute->buffer, error)) {
+            return false;
+        }
+    }
+    return roles->matrix_use || !view->draw->has_ranges || view->any_base_instance ||
+           bind_store_matrix(mapped, view, index, error);
+}
+
+static void set_state(dc_draw *draw, const dc_record_draw *call) {
+    const uint32_t function = call->state >> DC_STATE_DEPTH_FUNCTION_SHIFT;
+    draw->mode = call->mode < DC_MODE_COUNT ? (dc_mode)call->mode : DC_POINTS;
+    draw->restart = call->state & DC_STATE_RESTART;
+    draw->restart_index = call->restart_index;
+    draw->cull = call->state & DC_STATE_CULL_BACK    ? DC_CULL_BACK
+                 : call->state & DC_STATE_CULL_FRONT ? DC_CULL_FRONT
+                                                     : DC_CULL_NONE;
+    draw->clockwise_front = call->state & DC_STATE_CLOCKWISE;
+    draw->depth_read_only =
+        (call->state & DC_STATE_DEPTH_TEST) && !(call->state & DC_STATE_DEPTH_WRITE);
+    draw->depth_test = !(call->state & DC_STATE_DEPTH_TEST) || function == DEPTH_FUNCTION_ALWAYS
+                           ? DC_DEPTH_OFF
+                       : function == DEPTH_FUNCTION_LEQUAL ? DC_DEPTH_LEQUAL
+                                                           : DC_DEPTH_LESS;
+}
+
+static bool add_draw(dc_frame_scene *mapped, const dc_frame *frame, size_t index, dc_error *error) {
+    const dc_draw_view view = dc_view_draw(frame, index);
+    dc_draw *draw = dc_scene_add_draw(mapped->scene, "", error);
+    dc_contents *elements = view.draw->elements;
+    if (!draw || (elements && !buffer_number(mapped, elements, &draw->index_buffer, error))) {
+        return false;
+    }
+    set_state(draw, &view.calls[0].record);
+    draw->index_size = elements ? view.calls[0].record.index_size : 0;
+    for (size_t i = 0; i < view.draw->call_count; i++) {
+        const dc_record_draw *call = &view.calls[i].record;
+        dc_part *part =
+            dc_draw_add_part(draw, call->index_size && !elements ? 0 : call->count, error);
+        if (!part) {
+            return false;
+        }
+        part->index_offset = call->index_offset;
+        part->base_vertex = call->base_vertex;
+        part->instance_count = call->instance_count;
+        part->base_instance = call->base_instance;
+    }
+    mapped->roles[index] = assign_roles(&view);
+    return bind_columns(mapped, &view, index, error);
+}
+
+bool dc_frame_scene_create(dc_frame_scene *mapped, const dc_frame *frame, dc_error *error) {
+    *mapped = (dc_frame_scene){
+        .scene = dc_scene_create(1, 1, error),
+        .roles = dc_allocate(frame->draw_count, sizeof *mapped->roles, error),
+        .names = dc_allocate(frame->draw_count, sizeof *mapped->names, error),
+    };
+    bool ok =
+        mapped->scene && mapped->roles && mapped->names &&
+        DC_RESERVE(mapped->scene->draws, mapped->scene->draw_capacity, frame->draw_count, error);
+    for (size_t i = 0; ok && i < frame->draw_count; i++) {
+        ok = add_draw(mapped, frame, i, error);
+    }
+    if (!ok) {
+        dc_frame_scene_free(mapped);
+    }
+    return ok;
+}
+
+void dc_frame_scene_free(dc_frame_scene *mapped) {
+    for (uint32_t i = 0; mapped->scene && i < mapped->scene->buffer_count; i++) {
+        mapped->contents[i]->number = 0;
+    }
+    dc_scene_free(mapped->scene);
+    free(mapped->roles);
+    free(mapped->names);
+    free(mapped->contents);
+    *mapped = (dc_frame_scene){0};
+}

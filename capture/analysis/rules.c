@@ -1,0 +1,33 @@
+#include "capture/analysis/rules.h"
+
+#include "base/memory.h"
+
+static dc_rule *const rules[] = {
+    dc_rule_missing_memory, dc_rule_location_overlap, dc_rule_integer_pointer,
+    dc_rule_small_matrix,   dc_rule_vector_divisor,   dc_rule_block_padding,
+    dc_rule_store_size,     dc_rule_row_convention,   dc_rule_multiply_order,
+};
+
+bool dc_rules_run(dc_rule_case *work) {
+    for (size_t i = 0; i < DC_COUNT(rules) && work->view.draws_anything && !work->finding.id; i++) {
+        rules[i](work);
+    }
+    return work->finding.id != NULL;
+}
+
+const char *dc_rule_id_at(size_t index) {
+    static const char *const ids[] = {
+        "element-buffer-missing",   "element-buffer-replaced",
+        "attribute-buffer-missing", "location-overlap",
+        "integer-pointer",          "uniform-block-short",
+        "uniform-block-padding",    NULL,
+    };
+    return ids[index];
+}
+
+dc_finding *dc_rule_fire(dc_rule_case *work, const char *id, const char *attribute) {
+    work->finding =
+        (dc_finding){.id = id, .place = {work->index, DC_ALL, DC_ALL}, .slot = DC_SLOT_COUNT};
+    work->attribute = attribute;
+    return &work->finding;
+}

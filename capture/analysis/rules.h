@@ -1,0 +1,38 @@
+/* The rules that need GL state, reflection or the shader's text, which a draw list does not have.
+ */
+#ifndef DC_CAPTURE_ANALYSIS_RULES_H
+#define DC_CAPTURE_ANALYSIS_RULES_H
+
+#include "capture/analysis/roles.h"
+
+typedef struct dc_rule_case {
+    dc_draw_view view;
+    const dc_frame_scene *mapped;
+    const dc_roles *roles;
+    uint32_t index;        /* of the draw */
+    dc_finding finding;    /* has an id once a rule has fired */
+    const char *attribute; /* the input that it is about; may be NULL */
+} dc_rule_case;
+
+typedef void dc_rule(dc_rule_case *work);
+
+/* Runs the rules until one fires. They go from causes to symptoms. */
+bool dc_rules_run(dc_rule_case *work);
+
+/* The ids that only `run` reports; NULL past the last. */
+const char *dc_rule_id_at(size_t index);
+
+/* Starts the finding, about the whole draw, for dc_finding_say and dc_finding_fix. */
+dc_finding *dc_rule_fire(dc_rule_case *work, const char *id, const char *attribute);
+
+/* array_rules.c */
+dc_rule dc_rule_missing_memory, dc_rule_location_overlap, dc_rule_integer_pointer,
+    dc_rule_small_matrix, dc_rule_vector_divisor;
+
+/* store_rules.c */
+dc_rule dc_rule_block_padding, dc_rule_store_size;
+
+/* matrix_rules.c */
+dc_rule dc_rule_row_convention, dc_rule_multiply_order;
+
+#endif

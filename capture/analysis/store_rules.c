@@ -1,0 +1,134 @@
+/* Blocks, arrays and buffer textures that hold less than the shader reads. */
+#include "capture/analysis/rules.h"
+
+#include "base/memory.h"
+
+#include <inttypes.h>
+
+static bool is_zero(const uint8_t *bytes, uint64_t size) {
+    return size == 0 || (bytes[0] == 0 && !memcmp(bytes, bytes + 1, size - 1));
+}
+
+/* The elements end where they would without padding: in the range, in what was written, or in what
+ * is not zero. */
+static bool is_packed(const dc_record_store *store, const dc_input *input, uint64_t count) {
+    const uint64_t packed = store->offset + count * store->element_size;
+    const uint64_t padded = store->offset + (count - 1) * store->stride + store->element_size;
+    if (count < 2 || store->element_size >= store->stride || padded > INT32_MAX) {
+        return false;
+    }
+    const dc_bytes *bytes = input->contents ? &input->contents->bytes : NULL;
+    const uint64_t written = bytes ? bytes->size - DC_MIN(bytes->size, input->range.offset) : 0;
+    if (input->range.size == packed || (bytes && written == packed)) {
+        return true;
+    }
+    if (!bytes || written < padded) {
+        return false;
+    }
+    const uint8_t *array = bytes->data + input->range.offset + store->offset;
+    const uint64_t elements_reached = count * store->element_size / store->stride;
+    uint64_t filled_pads = 0;
+    for (uint64_t i = 0; i < elements_reached; i++) {
+        filled_pads += !is_zero(array + i * store->stride + store->element_size,
+                                store->stride - store->element_size);
+    }
+    /* Data in the padding, nothing past the packed end, and the last packed element in use. */
+    const uint8_t *end = array + count * store->element_size;
+    return filled_pads > 0 && is_zero(end, padded - packed) &&
+           !is_zero(end - store->element_size, store->element_size);
+}
+
+void dc_rule_block_padding(dc_rule_case *work) {
+    const dc_draw_view *view = &work->view;
+    const dc_record_program *program = &view->shader->record;
+    for (uint32_t i = 0; view->draw->has_ranges && i < program->store_count; i++) {
+        const dc_record_store *store = &program->stores[i];
+        const dc_input *input = &dc_frame_stores(view->frame, view->draw)[i];
+        const bool all_there =
+            dc_store_element_count(store, input) >= view->most_instances && store->per_instance;
+        if (!store->block[0] || !store->array[0] ||
+            !((store->per_instance && is_packed(store, input, view->most_instances)) ||
+              (!all_there && is_packed(store, input, store->length)))) {
+            continue;
+        }
+        dc_finding *finding = dc_rule_fire(work, "uniform-block-padding", store->array);
+        dc_finding_say(finding,
+                       "reads \"%s\" of block \"%s\" every %u bytes, but its buffer has the "
+                       "elements packed, every %u",
+                       store->array, store->block, store->stride, store->element_size);
+        dc_finding_fix(finding,
+                       "pad each element to %u bytes, as the block's layout (std140 or "
+                       "std430) does",
+                       store->stride);
+        return;
+    }
+}
+
+static void check_instances(dc_rule_case *work, const dc_record_store *store,
+                            const dc_input *input) {
+    const uint32_t instances = work->view.most_instances;
+    const uint64_t stored = store->kind == DC_STORE_UNIFORM_ARRAY || !input->range.texel_size
+                                ? UINT64_MAX
+                                : dc_store_element_count(store, input);
+    const bool past_array = store->length && instances > store->length;
+    if (!past_array && stored >= instances) {
+        return;
+    }
+    const bool by_length = past_array && stored >= store->length;
+    const char *id = by_length                               ? "instance-count"
+                     : store->kind == DC_STORE_UNIFORM_BLOCK ? "uniform-block-short"
+                                                             : "instance-buffer-short";
+    dc_finding *finding = dc_rule_fire(work, id, store->array);
+    finding->place.part = work->view.busiest_part;
+    finding->place.instance = by_length ? store->length : (uint32_t)stored;
+    dc_finding_say(finding, "reads past the end of \"%s\": %u instances are drawn, and %s %u",
+                   store->array, instances,
+                   by_length ? "the shader's array holds" : "the bound buffer range holds data for",
+                   finding->place.instance);
+    if (by_length) {
+        dc_finding_fix(finding, "draw in batches of at most %u instances", store->length);
+    } else {
+        dc_finding_fix(
+            finding, "allocate, fill and bind %" PRIu64 " bytes: %" PRIu64 " for each instance",
+            store->offset + (uint64_t)instances * store->stride * input->range.texel_size,
+            (uint64_t)store->stride * input->range.texel_size);
+    }
+}
+
+/* Such a block need only be backed as far as the instances reach. */
+static bool ends_in_instances(const dc_record_program *program, const dc_record_store *block) {
+    for (uint32_t i = 0; i < program->store_count; i++) {
+        const dc_record_store *array = &program->stores[i];
+        if (array->per_instance && array->kind == block->kind &&
+            !strcmp(array->block, block->block) &&
+            array->offset + (uint64_t)array->length * array->stride >= block->needed) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void dc_rule_store_size(dc_rule_case *work) {
+    const dc_draw_view *view = &work->view;
+    const dc_record_program *program = &view->shader->record;
+    const dc_input *inputs = dc_frame_stores(view->frame, view->draw);
+    const uint32_t count = view->draw->has_ranges ? program->store_count : 0;
+    for (uint32_t i = 0; i < count && !work->finding.id; i++) {
+        if (program->stores[i].per_instance) {
+            check_instances(work, &program->stores[i], &inputs[i]);
+        }
+    }
+    for (uint32_t i = 0; i < count && !work->finding.id; i++) {
+        const dc_record_store *block = &program->stores[i];
+        if (block->kind != DC_STORE_UNIFORM_BLOCK || inputs[i].range.size >= block->needed ||
+            ends_in_instances(program, block)) {
+            continue;
+        }
+        dc_finding *finding = dc_rule_fire(work, "uniform-block-short", block->block);
+        dc_finding_say(finding,
+                       "has %" PRIu64 " bytes bound to uniform block \"%s\", which needs %u",
+                       inputs[i].range.size, block->block, block->needed);
+        dc_finding_fix(finding, "bind a range of GL_UNIFORM_BLOCK_DATA_SIZE bytes at the block's "
+                                "binding point");
+    }
+}

@@ -1,0 +1,149 @@
+#include "capture/golden/geometry.h"
+
+#include "base/memory.h"
+#include "capture/analysis/analysis.h"
+
+#include <stdlib.h>
+
+static void free_body(dc_geometry_body *body) {
+    free(body->calls);
+    free(body->summaries);
+}
+
+static dc_geometry_frame *frame_for(dc_geometry *geometry, const dc_frame *frame, dc_error *error) {
+    const uint64_t stream = (uint64_t)frame->process << 32 | frame->context;
+    for (size_t i = geometry->frame_count; frame->earlier_calls && i-- > 0;) {
+        if (geometry->frames[i].open && geometry->frames[i].stream == stream) {
+            return &geometry->frames[i];
+        }
+    }
+    if (!DC_RESERVE(geometry->frames, geometry->frame_capacity, geometry->frame_count + 1, error) ||
+        !DC_RESERVE(geometry->bodies, geometry->body_capacity, geometry->body_count + 1, error)) {
+        return NULL;
+    }
+    geometry->frames[geometry->frame_count] = (dc_geometry_frame){
+        .stream = stream, .number = frame->number, .body = (uint32_t)geometry->body_count};
+    geometry->bodies[geometry->body_count++] = (dc_geometry_body){0};
+    return &geometry->frames[geometry->frame_count++];
+}
+
+static bool add_call(dc_geometry_body *body, const dc_frame *frame, dc_place place,
+                     dc_error *error) {
+    const dc_site site = dc_site_in(frame, place);
+    const dc_frame_call *seen = &frame->calls[site.call - frame->earlier_calls];
+    const dc_record_draw *record = &seen->record;
+    const bool shaded = !record->count || seen->shaded_instances == record->instance_count;
+    const dc_geometry_call call = {
+        .draw = site.draw,
+        .part = site.part,
+        .mode = record->mode,
+        .count = record->count,
+        .instance_count = record->instance_count,
+        .state = record->state & ~(uint32_t)DC_STATE_RESTART,
+        .standing = shaded ? DC_CALL_SHADED : DC_CALL_UNSHADED,
+        .caller = site.caller,
+        .width = record->width,
+        .height = record->height,
+        .first_summary = body->summary_count,
+    };
+    const size_t size = dc_geometry_call_size(&call);
+    if (!DC_RESERVE(body->calls, body->call_capacity, body->call_count + 1, error) ||
+        !DC_RESERVE(body->summaries, body->summary_capacity, body->summary_count + size + 1,
+                    error)) {
+        return false;
+    }
+    body->calls[body->call_count++] = call;
+    if (size) {
+        memcpy(body->summaries + body->summary_count, frame->summaries + seen->first_summary,
+               size * sizeof(dc_summary));
+        body->summary_count += size;
+    }
+    return true;
+}
+
+static bool same_bytes(const void *left, const void *right, size_t size) {
+    return size == 0 || !memcmp(left, right, size);
+}
+
+static bool same_body(const dc_geometry_body *left, const dc_geometry_body *right) {
+    return left->call_count == right->call_count && left->summary_count == right->summary_count &&
+           same_bytes(left->calls, right->calls, left->call_count * sizeof *left->calls) &&
+           same_bytes(left->summaries, right->summaries, left->summary_count * sizeof(dc_summary));
+}
+
+bool dc_geometry_add(dc_geometry *geometry, dc_frame *frame, dc_error *error) {
+    dc_geometry_frame *stored = frame_for(geometry, frame, error);
+    if (!stored) {
+        return false;
+    }
+    dc_geometry_body *body = &geometry->bodies[stored->body];
+    for (uint32_t draw = 0; draw < frame->draw_count; draw++) {
+        for (uint32_t part = 0; part < frame->draws[draw].call_count; part++) {
+            if (!add_call(body, frame, (dc_place){draw, part, DC_ALL}, error)) {
+                return false;
+            }
+        }
+    }
+    stored->open = !frame->last_piece;
+    if (geometry->frame_count <= DC_MAX_SCREENSHOTS && frame->last_piece) {
+        stored->screenshot = frame->screenshot;
+        frame->screenshot = (dc_image){0};
+    }
+    const bool is_last = stored->body > 0 && stored->body + 1 == geometry->body_count;
+    if (is_last && !frame->earlier_calls && !stored->open && !stored[-1].open &&
+        same_body(body, &geometry->bodies[stored[-1].body])) {
+        free_body(body);
+        geometry->body_count--;
+        stored->body = stored[-1].body;
+        return true;
+    }
+    geometry->summary_count += frame->summary_count;
+    return geometry->summary_count <= DC_MAX_SUMMARIES ||
+           dc_fail(error,
+                   "a golden holds at most %u instances, and this run is past that at frame "
+                   "%u: pass a smaller --frames",
+                   DC_MAX_SUMMARIES, frame->number);
+}
+
+int dc_geometry_frame_order(const void *left, const void *right) {
+    const dc_geometry_frame *a = left, *b = right;
+    return a->stream != b->stream ? (a->stream > b->stream) - (a->stream < b->stream)
+                                  : (a->number > b->number) - (a->number < b->number);
+}
+
+void dc_geometry_sort(dc_geometry *geometry) {
+    if (!geometry->frame_count) {
+        return;
+    }
+    qsort(geometry->frames, geometry->frame_count, sizeof *geometry->frames,
+          dc_geometry_frame_order);
+    uint64_t previous = geometry->frames[0].stream, stream = 0;
+    for (size_t i = 0; i < geometry->frame_count; i++) {
+        stream += geometry->frames[i].stream != previous;
+        previous = geometry->frames[i].stream;
+        geometry->frames[i].stream = stream;
+    }
+}
+
+uint64_t dc_geometry_count_calls(const dc_geometry *geometry, dc_call_standing standing) {
+    uint64_t count = 0;
+    for (size_t i = 0; i < geometry->frame_count; i++) {
+        const dc_geometry_body *body = &geometry->bodies[geometry->frames[i].body];
+        for (size_t call = 0; call < body->call_count; call++) {
+            count += body->calls[call].standing == standing;
+        }
+    }
+    return count;
+}
+
+void dc_geometry_free(dc_geometry *geometry) {
+    for (size_t i = 0; i < geometry->frame_count; i++) {
+        dc_image_free(&geometry->frames[i].screenshot);
+    }
+    for (size_t i = 0; i < geometry->body_count; i++) {
+        free_body(&geometry->bodies[i]);
+    }
+    free(geometry->frames);
+    free(geometry->bodies);
+    *geometry = (dc_geometry){0};
+}

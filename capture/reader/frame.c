@@ -1,0 +1,185 @@
+#include "capture/reader/frame.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static size_t input_count(const dc_frame_draw *draw) {
+    const dc_record_program *program = &draw->shader->record;
+    return program->column_count + (draw->has_ranges ? program->store_count : 0);
+}
+
+static bool continues_last_draw(const dc_frame *frame, const dc_draw_state *state,
+                                const dc_record_draw *record) {
+    if (!frame->draw_count) {
+        return false;
+    }
+    const dc_frame_draw *last = &frame->draws[frame->draw_count - 1];
+    const dc_record_draw *call = &frame->calls[last->first_call].record;
+    if (last->shader != state->draw.shader || last->elements != state->draw.elements ||
+        (state->draw.has_ranges && !last->has_ranges) || call->mode != record->mode ||
+        call->index_size != record->index_size || call->state != record->state ||
+        call->restart_index != record->restart_index || call->framebuffer != record->framebuffer) {
+        return false;
+    }
+    for (size_t i = 0; i < input_count(&state->draw); i++) {
+        const dc_input *input = &frame->inputs[last->first_input + i];
+        if (input->contents != state->inputs[i].contents ||
+            !dc_same_array(&input->array, &state->inputs[i].array)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void hold(dc_frame *frame, dc_contents *contents) {
+    frame->held_bytes += contents && contents->holders == 1 ? contents->bytes.size : 0;
+    dc_contents_hold(contents);
+}
+
+static bool add_draw(dc_frame *frame, const dc_draw_state *state, dc_error *error) {
+    const size_t count = input_count(&state->draw);
+    if (!DC_RESERVE(frame->draws, frame->draw_capacity, frame->draw_count + 1, error) ||
+        !DC_RESERVE(frame->inputs, frame->input_capacity, frame->input_count + count + 1, error)) {
+        return false;
+    }
+    dc_frame_draw *draw = &frame->draws[frame->draw_count++];
+    *draw = state->draw;
+    draw->first_input = frame->input_count;
+    draw->first_call = frame->call_count;
+    draw->call_count = 0;
+    hold(frame, draw->elements);
+    for (size_t i = 0; i < count; i++) {
+        frame->inputs[frame->input_count++] = state->inputs[i];
+        hold(frame, state->inputs[i].contents);
+    }
+    frame->held_bytes += sizeof(dc_draw) + count * sizeof(dc_input);
+    return true;
+}
+
+bool dc_frame_add_call(dc_frame *frame, const dc_draw_state *state, const dc_record_draw *record,
+                       dc_error *error) {
+    const size_t matrices = state->matrices ? state->draw.shader->record.matrix_count : 0;
+    if (!DC_RESERVE(frame->calls, frame->call_capacity, frame->call_count + 1, error) ||
+        !DC_RESERVE(frame->matrices, frame->matrix_capacity, frame->matrix_count + matrices + 1,
+                    error) ||
+        (!continues_last_draw(frame, state, record) && !add_draw(frame, state, error))) {
+        return false;
+    }
+    frame->draws[frame->draw_count - 1].call_count++;
+    frame->calls[frame->call_count++] = (dc_frame_call){
+        .record = *record,
+        .first_matrix = matrices ? frame->matrix_count : DC_NO_MATRICES,
+        .first_summary = frame->summary_count,
+    };
+    for (size_t i = 0; i < matrices; i++) {
+        frame->matrices[frame->matrix_count++] = state->matrices[i];
+    }
+    frame->held_bytes += sizeof(dc_frame_call) + sizeof(dc_part) + matrices * sizeof(dc_mat4);
+    return true;
+}
+
+/* Far from the origin, a position is a small difference of terms as large as this. */
+static double largest_matrix_entry(const dc_frame *frame, const dc_frame_call *call) {
+    float largest = 0;
+    for (size_t i = call->first_matrix; i < frame->matrix_count; i++) {
+        for (size_t j = 0; j < DC_COUNT(frame->matrices[i].m); j++) {
+            const float entry = fabsf(frame->matrices[i].m[j]);
+            largest = isfinite(entry) ? DC_MAX(largest, entry) : largest;
+        }
+    }
+    return largest;
+}
+
+static bool keep_positions(dc_frame *frame, dc_frame_call *call, const dc_record_positions *record,
+                           const uint8_t *bytes, dc_error *error) {
+    const size_t first = (size_t)record->first_instance * record->vertex_count;
+    const size_t count = (size_t)record->instance_count * record->vertex_count;
+    if (!DC_RESERVE(call->positions, call->position_capacity, first + count, error)) {
+        return false;
+    }
+    memcpy(call->positions + first, bytes, count * sizeof *call->positions);
+    frame->held_bytes += count * sizeof *call->positions;
+    return true;
+}
+
+bool dc_frame_add_positions(dc_frame *frame, const dc_record_positions *record,
+                            const uint8_t *bytes, bool keep, dc_error *error) {
+    const dc_frame_draw *draw = &frame->draws[frame->draw_count - 1];
+    dc_frame_call *call = &frame->calls[frame->call_count - 1];
+    dc_shaded_call shaded = {
+        .draw = &call->record,
+        .layout = record,
+        .precision = draw->shader->precision,
+        .largest_term = largest_matrix_entry(frame, call),
+    };
+    shaded.indices = dc_contents_indices(draw->elements, &call->record, &shaded.entry_count);
+    const size_t each = dc_summary_count(call->record.count);
+    if (each * record->instance_count > DC_MAX_SUMMARIES - frame->summary_count) {
+        return dc_fail(error, "a frame has more vertices than a golden can hold");
+    }
+    if (!DC_RESERVE(frame->summaries, frame->summary_capacity,
+                    frame->summary_count + each * record->instance_count + 1, error) ||
+        (keep && !keep_positions(frame, call, record, bytes, error))) {
+        return false;
+    }
+    dc_summarize(&shaded, bytes, frame->summaries + frame->summary_count);
+    frame->summary_count += each * record->instance_count;
+    call->shaded = *record;
+    call->shaded_instances += record->instance_count;
+    return true;
+}
+
+static uint64_t mix(uint64_t hash, const void *data, size_t size) {
+    for (size_t at = 0; at < size; at += sizeof hash) {
+        uint64_t word;
+        memcpy(&word, (const uint8_t *)data + at, sizeof word);
+        hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+        hash ^= hash >> 32;
+    }
+    return hash;
+}
+
+static uint64_t mix_contents(uint64_t hash, const dc_contents *contents) {
+    return mix(hash, &(uint64_t){contents ? contents->revision : 0}, sizeof(uint64_t));
+}
+
+uint64_t dc_frame_signature(const dc_frame *frame) {
+    uint64_t hash = frame->process + 1;
+    for (size_t i = 0; i < frame->call_count; i++) {
+        hash = mix(hash, &frame->calls[i].record, sizeof frame->calls[i].record);
+    }
+    for (size_t i = 0; i < frame->input_count; i++) {
+        hash = mix(hash, &frame->inputs[i].array, sizeof frame->inputs[i].array);
+        hash = mix_contents(hash, frame->inputs[i].contents);
+    }
+    for (size_t i = 0; i < frame->draw_count; i++) {
+        hash = mix_contents(hash + frame->draws[i].shader->record.id, frame->draws[i].elements);
+    }
+    return hash;
+}
+
+void dc_frame_clear(dc_frame *frame) {
+    for (size_t i = 0; i < frame->draw_count; i++) {
+        dc_contents_release(frame->draws[i].elements);
+    }
+    for (size_t i = 0; i < frame->input_count; i++) {
+        dc_contents_release(frame->inputs[i].contents);
+    }
+    for (size_t i = 0; i < frame->call_count; i++) {
+        free(frame->calls[i].positions);
+    }
+    dc_image_free(&frame->screenshot);
+    frame->draw_count = frame->call_count = frame->input_count = 0;
+    frame->matrix_count = frame->summary_count = frame->held_bytes = 0;
+}
+
+void dc_frame_free(dc_frame *frame) {
+    dc_frame_clear(frame);
+    free(frame->draws);
+    free(frame->calls);
+    free(frame->inputs);
+    free(frame->matrices);
+    free(frame->summaries);
+}

@@ -1,0 +1,44 @@
+/* The whole job of `drawcheck run`: watch, lint, compare with or write a golden, save a frame. */
+#ifndef DC_CAPTURE_SESSION_H
+#define DC_CAPTURE_SESSION_H
+
+#include "capture/analysis/analysis.h"
+#include "capture/golden/geometry.h"
+#include "capture/launch.h"
+#include "capture/save/save.h"
+
+typedef struct dc_session_options {
+    dc_launch launch;
+    const char *golden, *save; /* folders, or NULL */
+    bool update;
+    const char *const *allowed;
+    size_t allowed_count;
+} dc_session_options;
+
+typedef struct dc_session {
+    const dc_session_options *options;
+    dc_sink sink;
+    dc_log log;
+    dc_analysis analysis;
+    dc_geometry geometry, golden;
+    dc_saved_frame saved;
+    bool saved_has_finding;
+    json_t *notes;    /* lines on what was, and was not, checked */
+    dc_error trouble; /* why the job could not be done, or empty; there may be findings too */
+} dc_session;
+
+/* Fails only if there is nothing to report. The session must be freed either way. */
+bool dc_session_run(dc_session *session, const dc_session_options *options, dc_error *error);
+void dc_session_free(dc_session *session);
+
+/* Fails, naming the nearest, unless a run can report this id. */
+bool dc_session_check_id(const char *id, dc_error *error);
+
+/* For the parts of a session. */
+void dc_session_start(dc_session *session, const dc_session_options *options);
+bool dc_session_note(dc_session *session, dc_error *error, const char *format, ...) DC_PRINTF(3);
+
+/* Writes the golden, or compares with it. It runs the program again where that tells more. */
+bool dc_session_use_golden(dc_session *session, const dc_launch *launch, dc_error *error);
+
+#endif
