@@ -23,8 +23,8 @@ $(FUZZ_TARGETS:%=fuzz-%): fuzz-%: fuzzers
 	@rm -rf $(FUZZ_BUILD)/corpus/$* && mkdir -p $(FUZZ_BUILD)/corpus/$*
 	@for seed in $(FUZZ_SEEDS_$*) $(wildcard fuzz/seeds/$*/*); do \
 	    cp "$$seed" $(FUZZ_BUILD)/corpus/$*/; done
-	$(FUZZ_BUILD)/fuzzers/$* -timeout=30 -max_len=32768 -verbosity=0 -print_final_stats=1 \
-	    -artifact_prefix=$(FUZZ_BUILD)/$*- $(FUZZ_FLAGS) $(FUZZ_BUILD)/corpus/$*
+	$(FUZZ_BUILD)/fuzzers/$* -timeout=30 -max_len=32768 -verbosity=0 -print_funcs=0 \
+	    -print_final_stats=1 -artifact_prefix=$(FUZZ_BUILD)/$*- $(FUZZ_FLAGS) $(FUZZ_BUILD)/corpus/$*
 
 $(BUILD)/fuzzers/%: $(BUILD)/obj/fuzz/%.o $(call objects_of,$(call sources_in,fuzz/shared)) $(ARCHIVES)
 	@mkdir -p $(@D)
