@@ -128,13 +128,13 @@ static void draw_halos(canvas picture, const uint8_t *mask) {
         count += mask[i];
     }
     const uint32_t reach = line_width(picture.width, picture.height);
-    const uint8_t *at = count < area / SPARSE_BELOW_ONE_IN ? memchr(mask, 1, area) : NULL;
-    while (at) {
-        const size_t index = (size_t)(at - mask);
-        const dc_region pixel = {(uint32_t)(index % picture.width),
-                                 (uint32_t)(index / picture.width), 1, 1};
-        fill(picture, padded(pixel, reach, picture.width, picture.height), HALO);
-        at = memchr(at + 1, 1, area - index - 1);
+    for (uint32_t y = 0; count < area / SPARSE_BELOW_ONE_IN && y < picture.height; y++) {
+        const uint8_t *row = mask + (size_t)y * picture.width;
+        for (const uint8_t *at = row; (at = memchr(at, 1, picture.width - (size_t)(at - row)));
+             at++) {
+            const dc_region pixel = {(uint32_t)(at - row), y, 1, 1};
+            fill(picture, padded(pixel, reach, picture.width, picture.height), HALO);
+        }
     }
 }
 

@@ -35,6 +35,8 @@ bool dc_process_start(dc_process *process, dc_process_main *run, void *argument,
         if (getppid() == parent) {
             run(argument, ends[1]);
         }
+        /* For good, even if a stuck child of this one still has it open. */
+        shutdown(ends[1], SHUT_RDWR);
         _exit(0);
     }
     if (child < 0) {

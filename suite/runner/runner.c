@@ -33,6 +33,7 @@ typedef struct run {
     dc_process supervisors[MOST_JOBS];
     uint32_t started, running;
     size_t failures;
+    bool interrupted;
 } run;
 
 static bool save_so_far(run *self, dc_error *error) {
@@ -80,6 +81,16 @@ static bool stops_early(const run *self) {
     return self->options->fail_fast && self->failures;
 }
 
+/* The results that they have sent are still there to be read. */
+static void interrupt(run *self) {
+    self->interrupted = true;
+    for (uint32_t i = 0; i < self->started; i++) {
+        if (self->supervisors[i].id) {
+            kill(self->supervisors[i].id, SIGKILL);
+        }
+    }
+}
+
 static bool gather_once(run *self, int signals, dc_error *error) {
     struct pollfd watched[MOST_JOBS + 1] = {{.fd = signals, .events = POLLIN}};
     for (uint32_t i = 0; i < self->started; i++) {
@@ -87,7 +98,7 @@ static bool gather_once(run *self, int signals, dc_error *error) {
         watched[i + 1] =
             (struct pollfd){.fd = supervisor->id ? supervisor->channel : -1, .events = POLLIN};
     }
-    poll(watched, self->started + 1, POLL_MILLISECONDS);
+    const bool quiet = poll(watched, self->started + 1, POLL_MILLISECONDS) == 0;
     for (uint32_t i = 0; i < self->started && !stops_early(self); i++) {
         if (watched[i + 1].revents && !hear(self, &self->supervisors[i], error)) {
             return false;
@@ -95,10 +106,11 @@ static bool gather_once(run *self, int signals, dc_error *error) {
     }
     struct signalfd_siginfo signal;
     if (watched[0].revents && read(signals, &signal, sizeof signal) > 0) {
-        return dc_fail(error, "interrupted after %zu of %zu cases, whose results are saved",
-                       self->report->count, self->plan.count);
+        interrupt(self);
     }
-    return true;
+    return !self->interrupted || (self->running && !quiet) ||
+           dc_fail(error, "interrupted after %zu of %zu cases, whose results are saved",
+                   self->report->count, self->plan.count);
 }
 
 static bool gather(run *self, int signals, dc_error *error) {

@@ -5,8 +5,7 @@
 TEST(it_reads_the_same_however_it_was_saved) {
     static const char *const spellings[] = {
         "draw.one,Fail\ndraw.two,Crash\n",
-        "\xef\xbb\xbf"
-        "draw.one,Fail\r\ndraw.two,Crash",
+        "\357\273\277draw.one,Fail\r\ndraw.two,Crash",
         "draw.one,Fail\rdraw.two,Crash\r",
         "# known bugs\n\n  draw.one , fail  # the first\ndraw.two,CRASH,\n,,\n",
         "sep=;\nName;Status\ndraw.one;Fail\ndraw.two;Crash\n",
