@@ -1,0 +1,127 @@
+#include "base/file.h"
+#include "cli/suite.h"
+#include "suite/conform/conformance.h"
+#include "suite/conform/repro.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct settings {
+    dc_runner_options runner;
+    const char *driver, *repro, *output;
+    uint32_t random, seed;
+    bool no_shrink;
+} settings;
+
+/* --out may hold the user's own files. */
+static bool may_replace(const char *path, dc_error *error) {
+    dc_bytes old = {0};
+    const bool ok =
+        access(path, F_OK) != 0 ||
+        (dc_file_read(path, &old, error) &&
+         (strncmp((const char *)old.data, DC_REPRO_OPENING, strlen(DC_REPRO_OPENING)) == 0 ||
+          dc_fail(error, "%s was not written by drawcheck: move it, or name a file with -o",
+                  path)));
+    free(old.data);
+    return ok;
+}
+
+static bool write_repro(const settings *chosen, const dc_catalog *catalog, dc_error *error) {
+    const char *folder = chosen->runner.out ? chosen->runner.out : DC_DEFAULT_OUT;
+    char *path = chosen->output ? dc_format(error, "%s", chosen->output)
+                                : dc_format(error, "%s/repro.c", folder);
+    char *source = path ? dc_repro_source(catalog->names[0], &catalog->cases[0], error) : NULL;
+    const bool ok =
+        source &&
+        (chosen->output || (dc_folder_create(folder, error) && may_replace(path, error))) &&
+        dc_file_write(path, source, strlen(source), error);
+    if (ok) {
+        fprintf(stderr, "Wrote %s: build it with `cc %s -lEGL`\n", path, path);
+    }
+    free(source);
+    free(path);
+    return ok;
+}
+
+static bool options_agree(const settings *chosen, const dc_words *names, dc_error *error) {
+    return (!chosen->output || chosen->repro || dc_fail(error, "-o names the file for --repro")) &&
+           (!chosen->seed || chosen->random || dc_fail(error, "--seed needs --random N")) &&
+           (!chosen->repro || !(names->count || chosen->random) ||
+            dc_fail(error, "--repro takes one case, and runs none")) &&
+           (!chosen->driver || strcmp(chosen->driver, "ref") != 0 ||
+            dc_fail(
+                error,
+                "the suite tests a GL driver against the reference: choose osmesa, egl or egl:N"));
+}
+
+static bool choose_cases(const settings *chosen, const dc_words *names, dc_catalog *catalog,
+                         dc_error *error) {
+    if (chosen->repro) {
+        return dc_catalog_add_named(catalog, chosen->repro, error) || dc_fail_in(error, "--repro");
+    }
+    for (size_t i = 0; i < names->count; i++) {
+        if (!dc_catalog_add_named(catalog, names->items[i], error)) {
+            return dc_fail_in(error, "%.300s", names->items[i]);
+        }
+    }
+    return (names->count || dc_catalog_add_standard(catalog, error)) &&
+           dc_catalog_add_random(catalog, chosen->random, chosen->seed, error);
+}
+
+static int run_cases(const settings *chosen, const dc_catalog *catalog, dc_error *error) {
+    if (chosen->repro) {
+        return write_repro(chosen, catalog, error) ? DC_EXIT_RIGHT : DC_EXIT_TROUBLE;
+    }
+    dc_conformance conformance = {.catalog = catalog,
+                                  .driver = chosen->driver,
+                                  .out = chosen->runner.out,
+                                  .shrink = !chosen->no_shrink};
+    const dc_suite suite = dc_conformance_suite(&conformance);
+    return dc_suite_command(&suite, &chosen->runner, NULL, error);
+}
+
+static int run(const void *values, const dc_words *operands, dc_error *error) {
+    dc_catalog catalog = {0};
+    const int status =
+        options_agree(values, operands, error) && choose_cases(values, operands, &catalog, error)
+            ? run_cases(values, &catalog, error)
+            : DC_EXIT_TROUBLE;
+    dc_catalog_free(&catalog);
+    return status;
+}
+
+static const dc_option options[] = {
+    {"driver", "NAME", dc_parse_text, offsetof(settings, driver),
+     "osmesa, egl or egl:N (default: the best one)", 0},
+    DC_RUNNER_OPTIONS(settings),
+    {"random", "N", dc_parse_positive, offsetof(settings, random),
+     "add N random cases, whose names start with \"random.\"", 0},
+    {"seed", "S", dc_parse_number, offsetof(settings, seed), "for --random (default: 0)", 0},
+    {"no-shrink", NULL, dc_parse_flag, offsetof(settings, no_shrink),
+     "do not look for the simplest case of each failure", 0},
+    {"repro", "CASE", dc_parse_text, offsetof(settings, repro),
+     "write the case as a C program that needs only EGL", 0},
+    {"output", "FILE.c", dc_parse_text, offsetof(settings, output),
+     "for --repro (default: repro.c in the --out folder)", 'o'},
+    {0},
+};
+
+const dc_command dc_conform_command = {
+    .name = "conform",
+    .operands = "[CASE...]",
+    .summary = "test a GL driver's instanced, indexed and indirect drawing",
+    .details =
+        "Runs the driver suite, or the named cases. A name spells out its case, so it may be\n"
+        "edited into another. Failures are grouped by the parameters that they share, and each\n"
+        "group is shrunk to a minimal case. What the driver lacks is skipped.",
+    .examples = "drawcheck conform --driver egl:0\n"
+                "drawcheck conform --baseline known-failures.csv --shard 1/4 --out shard-1\n"
+                "drawcheck conform --random 500 --seed 7 --filter ^random\n"
+                "drawcheck conform --repro my.core.arrays-instanced.points.instances=3 -o bug.c",
+    .most_operands = SIZE_MAX,
+    .options = options,
+    .settings_size = sizeof(settings),
+    .run = run,
+};

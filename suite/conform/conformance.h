@@ -1,0 +1,19 @@
+/* The driver suite, in the form that the runner takes. */
+#ifndef DC_SUITE_CONFORM_CONFORMANCE_H
+#define DC_SUITE_CONFORM_CONFORMANCE_H
+
+#include "suite/cases/catalog.h"
+#include "suite/conform/tester.h"
+
+typedef struct dc_conformance {
+    const dc_catalog *catalog;
+    const char *driver, *out; /* NULL for the defaults */
+    bool shrink;
+
+    dc_tester tester; /* in a worker */
+    double deadline;  /* for shrinking */
+} dc_conformance;
+
+dc_suite dc_conformance_suite(dc_conformance *conformance);
+
+#endif
