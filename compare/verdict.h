@@ -21,6 +21,7 @@ typedef struct dc_verdict_options {
 typedef struct dc_verdict {
     bool pass;
     uint64_t wrong_pixels;
+    bool estimated; /* over 16,384 are wrong, and a few admissible ones may be counted with them */
     uint64_t different_pixels; /* from the reference's image, admissible or not */
     const uint8_t *wrong;      /* a byte for each pixel, in the image's order: 1 or 0 */
     const dc_image *reference;

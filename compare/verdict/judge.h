@@ -41,9 +41,13 @@ static inline dc_range dc_hearing_color(const dc_hearing *hearing, dc_pixel pixe
     return (dc_range){color, color};
 }
 
-/* Sets the judge's `wrong` for each pixel: 0 if comparing it with the reference shows it to be
- * admissible, and else 1. Returns how many pixels differ from the reference. */
-uint64_t dc_screen_pixels(const dc_hearing *hearing, const dc_judge *judge);
+/* Counts the pixels that differ from the reference's. Those that comparing with it does not show to
+ * be admissible are the suspects, which it marks and counts as wrong. */
+void dc_screen_pixels(const dc_hearing *hearing, const dc_judge *judge, dc_verdict *verdict);
+
+/* Clears the suspects that are admissible, and passes the verdict. */
+bool dc_try_suspects(const dc_hearing *hearing, const dc_judge *judge, dc_verdict *verdict,
+                     dc_error *error);
 
 typedef enum dc_ruling {
     DC_ADMITTED,

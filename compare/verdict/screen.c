@@ -21,7 +21,7 @@ typedef struct screening {
     dc_range background;
     uint32_t channels; /* a mask of a pixel's bytes that mean something */
     bool near_is_admissible;
-    atomic_uint_least64_t different;
+    atomic_uint_least64_t different, suspects;
 } screening;
 
 /* The pixels of a tile that are more than a level from the reference's. */
@@ -98,17 +98,21 @@ static uint32_t screen_run(const screening *work, doubts *found, dc_pixel first,
     return different;
 }
 
-static void settle_doubts(const screening *work, const doubts *found, dc_recent *recent) {
+/* Returns how many are left as suspects. */
+static uint32_t settle_doubts(const screening *work, const doubts *found, dc_recent *recent) {
     for (uint32_t i = 0; i < found->count; i++) {
         const dc_pixel_id id = work->judge->ids[dc_hearing_place(work->hearing, found->pixels[i])];
         if (id.part != DC_NO_PART) {
             dc_model_prefetch(work->hearing->model, id.part, id.instance);
         }
     }
+    uint32_t left = 0;
     for (uint32_t i = 0; i < found->count; i++) {
-        work->suspect[dc_hearing_place(work->hearing, found->pixels[i])] =
-            !winner_explains(work, recent, found->pixels[i]);
+        const bool suspect = !winner_explains(work, recent, found->pixels[i]);
+        work->suspect[dc_hearing_place(work->hearing, found->pixels[i])] = suspect;
+        left += suspect;
     }
+    return left;
 }
 
 static void screen_strip(void *context, size_t strip, uint32_t worker) {
@@ -120,6 +124,7 @@ static void screen_strip(void *context, size_t strip, uint32_t worker) {
     dc_recent recent;
     dc_recent_start(&recent, work->hearing->model);
     uint64_t different = 0;
+    uint64_t suspects = 0;
     for (uint32_t x = 0; x < image->width; x += TILE_COLUMNS) {
         doubts found;
         found.count = 0;
@@ -127,12 +132,13 @@ static void screen_strip(void *context, size_t strip, uint32_t worker) {
             different += screen_run(work, &found, (dc_pixel){(uint16_t)x, (uint16_t)y},
                                     DC_MIN(TILE_COLUMNS, image->width - x));
         }
-        settle_doubts(work, &found, &recent);
+        suspects += settle_doubts(work, &found, &recent);
     }
     atomic_fetch_add(&work->different, different);
+    atomic_fetch_add(&work->suspects, suspects);
 }
 
-uint64_t dc_screen_pixels(const dc_hearing *hearing, const dc_judge *judge) {
+void dc_screen_pixels(const dc_hearing *hearing, const dc_judge *judge, dc_verdict *verdict) {
     const dc_precision *precision = &hearing->options->precision;
     const uint8_t channels[4] = {255, 255, 255, precision->no_alpha ? 0 : 255};
     screening work = {
@@ -146,5 +152,7 @@ uint64_t dc_screen_pixels(const dc_hearing *hearing, const dc_judge *judge) {
     memcpy(&work.channels, channels, sizeof work.channels);
     dc_pool_for(hearing->pool, (hearing->image->height + STRIP_ROWS - 1) / STRIP_ROWS, screen_strip,
                 &work);
-    return atomic_load(&work.different);
+    verdict->different_pixels = atomic_load(&work.different);
+    verdict->wrong_pixels =
+        hearing->options->no_shortcut ? dc_image_area(hearing->image) : atomic_load(&work.suspects);
 }

@@ -133,6 +133,27 @@ TEST(neither_the_shortcuts_nor_the_threads_change_a_pixel_of_the_verdict) {
     }
 }
 
+TEST(a_ruined_image_fails_with_nearly_the_exact_mask) {
+    dc_scene *scene = checked(crowd_scene(2, 60, &error));
+    draw_moved(scene, 0.03F, -0.03F, 1);
+    const size_t area = dc_image_area(&image);
+    for (size_t i = 0; i < area * 3 / 4; i++) {
+        image.pixels[4 * i + 1] ^= 0x20;
+    }
+    const dc_verdict quick = verdict_by(judges[0], scene, (dc_verdict_options){0});
+    const dc_verdict careful =
+        verdict_by(judges[1], scene, (dc_verdict_options){.no_shortcut = true});
+    assert_true(!quick.pass && quick.estimated && !careful.estimated);
+    assert_in_range(quick.wrong_pixels, careful.wrong_pixels, careful.wrong_pixels * 101 / 100);
+    uint64_t marked = 0;
+    for (size_t i = 0; i < area; i++) {
+        assert_in_range(quick.wrong[i], careful.wrong[i], i < area * 3 / 4);
+        marked += quick.wrong[i];
+    }
+    assert_int_equal(marked, quick.wrong_pixels);
+    dc_scene_free(scene);
+}
+
 /* Takes the instance away, and returns whether the verdict notices. */
 static bool is_missed(const dc_scene *scene, uint32_t instance) {
     const dc_attribute *columns = &scene->draws[0].attributes[DC_SLOT_MATRIX];
@@ -173,6 +194,7 @@ int main(void) {
         cmocka_unit_test(a_shift_within_the_subpixel_grid_passes_and_one_of_half_a_pixel_fails),
         cmocka_unit_test(an_average_of_samples_passes_only_as_multisampled),
         cmocka_unit_test(neither_the_shortcuts_nor_the_threads_change_a_pixel_of_the_verdict),
+        cmocka_unit_test(a_ruined_image_fails_with_nearly_the_exact_mask),
         cmocka_unit_test(the_survey_tells_which_of_ten_thousand_instances_would_be_missed),
     };
     return cmocka_run_group_tests(tests, start, stop);
