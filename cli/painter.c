@@ -1,5 +1,7 @@
 #include "cli/painter.h"
 
+#include "scene/validate.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -47,6 +49,10 @@ dc_outcome dc_painter_draw(dc_painter *painter, const dc_scene *scene, dc_image 
                            dc_error *error) {
     if (painter->reference) {
         return dc_render(painter->reference, scene, image, NULL, error) ? DC_DONE : DC_FAILED;
+    }
+    dc_error out_of_range;
+    if (!dc_scene_check_ranges(scene, &out_of_range)) {
+        dc_gl_driver_make_robust(painter->driver);
     }
     const dc_outcome outcome =
         dc_gl_render(painter->driver, painter->technique, scene, image, &painter->precision, error);

@@ -116,6 +116,13 @@ void dc_gl_driver_reset(dc_gl_driver *driver) {
     }
 }
 
+void dc_gl_driver_make_robust(dc_gl_driver *driver) {
+    if (!driver->platform->robust) {
+        dc_gl_driver_reset(driver);
+        driver->platform->robust = true;
+    }
+}
+
 static size_t add_devices(char names[][DC_GL_NAME_SIZE], const bool *is_gpu, int devices,
                           bool gpus) {
     size_t count = 0;

@@ -62,6 +62,10 @@ dc_gl_context *dc_gl_driver_context(dc_gl_driver *driver, dc_gl_api api, dc_erro
 /* Destroys every context, so that the next ones start from GL's initial state. */
 void dc_gl_driver_reset(dc_gl_driver *driver);
 
+/* From now on, contexts have robust buffer access where the driver offers it: without that, a
+ * fetch out of range may crash. The first call resets the driver. */
+void dc_gl_driver_make_robust(dc_gl_driver *driver);
+
 /* For an entry point that the table lacks. Drivers return stubs for names they do not know. */
 dc_gl_proc dc_gl_driver_lookup(const dc_gl_driver *driver, const char *name);
 

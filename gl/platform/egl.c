@@ -59,8 +59,9 @@ static bool display_has(const egl *self, const char *extension) {
     return dc_lists_word(self->QueryString(self->display, EGL_EXTENSIONS), extension);
 }
 
-static EGLContext create_version(const egl *self, EGLConfig config, dc_gl_api api, int version) {
-    EGLint attributes[9];
+static EGLContext create_version(const egl *self, EGLConfig config, dc_gl_api api, int version,
+                                 bool robust) {
+    EGLint attributes[11];
     size_t count = 0;
     if (api != DC_GL_COMPATIBILITY) {
         attributes[count++] = EGL_CONTEXT_MAJOR_VERSION;
@@ -77,6 +78,12 @@ static EGLContext create_version(const egl *self, EGLConfig config, dc_gl_api ap
     if (api == DC_GL_ES2 && display_has(self, "EGL_ANGLE_create_context_backwards_compatible")) {
         attributes[count++] = ANGLE_BACKWARDS_COMPATIBLE;
         attributes[count++] = EGL_FALSE;
+    }
+    if (robust) {
+        attributes[count++] = APIS[api].api == EGL_OPENGL_API
+                                  ? EGL_CONTEXT_OPENGL_ROBUST_ACCESS
+                                  : EGL_CONTEXT_OPENGL_ROBUST_ACCESS_EXT;
+        attributes[count++] = EGL_TRUE;
     }
     attributes[count] = EGL_NONE;
     return self->CreateContext(self->display, config, EGL_NO_CONTEXT, attributes);
@@ -111,7 +118,10 @@ static void *create(dc_platform *platform, dc_gl_api api, dc_error *error) {
     }
     made->api = APIS[api].api;
     for (const uint8_t *version = APIS[api].versions; *version && !made->context; version++) {
-        made->context = create_version(self, config, api, *version);
+        made->context = create_version(self, config, api, *version, platform->robust);
+        if (!made->context && platform->robust) {
+            made->context = create_version(self, config, api, *version, false);
+        }
     }
     if (needs_surface) {
         static const EGLint one_pixel[] = {EGL_WIDTH, 1, EGL_HEIGHT, 1, EGL_NONE};
@@ -152,7 +162,7 @@ static bool load(egl *self, dc_error *error) {
                        path ? "named by " DC_EGL_LIBRARY_VARIABLE
                             : "Debian's packages are libegl1 and libegl-mesa0");
     }
-    *self = (egl){.platform = {create, make_current, destroy, lookup}};
+    *self = (egl){.platform = {create, make_current, destroy, lookup, false}};
 #define LOAD(name)                                                                                 \
     self->name = (__typeof__(self->name))dc_library_function(library, "egl" #name);                \
     if (!self->name) {                                                                             \

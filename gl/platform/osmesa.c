@@ -59,7 +59,7 @@ dc_platform *dc_osmesa_open(dc_error *error) {
         dc_error_set(error, "%s (Debian's package is libosmesa6)", dlerror());
         return NULL;
     }
-    osmesa self = {.platform = {create, make_current, destroy, lookup}};
+    osmesa self = {.platform = {create, make_current, destroy, lookup, false}};
 #define LOAD(name) (self.name = (__typeof__(self.name))dc_library_function(library, "OSMesa" #name))
     if (!LOAD(CreateContextAttribs) || !LOAD(MakeCurrent) || !LOAD(DestroyContext) ||
         !LOAD(GetProcAddress)) {

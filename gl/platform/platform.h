@@ -15,6 +15,7 @@ struct dc_platform {
     bool (*make_current)(dc_platform *platform, void *handle); /* NULL releases */
     void (*destroy)(dc_platform *platform, void *handle);
     dc_gl_lookup *lookup; /* takes the platform */
+    bool robust;          /* new contexts should check their buffer accesses, if they can */
 };
 
 dc_platform *dc_osmesa_open(dc_error *error);

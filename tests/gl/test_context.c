@@ -51,6 +51,9 @@ TEST(osmesa_and_egl_take_turns_in_one_process) {
     assert_draws_corner(egl, "es3");
     dc_gl_driver_reset(egl);
     assert_draws_corner(egl, "es3");
+    dc_gl_driver_make_robust(egl);
+    assert_draws_corner(egl, "attribute");
+    assert_draws_corner(egl, "es2");
     dc_gl_driver_close(egl);
 }
 
