@@ -177,8 +177,7 @@ static bool run_interruptibly(run *self, dc_error *error) {
     }
     self->report->unfinished = self->plan.count - self->report->count;
     /* Now, since the summary may take a while and may itself be interrupted. */
-    const bool cut_short = self->report->problem.message[0] != '\0';
-    const bool ok = !cut_short || dc_report_save(self->report, self->options->out, error);
+    const bool ok = dc_report_save(self->report, self->options->out, error);
     sigprocmask(SIG_SETMASK, &before, NULL);
     close(signals);
     return ok;
@@ -196,8 +195,8 @@ static bool note(run *self, size_t count, const char *what, dc_error *error) {
 
 static bool finish(run *self, dc_error *error) {
     const dc_suite *suite = self->suite;
-    dc_report_sort(self->report);
-    return (!suite->summarize || suite->summarize(suite->context, self->report, error)) &&
+    return (!suite->summarize || self->interrupted ||
+            suite->summarize(suite->context, self->report, error)) &&
            note(self, stops_early(self) ? self->report->unfinished : 0,
                 "cases left out by --fail-fast", error) &&
            note(self, self->plan.strangers, "names in the baseline that no case has", error) &&
