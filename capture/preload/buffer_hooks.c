@@ -40,8 +40,10 @@ void dc_on_buffer_allocate(dc_call *call) {
     if (buffer) {
         buffer->measured = buffer->sent = false;
         buffer->dirty = (dc_span){0};
-        buffer->shared_memory =
-            (GLenum)dc_call_argument(call, 't') == GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD;
+        const GLenum target = (GLenum)dc_call_argument(call, 't');
+        buffer->shared_memory = target == GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD;
+        buffer->for_vertices =
+            !target || target == GL_ARRAY_BUFFER || target == GL_ELEMENT_ARRAY_BUFFER;
         if (dc_call_argument(call, 'd')) {
             note_upload(call, buffer);
         }
@@ -98,10 +100,7 @@ void dc_on_buffers_delete(dc_call *call) {
     for (GLsizei i = 0; names && i < (GLsizei)dc_call_argument(call, 'c'); i++) {
         dc_buffer *buffer = dc_buffer_named(call->context, names[i]);
         if (buffer) {
-            const dc_record_buffer emptied = {.id = buffer->id, .fresh = true};
-            dc_send(DC_RECORD_BUFFER, &emptied, sizeof emptied, NULL, 0);
-            *buffer = (dc_buffer){
-                .name = buffer->name, .id = buffer->id, .deleted_at = ++dc_this_process.clock};
+            dc_buffer_forget(call->context, buffer);
         }
     }
     dc_process_unlock();

@@ -10,12 +10,19 @@
 /* Shared memory up to this size is sent whole once a frame, so that lint sees what is not drawn. */
 #define SMALL_SHARED_BYTES (INT64_C(1) << 18)
 
+/* Nothing says when the remains of a deleted buffer may go, so only this much is ever kept. */
+#define MOST_REMAINS_BYTES (INT64_C(1) << 27)
+
+static void send_emptied(const dc_buffer *buffer) {
+    const dc_record_buffer record = {.id = buffer->id, .fresh = true};
+    dc_send(DC_RECORD_BUFFER, &record, sizeof record, NULL, 0);
+}
+
 dc_buffer *dc_buffer_named(dc_context *context, GLuint name) {
     dc_buffer *buffer = name ? dc_map_get(&context->group->buffers, name, sizeof *buffer) : NULL;
     if (buffer && !buffer->id) {
         *buffer = (dc_buffer){.name = name, .id = ++dc_this_process.buffer_count};
-        dc_send(DC_RECORD_BUFFER, &(dc_record_buffer){.id = buffer->id, .fresh = true},
-                sizeof(dc_record_buffer), NULL, 0);
+        send_emptied(buffer);
     }
     return buffer;
 }
@@ -102,6 +109,9 @@ bool dc_buffer_read(dc_context *context, dc_buffer *buffer, dc_span bytes, void 
     if (dc_span_is_empty(bytes) || (gl->es && gl->version < 30)) {
         return dc_span_is_empty(bytes);
     }
+    if (buffer->bytes) {
+        return memcpy(copy, buffer->bytes + bytes.first, (size_t)(bytes.end - bytes.first));
+    }
     const GLuint previous = borrow_binding(context, buffer);
     dc_context_failed(context);
     bool read = true;
@@ -170,6 +180,36 @@ bool dc_buffer_send(dc_context *context, dc_buffer *buffer, dc_span fetched) {
     }
     buffer->dirty = (dc_span){0};
     return true;
+}
+
+static dc_buffer *keep_remains(dc_context *context, dc_buffer *buffer) {
+    const bool wanted = buffer->for_vertices && !buffer->sent && !dc_span_is_empty(buffer->dirty);
+    const int64_t size = wanted ? dc_buffer_size(context, buffer) : 0;
+    if (!size || size > MOST_REMAINS_BYTES - dc_this_process.remains_bytes) {
+        return NULL;
+    }
+    dc_buffer *remains = malloc(sizeof *remains + (size_t)size);
+    if (!remains || !dc_buffer_read(context, buffer, (dc_span){0, size}, remains + 1)) {
+        free(remains);
+        return NULL;
+    }
+    dc_this_process.remains_bytes += size;
+    *remains = (dc_buffer){.id = ++dc_this_process.buffer_count,
+                           .size = size,
+                           .measured = true,
+                           .dirty = buffer->dirty,
+                           .bytes = (uint8_t *)(remains + 1)};
+    send_emptied(remains);
+    return remains;
+}
+
+void dc_buffer_forget(dc_context *context, dc_buffer *buffer) {
+    dc_buffer *remains = keep_remains(context, buffer);
+    send_emptied(buffer);
+    *buffer = (dc_buffer){.name = buffer->name,
+                          .id = buffer->id,
+                          .deleted_at = ++dc_this_process.clock,
+                          .remains = remains};
 }
 
 bool dc_client_is_readable(const void *address, dc_span bytes) {

@@ -17,7 +17,10 @@ typedef struct dc_buffer {
     uint32_t frame_sent;
     bool driver_writable; /* bound where a shader or a readback can write */
     uint64_t driver_writes;
-    uint64_t deleted_at; /* by the process's clock */
+    uint64_t deleted_at;       /* by the process's clock */
+    bool for_vertices;         /* it was not allocated as another kind of buffer */
+    struct dc_buffer *remains; /* of the buffer that last had this name, if they were kept */
+    uint8_t *bytes;            /* in such remains only */
 } dc_buffer;
 
 dc_buffer *dc_buffer_named(dc_context *context, GLuint name);
@@ -32,6 +35,10 @@ static inline bool dc_buffer_is_current(const dc_context *context, const dc_buff
 
 /* Sends what has changed; of shared memory, the `fetched` bytes. False if it cannot be read. */
 bool dc_buffer_send(dc_context *context, dc_buffer *buffer, dc_span fetched);
+
+/* Call it before the buffer is deleted. A program may delete a buffer as soon as a vertex array
+ * refers to it, and GL can then no longer read it: so one that was never drawn is copied first. */
+void dc_buffer_forget(dc_context *context, dc_buffer *buffer);
 
 /* Its size now, without reading it. */
 int64_t dc_buffer_size(dc_context *context, dc_buffer *buffer);

@@ -81,7 +81,7 @@
     DC_WITH_1(X, glMapNamedBufferRange, EXT, DC_MAP, "nosa") \
     DC_WITH_1(X, glFlushMappedBufferRange, EXT, NULL, dc_on_buffer_flush, "tos") \
     DC_WITH_1(X, glFlushMappedNamedBufferRange, EXT, NULL, dc_on_buffer_flush, "nos") \
-    DC_WITH_1(X, glDeleteBuffers, ARB, NULL, dc_on_buffers_delete, "cN") \
+    DC_WITH_1(X, glDeleteBuffers, ARB, dc_on_buffers_delete, NULL, "cN") \
     DC_WITH_1(X, glBindBuffer, ARB, dc_on_buffer_bind, NULL, "tn") \
     DC_WITH_1(X, glBindBufferBase, EXT, NULL, dc_on_range_bind, "t-n") \
     DC_WITH_1(X, glBindBufferRange, EXT, NULL, dc_on_range_bind, "t-n") \

@@ -162,19 +162,23 @@ static GLuint query_conventional(const dc_context *context, uint32_t which,
 
 /* A vertex array keeps a deleted buffer alive, but the name that it reports now means nothing, or
  * another buffer. */
-static bool is_orphan(const dc_layout *layout, const dc_buffer *buffer) {
-    return buffer && buffer->deleted_at &&
-           (buffer->deleted_at > layout->vertex_array->edited_at ||
-            !dc_this_thread.context->queries.IsBuffer(buffer->name));
+static dc_buffer *living_buffer(const dc_context *context, dc_layout *layout, dc_buffer *buffer) {
+    if (!buffer || !buffer->deleted_at ||
+        (buffer->deleted_at < layout->vertex_array->edited_at &&
+         context->queries.IsBuffer(buffer->name))) {
+        return buffer;
+    }
+    layout->orphaned |= !buffer->remains;
+    return buffer->remains ? buffer->remains : buffer;
 }
 
 static void query_layout(dc_context *context, const dc_program *program, dc_layout *layout) {
     dc_context_begin_quiet(context);
-    dc_buffer *elements = dc_buffer_bound(context, GL_ELEMENT_ARRAY_BUFFER);
+    layout->client_arrays = layout->orphaned = false;
+    dc_buffer *elements =
+        living_buffer(context, layout, dc_buffer_bound(context, GL_ELEMENT_ARRAY_BUFFER));
     layout->sent = layout->sent && elements == layout->elements;
     layout->elements = elements;
-    layout->client_arrays = false;
-    layout->orphaned = is_orphan(layout, elements);
     for (uint32_t i = 0; i < layout->source_count; i++) {
         const uint32_t location = program->record.columns[i].location;
         dc_source source = {.array = {.components = 4, .constant = {0, 0, 0, 1}}};
@@ -182,10 +186,9 @@ static void query_layout(dc_context *context, const dc_program *program, dc_layo
             location >= DC_CONVENTIONAL_LOCATION
                 ? query_conventional(context, location - DC_CONVENTIONAL_LOCATION, &source.array)
                 : query_generic(context, location, &source.array);
-        source.buffer = dc_buffer_named(context, name);
+        source.buffer = living_buffer(context, layout, dc_buffer_named(context, name));
         source.array.buffer = source.buffer ? source.buffer->id : 0;
         layout->client_arrays |= (source.array.flags & DC_ARRAY_ENABLED) && !name;
-        layout->orphaned |= is_orphan(layout, source.buffer);
         layout->sent = layout->sent && dc_same_array(&source.array, &layout->sources[i].array);
         layout->sources[i] = source;
     }

@@ -24,6 +24,7 @@ typedef struct dc_process {
     uint32_t context_count, program_count, buffer_count, layout_count, caller_count;
     uint32_t unfinished_contexts; /* those that have drawn, and are short of the frame limit */
     uint32_t frames;              /* of all contexts */
+    int64_t remains_bytes;        /* of deleted buffers */
     bool window_drawn;
 } dc_process;
 

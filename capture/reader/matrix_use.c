@@ -111,13 +111,17 @@ static void follow(search *work, operand at, dc_matrix_use *use) {
         add_named(work, dc_glsl_at(glsl, at.first - 2), false, at.transposed);
     } else if (dc_glsl_is(glsl, at.first - 1, "*") || dc_glsl_is(glsl, at.last + 1, "*")) {
         const bool rows = follows_vector(glsl, at.first) != at.transposed;
-        use->applied |= rows ? DC_APPLIED_TO_ROWS : DC_APPLIED_TO_COLUMNS;
         const size_t after = at.last + 2 + dc_glsl_is(glsl, at.last + 2, "(");
         const size_t member = dc_glsl_is(glsl, after + 1, ".") ? after + 2 : after;
-        if (!use->next[0] && dc_glsl_is(glsl, at.last + 1, "*")) {
-            const dc_token next = dc_glsl_at(glsl, member);
+        const dc_token next =
+            dc_glsl_at(glsl, dc_glsl_is(glsl, at.last + 1, "*") ? member : SIZE_MAX);
+        if (!use->applied) {
             snprintf(use->next, sizeof use->next, "%.*s", (int)next.length, next.text);
+        } else if (!dc_token_equal(next, dc_token_of(use->next)) &&
+                   dc_glsl_is(glsl, at.first - 1, "*")) {
+            use->next[0] = '\0';
         }
+        use->applied |= rows ? DC_APPLIED_TO_ROWS : DC_APPLIED_TO_COLUMNS;
     }
 }
 

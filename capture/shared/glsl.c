@@ -40,6 +40,7 @@ bool dc_glsl_read(dc_glsl *glsl, const char *source, dc_error *error) {
         glsl->tokens[glsl->count++] = (dc_token){text, length};
         text = skip_blanks(text + length);
     }
+    dc_glsl_drop_inactive(glsl);
     return true;
 }
 

@@ -1,5 +1,5 @@
 /* What a vertex shader's text says about its inputs, which reflection does not. It reads tokens
- * and does not preprocess, so every answer has a value that means "cannot tell". */
+ * and expands no macro, so every answer has a value that means "cannot tell". */
 #ifndef DC_CAPTURE_SHARED_GLSL_H
 #define DC_CAPTURE_SHARED_GLSL_H
 
@@ -20,6 +20,10 @@ typedef struct dc_glsl {
 } dc_glsl;
 
 bool dc_glsl_read(dc_glsl *glsl, const char *source, dc_error *error);
+
+/* Part of dc_glsl_read. */
+void dc_glsl_drop_inactive(dc_glsl *glsl);
+
 void dc_glsl_free(dc_glsl *glsl);
 
 /* `text` must outlive the token. */

@@ -209,6 +209,17 @@ static void written_by_compute(bool wrong) {
     draw_mesh(INSTANCES);
 }
 
+static void deleted_after_set_up(bool wrong) {
+    GLint array;
+    set_up_matrix_attribute(wrong);
+    glGetIntegerv(GL_VERTEX_ARRAY_BINDING, &array);
+    glBindVertexArray(0);
+    glDeleteBuffers(3, (const GLuint[]){1, 2, 3});
+    upload_matrices(!wrong);
+    glBindVertexArray((GLuint)array);
+    draw_mesh(INSTANCES);
+}
+
 static void client_memory(bool wrong) {
     static const float corners[][3] = {{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}};
     static const uint8_t indices[] = {0, 1, 2, 2, 3, 0};
@@ -276,6 +287,7 @@ const way attribute_ways[] = {
     {"persistently-mapped-es", persistently_mapped, "matrix-transposed", STAGE_ES},
     {"orphaned-and-filled", orphaned_and_filled, "instance-buffer-short", STAGE_CORE},
     {"written-by-compute", written_by_compute, "matrix-not-finite", STAGE_CORE},
+    {"deleted-after-set-up", deleted_after_set_up, "matrix-transposed", STAGE_CORE},
     {"client-memory", client_memory, "matrix-transposed", STAGE_ES},
     {"indirect", indirect, "base-vertex-missing", STAGE_CORE},
     {"multi-draw", multi_draw, "base-vertex-missing", STAGE_CORE},
