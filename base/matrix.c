@@ -36,6 +36,15 @@ void dc_mat4_apply(const dc_mat4 *matrix, const float vector[4], float result[4]
     }
 }
 
+bool dc_mat4_equal(const dc_mat4 *a, const dc_mat4 *b) {
+    for (int i = 0; i < 16; i++) {
+        if (a->m[i] != b->m[i]) {
+            return false;
+        }
+    }
+    return true;
+}
+
 dc_mat4 dc_mat4_multiply(const dc_mat4 *left, const dc_mat4 *right) {
     dc_mat4 product;
     for (int first = 0; first < 16; first += 4) {

@@ -12,6 +12,7 @@ typedef struct dc_mat4 {
 void dc_sin_cos_degrees(double degrees, double *sine, double *cosine);
 
 dc_mat4 dc_mat4_identity(void);
+bool dc_mat4_equal(const dc_mat4 *a, const dc_mat4 *b);
 dc_mat4 dc_mat4_multiply(const dc_mat4 *left, const dc_mat4 *right);
 dc_mat4 dc_mat4_transpose(const dc_mat4 *matrix);
 void dc_mat4_apply(const dc_mat4 *matrix, const float vector[4], float result[4]);

@@ -8,10 +8,11 @@
 typedef enum dc_problem {
     DC_PROBLEM_MISSING,
     DC_PROBLEM_MOVED, /* or out of shape, or in the wrong order of depth */
-    DC_PROBLEM_COLOR
+    DC_PROBLEM_COLOR,
+    DC_PROBLEM_EXTRA /* past the instance count */
 } dc_problem;
 
-/* "missing", "moved" or "wrong colour". */
+/* "missing", "moved", "wrong colour" or "extra". */
 const char *dc_problem_name(dc_problem problem);
 
 /* Pixels, from the top left; both corners are inside. Meaningless where `count` is 0. */
@@ -29,8 +30,8 @@ typedef struct dc_culprit {
 typedef struct dc_diagnosis {
     dc_culprit *culprits; /* in draw order */
     size_t culprit_count;
-    /* Each reproduces the image; the likeliest is first. Besides the Contract's mistakes, the ids
-     * "red-blue-swapped", "alpha-only" and "size-mismatch" name faults of the image itself. */
+    /* Each reproduces the image; the likeliest is first. Besides the Contract's mistakes, ids such
+     * as "red-blue-swapped", "alpha-only" and "size-mismatch" name faults of the image itself. */
     dc_findings mistakes;
     dc_pixel_box unexplained; /* wrong pixels that no culprit and no mistake accounts for */
 } dc_diagnosis;
@@ -47,7 +48,7 @@ bool dc_diagnose_size(const dc_scene *scene, const dc_image *image, dc_diagnosis
 
 void dc_diagnosis_free(dc_diagnosis *diagnosis);
 
-/* Lines for a person, at most a screenful; for free(). */
+/* Lines for a person, at most a screenful, with no line feed after the last; for free(). */
 char *dc_diagnosis_text(const dc_diagnosis *diagnosis, const dc_scene *scene, dc_error *error);
 
 /* Sets "instances", "mistakes" and "unexplained_pixels" in `object`. */

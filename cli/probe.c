@@ -1,0 +1,86 @@
+#include "base/memory.h"
+#include "cli/probe/print.h"
+#include "cli/results.h"
+#include "cli/staging.h"
+#include "scene/load.h"
+
+#include <stdlib.h>
+
+/* Every fragment is listed, and by default so many get their vertices too. */
+#define DETAILED_FRAGMENTS 16U
+
+typedef struct settings {
+    dc_load_options load;
+    dc_staging staging;
+    bool all, json;
+} settings;
+
+static const dc_option OPTIONS[] = {
+    DC_MISTAKE_OPTIONS(settings),
+    {"all", NULL, dc_parse_flag, offsetof(settings, all),
+     "show the vertices of every fragment, not only of the first 16", 0},
+    {"size", "WxH", dc_parse_size, offsetof(settings, load.width), "in place of the scene's own",
+     0},
+    {"allow-outside", NULL, dc_parse_flag, offsetof(settings, load.allow_outside),
+     "let the scene read files outside its folder and this one", 0},
+    {"json", NULL, dc_parse_flag, offsetof(settings, json), "print the result as JSON", 0},
+    {0},
+};
+
+static bool read_pixel(const char *text, const dc_scene *scene, dc_pixel *pixel, dc_error *error) {
+    uint32_t at[2];
+    if (!dc_parse_numbers(text, ",", at, 2)) {
+        return dc_fail(error, "\"%s\" is not a pixel like 120,45", text);
+    }
+    *pixel = (dc_pixel){(uint16_t)at[0], (uint16_t)at[1]};
+    return (at[0] < scene->width && at[1] < scene->height) ||
+           dc_fail(error, "pixel %u,%u is outside the picture, which is %ux%u", at[0], at[1],
+                   scene->width, scene->height);
+}
+
+static bool probe(const settings *chosen, dc_probe_listing *listing, dc_error *error) {
+    dc_renderer *renderer = dc_renderer_create(NULL, error);
+    bool ok = renderer &&
+              dc_probe_pixel(renderer, listing->scene, listing->pixel, &listing->probe, error);
+    const size_t count = listing->probe.count;
+    listing->detailed = chosen->all ? count : DC_MIN(count, DETAILED_FRAGMENTS);
+    ok = ok && (listing->corners = dc_allocate(listing->detailed, sizeof *listing->corners, error)) &&
+         dc_probe_corners(listing->scene, listing->probe.fragments, listing->detailed,
+                          listing->corners, error);
+    if (ok && chosen->json) {
+        ok = dc_print_json(dc_probe_json(listing), error);
+    } else if (ok) {
+        dc_probe_print(listing);
+    }
+    free(listing->corners);
+    free(listing->probe.fragments);
+    dc_renderer_destroy(renderer);
+    return ok;
+}
+
+static int run(const void *context, const dc_words *operands, dc_error *error) {
+    const settings *chosen = context;
+    dc_scene *scene = dc_scene_load(operands->items[0], &chosen->load, error);
+    dc_scene *staged = scene ? dc_stage(scene, &chosen->staging, error) : NULL;
+    dc_probe_listing listing = {.scene = staged};
+    const bool ok = staged && read_pixel(operands->items[1], staged, &listing.pixel, error) &&
+                    probe(chosen, &listing, error);
+    dc_scene_free(staged);
+    dc_scene_free(scene);
+    return ok ? DC_EXIT_RIGHT : DC_EXIT_TROUBLE;
+}
+
+const dc_command dc_probe_command = {
+    .name = "probe",
+    .operands = "SCENE X,Y",
+    .summary = "show the draws, instances, indices and vertices behind a pixel",
+    .details = "Lists every fragment at a pixel, counted from the top left, and why it won or\n"
+               "lost, with its indices, vertices and the bytes that they were read from.",
+    .examples = "drawcheck probe scene.json 120,45\n"
+                "drawcheck probe scene.json 120,45 --mistake base-vertex-missing --json",
+    .least_operands = 2,
+    .most_operands = 2,
+    .options = OPTIONS,
+    .settings_size = sizeof(settings),
+    .run = run,
+};

@@ -1,0 +1,194 @@
+#include "cli/probe/print.h"
+
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+static const struct {
+    const char *name, *reason;
+} fates[] = {
+    [DC_FATE_WINS] = {"wins", "it is the last to pass the depth test"},
+    [DC_FATE_BLENDED] = {"blended", "later fragments are blended over it"},
+    [DC_FATE_HIDDEN] = {"hidden", "it loses the depth test to a nearer fragment"},
+    [DC_FATE_TIED] = {"tied", "it loses the depth test by so little that a driver may show it"},
+    [DC_FATE_OVERDRAWN] = {"overdrawn", "a later fragment replaces it, with no regard to depth"},
+    [DC_FATE_CULLED] = {"culled", "its triangle faces the culled way"},
+    [DC_FATE_DISCARDED] = {"discarded", "its alpha is below the cutoff"},
+    [DC_FATE_MISSES] = {"misses", "it misses the pixel's centre by so little that a driver may "
+                                  "draw it"},
+};
+
+static const char *const primitive_names[] = {"point", "line", "triangle"};
+
+static uint32_t corner_count(const dc_draw *draw) {
+    return draw->mode >= DC_TRIANGLES ? 3 : draw->mode == DC_POINTS ? 1 : 2;
+}
+
+static bool is_fetched(const dc_draw *draw, dc_slot slot, bool per_instance) {
+    const dc_attribute *attribute = &draw->attributes[slot];
+    return attribute->enabled && dc_draw_reads(draw, slot) &&
+           (attribute->divisor != 0) == per_instance;
+}
+
+static double depth_of(const dc_fragment *fragment) {
+    return ((double)fragment->depth_low + fragment->depth_high) / 2;
+}
+
+static int level_of(const dc_fragment *fragment, int channel) {
+    return (int)lroundf((fragment->color_low[channel] + fragment->color_high[channel]) * 127.5F);
+}
+
+static void print_fetches(const dc_draw *draw, const dc_probed_corner *corner, bool per_instance) {
+    for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
+        if (!is_fetched(draw, slot, per_instance)) {
+            continue;
+        }
+        const dc_fetch *fetch = &corner->fetches[slot];
+        printf("      %-14s element %" PRId64 " at byte %" PRId64 " of buffer %u:",
+               dc_slot_name(slot), fetch->element, fetch->byte_offset,
+               draw->attributes[slot].buffer);
+        for (int i = 0; fetch->in_range && i < draw->attributes[slot].components; i++) {
+            printf(" %g", fetch->value[i]);
+        }
+        puts(fetch->in_range ? "" : " out of range");
+    }
+}
+
+static void print_corners(const dc_draw *draw, const dc_part *part,
+                          const dc_probed_corner corners[3]) {
+    for (const dc_probed_corner *corner = corners; corner < corners + corner_count(draw);
+         corner++) {
+        if (draw->index_size) {
+            printf("    index %u at byte %" PRIu64 " + base vertex %d = vertex %" PRId64,
+                   corner->index, corner->index_offset, part->base_vertex, corner->vertex);
+        } else {
+            printf("    vertex %" PRId64, corner->vertex);
+        }
+        printf(", clip %g %g %g %g\n", corner->clip[0], corner->clip[1], corner->clip[2],
+               corner->clip[3]);
+        print_fetches(draw, corner, false);
+    }
+    printf("    per instance, with base instance %u\n", part->base_instance);
+    print_fetches(draw, corners, true);
+}
+
+void dc_probe_print(const dc_probe_listing *listing) {
+    const dc_probe *probe = &listing->probe;
+    const bool drawn = probe->count && probe->fragments[0].fate == DC_FATE_WINS;
+    printf("pixel %u,%u is %u %u %u %u%s; %zu fragment%s\n", listing->pixel.x, listing->pixel.y,
+           probe->color[0], probe->color[1], probe->color[2], probe->color[3],
+           drawn ? "" : ", the background", probe->count, dc_plural(probe->count));
+    for (size_t i = 0; i < probe->count; i++) {
+        const dc_probed_fragment *fragment = &probe->fragments[i];
+        const dc_fragment *bounds = &fragment->bounds;
+        const dc_draw *draw = &listing->scene->draws[fragment->place.draw];
+        const dc_place whole = {fragment->place.draw, DC_ALL, DC_ALL};
+        printf("%s: draw %u, part %u, instance %u, %s %u of %s\n", fates[fragment->fate].name,
+               fragment->place.draw, fragment->place.part, fragment->place.instance,
+               primitive_names[corner_count(draw) - 1], bounds->id.primitive,
+               dc_place_describe(listing->scene, whole).text);
+        printf("    %s; depth %.6f", fates[fragment->fate].reason, depth_of(bounds));
+        if (bounds->discarded != DC_ALWAYS) {
+            printf(", colour %d %d %d %d", level_of(bounds, 0), level_of(bounds, 1),
+                   level_of(bounds, 2), level_of(bounds, 3));
+        }
+        putchar('\n');
+        if (i < listing->detailed) {
+            print_corners(draw, &draw->parts[fragment->place.part], listing->corners[i]);
+        }
+    }
+}
+
+/* JSON has no NaN or infinity. */
+static json_t *real_json(double number) {
+    return isfinite(number) ? json_real(number) : json_null();
+}
+
+static json_t *vector_json(double x, double y, double z, double w) {
+    return json_pack("[oooo]", real_json(x), real_json(y), real_json(z), real_json(w));
+}
+
+/* Both take over `value`, and give up the container too if that fails. */
+static json_t *with_member(json_t *object, const char *key, json_t *value) {
+    if (json_object_set_new(object, key, value) == 0) {
+        return object;
+    }
+    json_decref(object);
+    return NULL;
+}
+
+static json_t *with_item(json_t *array, json_t *value) {
+    if (json_array_append_new(array, value) == 0) {
+        return array;
+    }
+    json_decref(array);
+    return NULL;
+}
+
+static json_t *fetches_json(const dc_draw *draw, const dc_probed_corner *corner,
+                            bool per_instance) {
+    json_t *object = json_object();
+    for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
+        const dc_fetch *fetch = &corner->fetches[slot];
+        if (is_fetched(draw, slot, per_instance)) {
+            object = with_member(
+                object, dc_slot_name(slot),
+                json_pack("{sI sI sI sb so}", "buffer", (json_int_t)draw->attributes[slot].buffer,
+                          "element", (json_int_t)fetch->element, "byte_offset",
+                          (json_int_t)fetch->byte_offset, "in_range", fetch->in_range, "value",
+                          vector_json(fetch->value[0], fetch->value[1], fetch->value[2],
+                                      fetch->value[3])));
+        }
+    }
+    return object;
+}
+
+static json_t *add_corners(json_t *object, const dc_draw *draw, const dc_probed_corner corners[3]) {
+    json_t *indices = json_array();
+    json_t *vertices = json_array();
+    json_t *details = json_array();
+    for (const dc_probed_corner *corner = corners; corner < corners + corner_count(draw);
+         corner++) {
+        const double *clip = corner->clip;
+        indices = with_item(indices, json_integer(corner->index));
+        vertices = with_item(vertices, json_integer(corner->vertex));
+        details = with_item(
+            details, json_pack("{so so so}", "index_byte_offset",
+                               draw->index_size ? json_integer((json_int_t)corner->index_offset)
+                                                : json_null(),
+                               "clip", vector_json(clip[0], clip[1], clip[2], clip[3]),
+                               "attributes", fetches_json(draw, corner, false)));
+    }
+    object = with_member(object, "indices", indices);
+    object = with_member(object, "vertices", vertices);
+    object = with_member(object, "corners", details);
+    return with_member(object, "instance_attributes", fetches_json(draw, corners, true));
+}
+
+static json_t *fragment_json(const dc_probe_listing *listing, size_t index) {
+    const dc_probed_fragment *fragment = &listing->probe.fragments[index];
+    const dc_fragment *bounds = &fragment->bounds;
+    const dc_draw *draw = &listing->scene->draws[fragment->place.draw];
+    json_t *object = json_pack(
+        "{sI sI sI sI ss ss sb so s[iiii] si}", "draw", (json_int_t)fragment->place.draw, "part",
+        (json_int_t)fragment->place.part, "instance", (json_int_t)fragment->place.instance,
+        "triangle", (json_int_t)bounds->id.primitive, "fate", fates[fragment->fate].name, "reason",
+        fates[fragment->fate].reason, "may_show", bounds->may_show, "depth",
+        real_json(depth_of(bounds)), "color", level_of(bounds, 0), level_of(bounds, 1),
+        level_of(bounds, 2), level_of(bounds, 3), "base_vertex",
+        draw->parts[fragment->place.part].base_vertex);
+    return index < listing->detailed ? add_corners(object, draw, listing->corners[index]) : object;
+}
+
+json_t *dc_probe_json(const dc_probe_listing *listing) {
+    const dc_probe *probe = &listing->probe;
+    json_t *fragments = json_array();
+    for (size_t i = 0; i < probe->count; i++) {
+        fragments = with_item(fragments, fragment_json(listing, i));
+    }
+    return json_pack("{si si s[iiii] sb so}", "x", listing->pixel.x, "y", listing->pixel.y, "color",
+                     probe->color[0], probe->color[1], probe->color[2], probe->color[3],
+                     "background_may_show", probe->background_may_show, "fragments", fragments);
+}

@@ -1,0 +1,131 @@
+#include "base/clock.h"
+#include "base/png.h"
+#include "base/text.h"
+#include "cli/precision.h"
+#include "cli/results.h"
+#include "compare/diff.h"
+#include "scene/load.h"
+#include "scene/validate.h"
+#include "suite/judgement.h"
+
+#include <string.h>
+
+typedef struct settings {
+    dc_verdict_options verdict;
+    dc_load_options load;
+    dc_renderer_options renderer;
+    const char *out;
+    bool json;
+} settings;
+
+static const dc_option OPTIONS[] = {
+    DC_PRECISION_OPTIONS(settings),
+    {"ignore-alpha", NULL, dc_parse_flag, offsetof(settings, verdict.precision.no_alpha),
+     "the image's alpha means nothing, as in a screenshot", 0},
+    {"size", "WxH", dc_parse_size, offsetof(settings, load.width), "in place of the scene's own",
+     0},
+    {"threads", "N", dc_parse_positive, offsetof(settings, renderer.threads),
+     "default: one for each core", 0},
+    {"allow-outside", NULL, dc_parse_flag, offsetof(settings, load.allow_outside),
+     "let the scene read files outside its folder and this one", 0},
+    {"out", "DIR", dc_parse_text, offsetof(settings, out),
+     "where the report goes (default: " DC_DEFAULT_OUT ", on failure only)", 0},
+    {"json", NULL, dc_parse_flag, offsetof(settings, json), "print the result as JSON", 0},
+    {0},
+};
+
+static void print_outcome(const dc_case_outcome *outcome) {
+    printf("%s\n", outcome->message ? "FAIL:" : "PASS: a conforming driver could have drawn it");
+    dc_print_indented(outcome->message, 2);
+    const json_t *decided = json_object_get(outcome->details, "decided");
+    const json_t *unverifiable = json_object_get(outcome->details, "unverifiable_instances");
+    if (decided) {
+        const size_t count = (size_t)json_integer_value(unverifiable);
+        printf("decided: %.1f%% of the pixels; %zu instance%s too small or hidden to verify\n",
+               100 * json_number_value(decided), count, dc_plural(count));
+    }
+}
+
+static int report_outcome(const settings *chosen, const char *path, const dc_case_outcome *outcome,
+                          double seconds, dc_error *error) {
+    dc_report report = {.command = "verify"};
+    const dc_result result = {.name = basename(path),
+                              .status = outcome->status,
+                              .seconds = seconds,
+                              .message = outcome->message,
+                              .details = outcome->details,
+                              .pictures = outcome->pictures};
+    const bool saves = chosen->out || outcome->status != DC_STATUS_PASS;
+    if (!chosen->json) {
+        print_outcome(outcome);
+    }
+    const bool ok = (!chosen->json || dc_print_json(json_incref(outcome->details), error)) &&
+                    dc_report_add(&report, &result, error) &&
+                    (!saves || dc_report_save(&report, chosen->out, error));
+    if (ok && saves && !chosen->json) {
+        dc_print_report_place(chosen->out);
+    }
+    const int status = ok ? dc_report_exit_status(&report, error) : DC_EXIT_TROUBLE;
+    dc_report_free(&report);
+    return status;
+}
+
+/* A background that matches a background is no check of anything. */
+static bool check_something_shows(const dc_scene *scene, const dc_image *image,
+                                  const dc_case_outcome *outcome, dc_error *error) {
+    const json_int_t unverifiable =
+        json_integer_value(json_object_get(outcome->details, "unverifiable_instances"));
+    json_int_t instances = 0;
+    for (uint32_t d = 0; d < scene->draw_count; d++) {
+        for (uint32_t p = 0; p < scene->draws[d].part_count; p++) {
+            instances += scene->draws[d].parts[p].instance_count;
+        }
+    }
+    return outcome->status != DC_STATUS_PASS || scene->blank || unverifiable < instances ||
+           !dc_image_is_blank(image) ||
+           dc_fail(error, "the image is blank and the scene shows nothing, so nothing was "
+                          "verified; if that is meant, add \"blank\": true to the scene");
+}
+
+static int run(const void *context, const dc_words *operands, dc_error *error) {
+    const settings *chosen = context;
+    const char *scene_path = operands->items[0];
+    const char *image_path = operands->items[1];
+    const double start = dc_clock();
+    dc_scene *scene = dc_scene_load(scene_path, &chosen->load, error);
+    dc_image image = {0};
+    dc_case_outcome outcome = {0};
+    dc_hearing hearing = {
+        .scene = scene, .image = &image, .options = chosen->verdict, .survey = true, .explain = true};
+    const bool ok = scene &&
+                    (dc_scene_check_ranges(scene, error) || dc_fail_in(error, "%s", scene_path)) &&
+                    dc_png_read(image_path, &image, error) &&
+                    (hearing.renderer = dc_renderer_create(&chosen->renderer, error)) &&
+                    (hearing.judge = dc_judge_create(hearing.renderer, error)) &&
+                    dc_hear(&hearing, &outcome, error) &&
+                    check_something_shows(scene, &image, &outcome, error);
+    const int status = ok ? report_outcome(chosen, image_path, &outcome, dc_clock() - start, error)
+                          : DC_EXIT_TROUBLE;
+    dc_case_outcome_free(&outcome);
+    dc_judge_destroy(hearing.judge);
+    dc_renderer_destroy(hearing.renderer);
+    dc_image_free(&image);
+    dc_scene_free(scene);
+    return status;
+}
+
+const dc_command dc_verify_command = {
+    .name = "verify",
+    .operands = "SCENE IMAGE.png",
+    .summary = "judge an image of a scene, and name the instances and the mistake",
+    .details = "Passes if a conforming driver could have drawn every pixel of the image. If not,\n"
+               "it lists the instances at fault, and each known mistake that reproduces the image.",
+    .examples = "drawcheck verify scene.json screenshot.png\n"
+                "drawcheck verify model.glb frame.png --subpixel-bits 8 --depth-bits 24 --json\n"
+                "drawcheck verify scene.json window.png --samples 4 --ignore-alpha --coverage",
+    .least_operands = 2,
+    .most_operands = 2,
+    .options = OPTIONS,
+    .settings_size = sizeof(settings),
+    .run = run,
+};

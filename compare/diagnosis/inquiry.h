@@ -1,0 +1,51 @@
+/* A failed verdict, and the ways of looking at its pixels that every step of a diagnosis shares. */
+#ifndef DC_COMPARE_DIAGNOSIS_INQUIRY_H
+#define DC_COMPARE_DIAGNOSIS_INQUIRY_H
+
+#include "compare/diagnosis.h"
+#include "ref/bounds/range.h"
+#include "ref/bounds/tolerance.h"
+
+typedef struct dc_inquiry {
+    dc_renderer *renderer;
+    dc_judge *judge;
+    const dc_scene *scene;
+    const dc_image *image;
+    dc_verdict_options options;
+    const dc_verdict *verdict;
+    dc_error *error;
+
+    dc_tolerance tolerance;
+    dc_range background;   /* in levels */
+    uint8_t encoded[256];  /* each of the reference's levels, as the image would store it */
+    uint32_t *first_parts; /* from dc_first_parts */
+    uint32_t part_count;
+} dc_inquiry;
+
+/* Fills in the fields after `error`. Close it even on failure. */
+bool dc_inquiry_open(dc_inquiry *inquiry);
+void dc_inquiry_close(dc_inquiry *inquiry);
+
+/* A pixel is named by its position in the image, row by row. */
+static inline dc_pixel dc_pixel_at(const dc_inquiry *inquiry, size_t at) {
+    return (dc_pixel){(uint16_t)(at % inquiry->image->width),
+                      (uint16_t)(at / inquiry->image->width)};
+}
+
+/* The first wrong pixel from `at` on, or the image's area. */
+size_t dc_next_wrong(const dc_inquiry *inquiry, size_t at);
+
+/* In levels: how far the image's pixel lies outside a range. */
+float dc_gap_to_range(const dc_inquiry *inquiry, size_t at, dc_range range);
+
+static inline bool dc_shows_background(const dc_inquiry *inquiry, size_t at) {
+    return dc_gap_to_range(inquiry, at, inquiry->background) <= 0;
+}
+
+/* In levels: how far the image's pixel is from one that the reference drew. */
+uint32_t dc_gap_to_render(const dc_inquiry *inquiry, size_t at, const dc_image *render,
+                          const dc_pixel_id *ids);
+
+void dc_pixel_box_add(dc_pixel_box *box, dc_pixel pixel);
+
+#endif

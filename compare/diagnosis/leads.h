@@ -1,0 +1,28 @@
+/* Where in the scene a mistake is worth trying, and with which numbers. */
+#ifndef DC_COMPARE_DIAGNOSIS_LEADS_H
+#define DC_COMPARE_DIAGNOSIS_LEADS_H
+
+#include "compare/diagnosis/evidence.h"
+#include "scene/mistakes/mistake.h"
+
+#define DC_MOST_SCOPES 24
+#define DC_MOST_INFERRED 3
+
+typedef struct dc_leads {
+    dc_scope scopes[DC_MOST_SCOPES]; /* the whole scene first */
+    size_t scope_count;
+    /* Parts, numbered through all draws, that a mistake must change, and those that have left
+     * some of their pixels or been drawn over there. */
+    bool *required, *vacated;
+    bool part_vanished; /* nothing is left of some part */
+} dc_leads;
+
+/* Free them even on failure. */
+bool dc_leads_find(const dc_inquiry *inquiry, const dc_evidence *evidence, dc_leads *leads);
+void dc_leads_free(dc_leads *leads);
+
+/* Returns how many values it wrote. */
+size_t dc_infer_values(const dc_inquiry *inquiry, const dc_evidence *evidence,
+                       dc_inference inference, uint32_t values[DC_MOST_INFERRED]);
+
+#endif

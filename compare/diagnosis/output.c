@@ -1,0 +1,158 @@
+/* A diagnosis as text and as JSON. */
+#include "base/text.h"
+#include "compare/diagnosis.h"
+
+#include <inttypes.h>
+
+#define LISTED_CULPRITS 10U
+#define LISTED_GROUPS 12U
+#define LISTED_RUNS 6U
+#define DETAILED_MISTAKES 3U
+
+const char *dc_problem_name(dc_problem problem) {
+    static const char *const names[] = {[DC_PROBLEM_MISSING] = "missing",
+                                        [DC_PROBLEM_MOVED] = "moved",
+                                        [DC_PROBLEM_COLOR] = "wrong colour",
+                                        [DC_PROBLEM_EXTRA] = "extra"};
+    return names[problem];
+}
+
+static void print_box(dc_text *text, const dc_pixel_box *box) {
+    dc_text_print(text, "%" PRIu64 " pixel%s at %u,%u", box->count, dc_plural(box->count),
+                  box->left, box->top);
+    if (box->count > 1) {
+        dc_text_print(text, " to %u,%u", box->right, box->bottom);
+    }
+}
+
+static void print_mistakes(dc_text *text, const dc_findings *mistakes) {
+    if (mistakes->count == 0) {
+        dc_text_print(text, "no known mistake reproduces the image\n");
+    } else if (mistakes->count > 1) {
+        dc_text_print(text, "each of %zu mistakes reproduces the image, the likeliest first:\n",
+                      mistakes->count);
+    }
+    for (size_t i = 0; i < mistakes->count; i++) {
+        const dc_finding *mistake = &mistakes->items[i];
+        if (i < DETAILED_MISTAKES) {
+            dc_text_print(text, "%s: %s\n  fix: %s\n", mistake->id,
+                          dc_finding_message(mistake).text, mistake->fix);
+        } else {
+            dc_text_print(text, "%s%s%s", i == DETAILED_MISTAKES ? "also: " : "", mistake->id,
+                          i + 1 < mistakes->count ? ", " : "\n");
+        }
+    }
+}
+
+/* One line for those of a part's culprits that have the problem, if any has. */
+static bool print_group(dc_text *text, const dc_scene *scene, const dc_culprit *first,
+                        const dc_culprit *end, dc_problem problem) {
+    size_t count = 0;
+    for (const dc_culprit *culprit = first; culprit < end; culprit++) {
+        count += culprit->problem == problem;
+    }
+    if (count == 0) {
+        return false;
+    }
+    const dc_place part = {first->place.draw, first->place.part, DC_ALL};
+    dc_text_print(text, "  %s: %zu instance%s of %s:", dc_problem_name(problem), count,
+                  dc_plural(count), dc_place_describe(scene, part).text);
+    size_t runs = 0;
+    for (const dc_culprit *culprit = first; culprit < end && runs <= LISTED_RUNS; culprit++) {
+        const dc_culprit *start = culprit;
+        if (start->problem != problem) {
+            continue;
+        }
+        while (culprit + 1 < end && culprit[1].problem == problem &&
+               culprit[1].place.instance == culprit->place.instance + 1) {
+            culprit++;
+        }
+        if (runs++ == LISTED_RUNS) {
+            dc_text_print(text, ", ...");
+            break;
+        }
+        dc_text_print(text, "%s %u", runs > 1 ? "," : "", start->place.instance);
+        if (culprit > start) {
+            dc_text_print(text, "-%u", culprit->place.instance);
+        }
+    }
+    dc_text_print(text, "\n");
+    return true;
+}
+
+static void print_groups(dc_text *text, const dc_diagnosis *diagnosis, const dc_scene *scene) {
+    const dc_culprit *last = diagnosis->culprits + diagnosis->culprit_count;
+    const dc_culprit *end = diagnosis->culprits;
+    for (size_t groups = 0; end < last && groups < LISTED_GROUPS;) {
+        const dc_culprit *first = end;
+        while (end < last && end->place.draw == first->place.draw &&
+               end->place.part == first->place.part) {
+            end++;
+        }
+        for (dc_problem problem = 0; problem <= DC_PROBLEM_EXTRA; problem++) {
+            groups += print_group(text, scene, first, end, problem);
+        }
+    }
+    if (end < last) {
+        dc_text_print(text, "  and %zu more, which --json lists\n", (size_t)(last - end));
+    }
+}
+
+char *dc_diagnosis_text(const dc_diagnosis *diagnosis, const dc_scene *scene, dc_error *error) {
+    dc_text text = {0};
+    print_mistakes(&text, &diagnosis->mistakes);
+    dc_text_print(&text, "%s", diagnosis->culprit_count ? "at fault:\n" : "");
+    if (diagnosis->culprit_count > LISTED_CULPRITS) {
+        print_groups(&text, diagnosis, scene);
+    } else {
+        for (size_t i = 0; i < diagnosis->culprit_count; i++) {
+            const dc_culprit *culprit = &diagnosis->culprits[i];
+            dc_text_print(&text, "  %s: %s (", dc_problem_name(culprit->problem),
+                          dc_place_describe(scene, culprit->place).text);
+            print_box(&text, &culprit->pixels);
+            dc_text_print(&text, ")\n");
+        }
+    }
+    if (diagnosis->unexplained.count) {
+        dc_text_print(&text, "no instance accounts for ");
+        print_box(&text, &diagnosis->unexplained);
+        dc_text_print(&text, "\n");
+    }
+    if (!text.failed) {
+        text.data[--text.size] = '\0';
+    }
+    return dc_text_take(&text, error);
+}
+
+static json_t *box_json(const dc_pixel_box *box) {
+    return json_pack("[iiii]", (int)box->left, (int)box->top, (int)(box->right - box->left + 1),
+                     (int)(box->bottom - box->top + 1));
+}
+
+static json_t *culprits_json(const dc_diagnosis *diagnosis) {
+    json_t *array = json_array();
+    for (size_t i = 0; array && i < diagnosis->culprit_count; i++) {
+        const dc_culprit *culprit = &diagnosis->culprits[i];
+        json_t *item = json_pack("{si si si ss sI so}", "draw", (int)culprit->place.draw, "part",
+                                 (int)culprit->place.part, "instance", (int)culprit->place.instance,
+                                 "problem", dc_problem_name(culprit->problem), "pixels",
+                                 (json_int_t)culprit->pixels.count, "box",
+                                 box_json(&culprit->pixels));
+        if (json_array_append_new(array, item) != 0) {
+            json_decref(array);
+            return NULL;
+        }
+    }
+    return array;
+}
+
+bool dc_diagnosis_json(const dc_diagnosis *diagnosis, json_t *object, dc_error *error) {
+    const dc_pixel_box *unexplained = &diagnosis->unexplained;
+    json_t *fields = json_pack("{so so sI}", "instances", culprits_json(diagnosis), "mistakes",
+                               dc_findings_json(&diagnosis->mistakes), "unexplained_pixels",
+                               (json_int_t)unexplained->count);
+    return (json_object_update_new(object, fields) == 0 &&
+            (!unexplained->count ||
+             json_object_set_new(object, "unexplained_box", box_json(unexplained)) == 0)) ||
+           dc_fail_memory(error);
+}

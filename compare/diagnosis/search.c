@@ -1,0 +1,228 @@
+#include "compare/diagnosis/search.h"
+
+#include "base/memory.h"
+#include "compare/diagnosis/charges.h"
+#include "compare/diagnosis/leads.h"
+
+#include <stdlib.h>
+
+/* Added to a fit's rank: any fit that needs no help from the driver is likelier. */
+#define RANK_OF_DROPPED_CALL 100U
+
+/* Mistakes that fetch out of range get a second trial, with those pixels excused. */
+#define MOST_RETRIALS 48U
+
+typedef struct search {
+    const dc_inquiry *inquiry;
+    dc_prover *prover;
+    dc_evidence *evidence;
+    dc_diagnosis *diagnosis;
+    dc_leads leads;
+    uint32_t inferred[DC_INFER_DIVISOR + 1][DC_MOST_INFERRED];
+    size_t inferred_counts[DC_INFER_DIVISOR + 1];
+
+    uint32_t *ranks; /* of each listed mistake; the lowest is the likeliest */
+    size_t rank_capacity;
+    const dc_mistake_kind *last_listed;
+    dc_mistake retrials[MOST_RETRIALS];
+    size_t retrial_count;
+} search;
+
+static uint32_t rank_of(const dc_mistake *mistake) {
+    return (uint32_t)(mistake->variant - mistake->kind->variants) + (mistake->layout != 0) +
+           (mistake->scope.draw != DC_ALL) + (mistake->scope.part != DC_ALL) +
+           (mistake->reaction >= DC_DROPS_MISALIGNED ? RANK_OF_DROPPED_CALL : 0);
+}
+
+/* The prover has just judged this scene in full. */
+static bool list_fit(search *work, const dc_mistake *mistake, const dc_mistaken *mistaken) {
+    const dc_inquiry *inquiry = work->inquiry;
+    dc_findings *list = &work->diagnosis->mistakes;
+    if (!DC_RESERVE(work->ranks, work->rank_capacity, list->count + 1, inquiry->error) ||
+        !DC_RESERVE(list->items, list->capacity, list->count + 1, inquiry->error)) {
+        return false;
+    }
+    size_t place = list->count++;
+    for (; place > 0 && work->ranks[place - 1] > rank_of(mistake); place--) {
+        work->ranks[place] = work->ranks[place - 1];
+        list->items[place] = list->items[place - 1];
+    }
+    work->ranks[place] = rank_of(mistake);
+    list->items[place] = mistaken->finding;
+    work->last_listed = mistake->kind;
+    for (uint32_t part = 0; part < inquiry->part_count; part++) {
+        work->leads.required[part] |= work->leads.vacated[part] && mistaken->effects[part];
+    }
+    if (place > 0) {
+        return true;
+    }
+    free(work->diagnosis->culprits);
+    work->diagnosis->culprits = NULL;
+    work->diagnosis->culprit_count = 0;
+    return mistake->kind->subject == DC_ABOUT_IMAGE ||
+           dc_blame_by_mistake(inquiry, work->evidence, mistaken, work->prover->verdict.ids,
+                               work->diagnosis);
+}
+
+static bool changes_required_parts(const search *work, const dc_mistaken *mistaken) {
+    for (uint32_t part = 0; part < work->inquiry->part_count; part++) {
+        if (work->leads.required[part] && !mistaken->effects[part]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_listed(const search *work, const dc_mistake *mistake) {
+    return work->last_listed == mistake->kind;
+}
+
+static bool try_made(search *work, const dc_mistake *mistake, const dc_mistaken *mistaken,
+                     bool excuse) {
+    bool proved;
+    return dc_prove_scene(work->prover, mistaken->scene, excuse, &proved) &&
+           (!proved || list_fit(work, mistake, mistaken));
+}
+
+static bool make_and_try(search *work, const dc_mistake *mistake, bool excuse) {
+    dc_mistaken mistaken;
+    const bool ok = dc_mistake_make(work->inquiry->scene, mistake, &mistaken, work->inquiry->error) &&
+                    (!mistaken.scene || try_made(work, mistake, &mistaken, excuse));
+    dc_mistaken_free(&mistaken);
+    return ok;
+}
+
+/* Tries the mistake on drivers that treat undefined calls in each known way. */
+static bool try_reactions(search *work, dc_mistake mistake, const dc_mistaken *mistaken) {
+    if (!try_made(work, &mistake, mistaken, false)) {
+        return false;
+    }
+    const bool usual = mistake.layout == 0 && mistake.scope.part == DC_ALL;
+    if (mistaken->out_of_range && usual && work->retrial_count < MOST_RETRIALS) {
+        work->retrials[work->retrial_count++] = mistake;
+    }
+    const bool vanished = work->leads.part_vanished;
+    const bool possible[DC_REACTION_COUNT] = {
+        [DC_ROUNDS_OFFSET] = mistaken->misaligned,
+        [DC_DROPS_MISALIGNED] = mistaken->misaligned && vanished,
+        [DC_DROPS_OUT_OF_RANGE] = mistaken->out_of_range && vanished,
+    };
+    for (; mistake.reaction < DC_REACTION_COUNT && !is_listed(work, &mistake); mistake.reaction++) {
+        if (possible[mistake.reaction] && !make_and_try(work, &mistake, false)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A number for the parts that a mistake would change within a scope; 0 if those will not do. */
+static uint64_t signature(const search *work, const dc_mistaken *everywhere, dc_scope scope) {
+    const dc_inquiry *inquiry = work->inquiry;
+    uint64_t hash = 0;
+    for (uint32_t draw = 0; draw < inquiry->scene->draw_count; draw++) {
+        const uint32_t first = inquiry->first_parts[draw];
+        for (uint32_t part = first; part < inquiry->first_parts[draw + 1]; part++) {
+            if (everywhere->effects[part] && dc_scope_includes(scope, draw, part - first)) {
+                hash = hash * UINT64_C(0x100000001b3) + part + 1;
+            } else if (work->leads.required[part]) {
+                return 0;
+            }
+        }
+    }
+    return hash;
+}
+
+static bool try_scope(search *work, const dc_mistake *mistake) {
+    dc_mistaken mistaken;
+    const bool ok = dc_mistake_make(work->inquiry->scene, mistake, &mistaken, work->inquiry->error) &&
+                    (!mistaken.scene || try_reactions(work, *mistake, &mistaken));
+    dc_mistaken_free(&mistaken);
+    return ok;
+}
+
+static bool try_scopes(search *work, dc_mistake mistake) {
+    dc_mistaken everywhere;
+    mistake.scope = work->leads.scopes[0];
+    bool ok = dc_mistake_make(work->inquiry->scene, &mistake, &everywhere, work->inquiry->error);
+    const bool hopeful = everywhere.scene && changes_required_parts(work, &everywhere);
+    const size_t count = mistake.kind->subject == DC_ABOUT_IMAGE ? 1 : work->leads.scope_count;
+    uint64_t tried[DC_MOST_SCOPES];
+    for (size_t i = 0; ok && hopeful && i < count && !is_listed(work, &mistake); i++) {
+        mistake.scope = work->leads.scopes[i];
+        tried[i] = signature(work, &everywhere, mistake.scope);
+        bool fresh = tried[i] != 0;
+        for (size_t earlier = 0; earlier < i; earlier++) {
+            fresh &= tried[earlier] != tried[i];
+        }
+        ok = !fresh || (i ? try_scope(work, &mistake) : try_reactions(work, mistake, &everywhere));
+    }
+    dc_mistaken_free(&everywhere);
+    return ok;
+}
+
+static bool is_usual_value(const dc_variant *variant, uint32_t value) {
+    for (uint32_t i = 0; i < variant->value_count; i++) {
+        if (variant->values[i] == value) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool try_values(search *work, dc_mistake mistake) {
+    const dc_variant *variant = mistake.variant;
+    bool ok = variant->value_count || variant->inference || try_scopes(work, mistake);
+    for (uint32_t i = 0; ok && i < variant->value_count && !is_listed(work, &mistake); i++) {
+        mistake.value = variant->values[i];
+        ok = try_scopes(work, mistake);
+    }
+    const size_t count = work->inferred_counts[variant->inference];
+    for (size_t i = 0; ok && i < count && !is_listed(work, &mistake); i++) {
+        mistake.value = work->inferred[variant->inference][i];
+        ok = is_usual_value(variant, mistake.value) || try_scopes(work, mistake);
+    }
+    return ok;
+}
+
+static bool layout_is_distinct(const dc_inquiry *inquiry, dc_layout layout, bool *distinct) {
+    dc_scene *scene = dc_scene_derive(inquiry->scene, inquiry->error);
+    const bool ok = scene && dc_layout_apply(scene, layout, distinct, inquiry->error);
+    dc_scene_free(scene);
+    return ok;
+}
+
+static bool try_kind(search *work, const dc_mistake_kind *kind) {
+    dc_mistake mistake = {.kind = kind};
+    bool ok;
+    do {
+        bool distinct = false;
+        ok = layout_is_distinct(work->inquiry, mistake.layout, &distinct);
+        for (size_t i = 0; ok && distinct && !is_listed(work, &mistake) &&
+                           (mistake.variant = dc_variant_at(kind, i));
+             i++) {
+            ok = try_values(work, mistake);
+        }
+    } while (ok && !is_listed(work, &mistake) && dc_layout_next(kind->layouts, &mistake.layout));
+    return ok;
+}
+
+bool dc_search_mistakes(dc_prover *prover, dc_evidence *evidence, dc_diagnosis *diagnosis) {
+    const dc_inquiry *inquiry = prover->inquiry;
+    search work = {
+        .inquiry = inquiry, .prover = prover, .evidence = evidence, .diagnosis = diagnosis};
+    for (dc_inference inference = DC_INFER_COUNT; inference <= DC_INFER_DIVISOR; inference++) {
+        work.inferred_counts[inference] =
+            dc_infer_values(inquiry, evidence, inference, work.inferred[inference]);
+    }
+    bool ok = dc_leads_find(inquiry, evidence, &work.leads);
+    for (size_t i = 0; ok && dc_mistake_kind_at(i); i++) {
+        ok = try_kind(&work, dc_mistake_kind_at(i));
+    }
+    const size_t retrials = diagnosis->mistakes.count ? 0 : work.retrial_count;
+    for (size_t i = 0; ok && i < retrials; i++) {
+        ok = is_listed(&work, &work.retrials[i]) || make_and_try(&work, &work.retrials[i], true);
+    }
+    dc_leads_free(&work.leads);
+    free(work.ranks);
+    return ok;
+}

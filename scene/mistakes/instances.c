@@ -1,0 +1,195 @@
+/* Mistakes in how many instances there are, and in which element each one reads. */
+#include "base/limits.h"
+#include "base/memory.h"
+#include "scene/element.h"
+#include "scene/mistakes/makers.h"
+
+#include <string.h>
+
+/* Gives an attribute its own copy of its elements below `kept`, with room for `count`. */
+static float *copy_array(const dc_change *change, dc_attribute *attribute, uint64_t kept,
+                         uint64_t count) {
+    uint32_t buffer;
+    uint8_t *bytes =
+        dc_scene_add_buffer(change->scene, NULL, count * DC_COLUMN_BYTES, &buffer, change->error);
+    if (bytes) {
+        dc_copy_elements(change->scene, attribute, kept, bytes, DC_COLUMN_BYTES);
+        dc_bind_elements(attribute, buffer, 0, DC_COLUMN_BYTES);
+    }
+    return (void *)bytes;
+}
+
+/* What a program's spare capacity usually holds: the identity, in white. */
+static bool add_spare_instance(const dc_change *change) {
+    const uint64_t count = dc_instance_reach(change->was);
+    dc_mat4 *matrices = dc_copy_matrices(change->scene, change->draw, count + 1, change->error);
+    if (!matrices) {
+        return false;
+    }
+    matrices[count] = dc_mat4_identity();
+    dc_attribute *tint = &change->draw->attributes[DC_SLOT_INSTANCE_COLOR];
+    if (!dc_is_instanced(tint)) {
+        return true;
+    }
+    float *colors = copy_array(change, tint, count, count + 1);
+    for (size_t i = 0; colors && i < 4; i++) {
+        colors[4 * count + i] = 1;
+    }
+    return colors != NULL;
+}
+
+static uint32_t wrong_instance_count(const dc_change *change, uint32_t count) {
+    switch (change->how) {
+    case DC_INSTANCES_HALF:
+        return count / 2;
+    case DC_INSTANCES_VALUE:
+        return change->value;
+    case DC_INSTANCES_ONE_FEWER:
+        return count - (count > 0);
+    case DC_INSTANCES_TWICE:
+        return count * 2;
+    default:
+        return count + 1;
+    }
+}
+
+bool dc_change_instance_count(const dc_change *change) {
+    const bool spare = change->how == DC_INSTANCES_SPARE;
+    if (spare && !dc_has_instance_matrices(change->was) && dc_instance_reach(change->was)) {
+        return true;
+    }
+    const bool caps = change->how == DC_INSTANCES_VALUE && change->scene->draw_count > 1;
+    for (uint32_t p = 0; p < change->draw->part_count; p++) {
+        uint32_t *count = &change->draw->parts[p].instance_count;
+        const uint32_t wrong = wrong_instance_count(change, *count);
+        *count = DC_MIN(wrong, caps ? *count : DC_MAX_INSTANCES);
+    }
+    return !spare || add_spare_instance(change);
+}
+
+static uint64_t shortened_size(const dc_change *change, const dc_attribute *attribute) {
+    const uint64_t needed = dc_instance_reach(change->was) * attribute->stride;
+    /* An array that starts further into its buffer keeps what comes before it. */
+    const uint64_t start = attribute->offset - attribute->offset % DC_MAX(attribute->stride, 1);
+    return start + (change->how ? needed / DC_MAX(change->value, 1)
+                                : (uint64_t)change->value * attribute->stride);
+}
+
+bool dc_shorten_instances(const dc_change *change) {
+    uint32_t last_source = UINT32_MAX;
+    uint64_t last_size = 0;
+    uint32_t copy = 0;
+    for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
+        dc_attribute *attribute = &change->draw->attributes[slot];
+        if (!dc_is_instanced(attribute) || (change->how && !(change->how >> slot & 1))) {
+            continue;
+        }
+        const dc_bytes source = change->scene->buffers[attribute->buffer];
+        const uint64_t size = shortened_size(change, attribute);
+        if (size >= source.size ||
+            dc_element_count(attribute, size) >= dc_instance_reach(change->was)) {
+            continue;
+        }
+        if ((attribute->buffer != last_source || size != last_size) &&
+            !dc_scene_add_buffer(change->scene, source.data, size, &copy, change->error)) {
+            return false;
+        }
+        last_source = attribute->buffer;
+        last_size = size;
+        attribute->buffer = copy;
+    }
+    return true;
+}
+
+/* Each later batch reads the elements of the first. */
+static bool repeat_batch(const dc_change *change, uint64_t batch) {
+    const uint64_t count = dc_instance_reach(change->was);
+    for (dc_slot slot = 0; batch && batch < count && slot < DC_SLOT_COUNT; slot++) {
+        dc_attribute *attribute = &change->draw->attributes[slot];
+        if (!dc_is_instanced(attribute)) {
+            continue;
+        }
+        float *values = copy_array(change, attribute, batch, count);
+        if (!values) {
+            return false;
+        }
+        for (uint64_t i = batch; i < count; i++) {
+            memcpy(values + 4 * i, values + 4 * (i - batch), DC_COLUMN_BYTES);
+        }
+    }
+    return true;
+}
+
+static void repeat_previous_draw(const dc_change *change) {
+    const dc_draw *previous = change->was - 1;
+    for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
+        if (dc_is_instanced(&change->was->attributes[slot]) &&
+            dc_is_instanced(&previous->attributes[slot])) {
+            change->draw->attributes[slot] = previous->attributes[slot];
+        }
+    }
+}
+
+bool dc_drop_base_instance(const dc_change *change) {
+    const uint64_t count = dc_instance_reach(change->was);
+    switch (change->how) {
+    case DC_REPEAT_HALF:
+        return repeat_batch(change, count / 2);
+    case DC_REPEAT_BATCH:
+        /* A last batch of one instance is an off-by-one count by another name. */
+        return change->value + UINT64_C(1) >= count || repeat_batch(change, change->value);
+    case DC_REPEAT_PREVIOUS_DRAW:
+        if (change->was != change->scene->draws) {
+            repeat_previous_draw(change);
+        }
+        return true;
+    default:
+        for (uint32_t p = 0; p < change->draw->part_count; p++) {
+            change->draw->parts[p].base_instance = 0;
+        }
+        return true;
+    }
+}
+
+static void set_divisors(const dc_change *change, uint32_t slots, uint32_t divisor) {
+    for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
+        dc_attribute *attribute = &change->draw->attributes[slot];
+        if (slots >> slot & 1 && dc_is_instanced(attribute)) {
+            attribute->divisor = divisor;
+        }
+    }
+}
+
+/* A variant about several arrays says nothing new where the draw lacks one of them. */
+static bool reads_arrays(const dc_draw *draw, uint32_t slots) {
+    for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
+        if (slots >> slot & 1 && !(draw->attributes[slot].enabled && dc_draw_reads(draw, slot))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool dc_set_divisors(const dc_change *change) {
+    const bool shows = change->value == 0 || dc_instance_reach(change->was) > 1;
+    if (shows && (change->scene->draw_count > 1 || reads_arrays(change->was, change->how))) {
+        set_divisors(change, change->how, change->value);
+    }
+    return true;
+}
+
+bool dc_drop_column_divisors(const dc_change *change) {
+    set_divisors(change, change->value << DC_SLOT_MATRIX & DC_MATRIX_SLOTS, 0);
+    return true;
+}
+
+bool dc_leak_divisor(const dc_change *change) {
+    for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
+        dc_attribute *attribute = &change->draw->attributes[slot];
+        if (change->how >> slot & 1 && reads_arrays(change->was, DC_SLOT_BIT(slot)) &&
+            !attribute->divisor) {
+            attribute->divisor = change->value;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,212 @@
+/* Makes a mistake in the parts of its scope, and leaves the others as they were. */
+#include "scene/mistakes/mistake.h"
+
+#include "base/memory.h"
+#include "scene/mistakes/describe.h"
+#include "scene/validate.h"
+
+#include <stdlib.h>
+
+typedef struct job {
+    const dc_mistake *mistake;
+    dc_mistaken *result;
+    dc_scene *scene; /* its draws stay right until all have been read */
+    dc_draw *draws;  /* the result's */
+    size_t draw_count, draw_capacity;
+    uint32_t first_part; /* of the draw in hand, through all draws */
+    uint32_t changed_draws;
+    dc_error *error;
+} job;
+
+static bool same_attribute(const dc_attribute *a, const dc_attribute *b) {
+    return a->enabled == b->enabled && a->buffer == b->buffer && a->offset == b->offset &&
+           a->stride == b->stride && a->divisor == b->divisor;
+}
+
+static dc_effect attribute_effect(dc_slot slot, const dc_attribute *was, const dc_attribute *is) {
+    if (same_attribute(was, is)) {
+        return DC_EFFECT_NONE;
+    }
+    if ((!is->enabled || is->divisor) && (!was->enabled || was->divisor)) {
+        return DC_EFFECT_INSTANCES;
+    }
+    const bool places = slot == DC_SLOT_POSITION || slot >= DC_SLOT_MORPH_WEIGHTS ||
+                        (slot >= DC_SLOT_MATRIX && slot < DC_SLOT_INSTANCE_COLOR);
+    return places ? DC_EFFECT_SHAPE : DC_EFFECT_COLOR;
+}
+
+static dc_effect state_effect(const dc_draw *a, const dc_draw *b) {
+    if (a->index_size != b->index_size || a->index_buffer != b->index_buffer ||
+        a->restart != b->restart || a->order != b->order || a->depth_test != b->depth_test ||
+        a->clockwise_front != b->clockwise_front ||
+        !dc_mat4_equal(&a->view_projection, &b->view_projection)) {
+        return DC_EFFECT_SHAPE;
+    }
+    dc_effect effect = a->normals_by_model == b->normals_by_model ? DC_EFFECT_NONE : DC_EFFECT_COLOR;
+    for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
+        const dc_effect its = attribute_effect(slot, &a->attributes[slot], &b->attributes[slot]);
+        effect = DC_MAX(effect, its);
+    }
+    return effect;
+}
+
+static dc_effect call_effect(const dc_part *a, const dc_part *b) {
+    if (a->index_offset != b->index_offset || a->count != b->count ||
+        a->base_vertex != b->base_vertex || !dc_mat4_equal(&a->transform, &b->transform)) {
+        return DC_EFFECT_SHAPE;
+    }
+    return a->instance_count != b->instance_count || a->base_instance != b->base_instance
+               ? DC_EFFECT_INSTANCES
+               : DC_EFFECT_NONE;
+}
+
+static void react(job *work, const dc_draw *draw, dc_part *part) {
+    const dc_reaction reaction = work->mistake->reaction;
+    const uint64_t excess = part->index_offset % DC_MAX(draw->index_size, 1);
+    dc_error ignored;
+    const bool outside = !dc_part_check_ranges(work->scene, draw, part, &ignored);
+    work->result->misaligned |= excess != 0;
+    work->result->out_of_range |= outside;
+    part->index_offset -= reaction == DC_ROUNDS_OFFSET ? excess : 0;
+    if ((reaction == DC_DROPS_MISALIGNED && excess) ||
+        (reaction == DC_DROPS_OUT_OF_RANGE && outside)) {
+        part->instance_count = 0;
+    }
+}
+
+static void note_change(job *work, uint32_t d, const dc_draw *wrong, uint32_t p) {
+    dc_mistaken *result = work->result;
+    if (result->changed_count++ == 0) {
+        result->finding.place = (dc_place){d, p, DC_ALL};
+        dc_mistake_describe(work->mistake, &work->scene->draws[d], wrong, p, &result->finding);
+    }
+}
+
+/* Adds the parts from `first` up to `end` of `source`, in its state. */
+static bool add_run(job *work, const dc_draw *source, uint32_t first, uint32_t end) {
+    dc_part *parts = dc_duplicate(source->parts + first, end - first, sizeof *parts, work->error);
+    if (!parts || !DC_RESERVE(work->draws, work->draw_capacity, work->draw_count + 1, work->error)) {
+        free(parts);
+        return false;
+    }
+    dc_draw *draw = &work->draws[work->draw_count++];
+    *draw = *source;
+    draw->parts = parts;
+    draw->part_capacity = draw->part_count = end - first;
+    return true;
+}
+
+static bool add_parts(job *work, uint32_t d, dc_draw *wrong) {
+    const dc_draw *was = &work->scene->draws[d];
+    const dc_effect of_state = state_effect(was, wrong);
+    dc_effect *effects = work->result->effects + work->first_part;
+    const uint32_t changed_before = work->result->changed_count;
+    for (uint32_t p = 0; p < was->part_count; p++) {
+        dc_part *part = &wrong->parts[p];
+        const dc_effect of_call = call_effect(part, &was->parts[p]);
+        if ((of_state || of_call) && dc_scope_includes(work->mistake->scope, d, p) &&
+            was->parts[p].count && (part->instance_count || was->parts[p].instance_count)) {
+            effects[p] = DC_MAX(of_state, of_call);
+            note_change(work, d, wrong, p);
+            react(work, wrong, part);
+        }
+    }
+    work->changed_draws += work->result->changed_count > changed_before;
+    for (uint32_t first = 0, end = 1; first < was->part_count; end++) {
+        if (end == was->part_count || !effects[end] != !effects[first]) {
+            if (!add_run(work, effects[first] ? wrong : was, first, end)) {
+                return false;
+            }
+            first = end;
+        }
+    }
+    return true;
+}
+
+static bool add_draw(job *work, uint32_t d) {
+    const dc_mistake *mistake = work->mistake;
+    const dc_draw *was = &work->scene->draws[d];
+    const dc_scope scope = mistake->scope;
+    if (scope.draw != DC_ALL && (scope.draw == d) == (scope.spared && scope.part == DC_ALL)) {
+        return !was->part_count || add_run(work, was, 0, was->part_count);
+    }
+    dc_draw wrong = *was;
+    dc_part *parts = dc_duplicate(was->parts, was->part_count, sizeof *parts, work->error);
+    wrong.parts = parts;
+    const dc_change change = {work->scene,           was,          &wrong,
+                              mistake->variant->how, mistake->value, work->error};
+    const bool ok = parts && mistake->kind->make(&change) && add_parts(work, d, &wrong);
+    free(parts);
+    return ok;
+}
+
+/* Swaps the job's draws with its scene's. */
+static void swap_draws(job *work) {
+    dc_scene *scene = work->scene;
+    const job before = *work;
+    work->draws = scene->draws;
+    work->draw_count = scene->draw_count;
+    scene->draws = before.draws;
+    scene->draw_count = (uint32_t)before.draw_count;
+    scene->draw_capacity = before.draw_capacity;
+}
+
+/* Speaks of a whole draw where the mistake is about one and spares no part of it. */
+static void name_subject(const job *work, const dc_scene *scene) {
+    const dc_mistake *mistake = work->mistake;
+    dc_finding *finding = &work->result->finding;
+    const bool whole_draws =
+        mistake->kind->subject == DC_ABOUT_DRAW && mistake->scope.part == DC_ALL;
+    finding->slot = DC_SLOT_COUNT;
+    finding->repeats = (whole_draws ? work->changed_draws : work->result->changed_count) - 1;
+    finding->place.part = whole_draws ? DC_ALL : finding->place.part;
+    finding->subject = dc_place_describe(scene, finding->place);
+    if (mistake->kind->subject == DC_ABOUT_IMAGE) {
+        finding->place = (dc_place){DC_ALL, DC_ALL, DC_ALL};
+        finding->subject = (dc_place_name){"the image"};
+        finding->repeats = 0;
+    }
+}
+
+static bool change_draws(job *work) {
+    size_t part_count = 0;
+    for (uint32_t d = 0; d < work->scene->draw_count; d++) {
+        part_count += work->scene->draws[d].part_count;
+    }
+    work->result->effects = dc_allocate(part_count, sizeof(dc_effect), work->error);
+    bool ok = work->result->effects != NULL;
+    for (uint32_t d = 0; ok && d < work->scene->draw_count; d++) {
+        ok = add_draw(work, d);
+        work->first_part += work->scene->draws[d].part_count;
+    }
+    swap_draws(work);
+    for (size_t d = 0; d < work->draw_count; d++) {
+        free(work->draws[d].parts);
+    }
+    free(work->draws);
+    return ok;
+}
+
+bool dc_mistake_make(const dc_scene *scene, const dc_mistake *mistake, dc_mistaken *mistaken,
+                     dc_error *error) {
+    *mistaken = (dc_mistaken){.scene = dc_scene_derive(scene, error)};
+    job work = {.mistake = mistake, .result = mistaken, .scene = mistaken->scene, .error = error};
+    bool distinct = false;
+    const bool ok = work.scene && dc_layout_apply(work.scene, mistake->layout, &distinct, error) &&
+                    (!distinct || change_draws(&work));
+    /* A count can be wrong by enough to pass the limits. */
+    dc_error ignored;
+    if (ok && mistaken->changed_count &&
+        dc_scene_validate(work.scene, &ignored)) {
+        name_subject(&work, scene);
+    } else {
+        dc_mistaken_free(mistaken);
+    }
+    return ok;
+}
+
+void dc_mistaken_free(dc_mistaken *mistaken) {
+    dc_scene_free(mistaken->scene);
+    free(mistaken->effects);
+    *mistaken = (dc_mistaken){0};
+}
