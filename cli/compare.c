@@ -6,6 +6,7 @@
 #include "cli/compare/folders.h"
 #include "cli/compare/pair.h"
 #include "cli/options.h"
+#include "cli/precision.h"
 #include "cli/results.h"
 
 #include <stdlib.h>
@@ -200,6 +201,7 @@ static const dc_option options[] = {
      "write a picture of the differences; for two folders, a folder of them", 0},
     {"scene", "SCENE", dc_parse_text, offsetof(settings, scene),
      "pass if a conforming driver could have drawn each image of this scene", 0},
+    DC_PRECISION_OPTIONS(settings),
     {"allow-outside", NULL, dc_parse_flag, offsetof(settings, load.allow_outside),
      "let the scene read files outside its folder and this one", 0},
     {"color-tolerance", "LEVELS", parse_levels, offsetof(settings, rules.color_tolerance),

@@ -44,7 +44,8 @@ static bool probe(const settings *chosen, dc_probe_listing *listing, dc_error *e
               dc_probe_pixel(renderer, listing->scene, listing->pixel, &listing->probe, error);
     const size_t count = listing->probe.count;
     listing->detailed = chosen->all ? count : DC_MIN(count, DETAILED_FRAGMENTS);
-    ok = ok && (listing->corners = dc_allocate(listing->detailed, sizeof *listing->corners, error)) &&
+    ok = ok &&
+         (listing->corners = dc_allocate(listing->detailed, sizeof *listing->corners, error)) &&
          dc_probe_corners(listing->scene, listing->probe.fragments, listing->detailed,
                           listing->corners, error);
     if (ok && chosen->json) {

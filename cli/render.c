@@ -1,13 +1,19 @@
 #include "base/png.h"
 #include "cli/options.h"
 #include "cli/painter.h"
+#include "cli/staging.h"
+#include "ref/color_by.h"
 #include "scene/load.h"
 #include "scene/validate.h"
+
+#include <string.h>
 
 typedef struct settings {
     const char *output;
     dc_load_options load;
     dc_painter_options painter;
+    dc_staging staging;
+    dc_color_key color_key;
 } settings;
 
 static const dc_option OPTIONS[] = {
@@ -16,6 +22,10 @@ static const dc_option OPTIONS[] = {
      DC_DRIVER_HELP " (default: ref)", 0},
     {"technique", "NAME", dc_parse_text, offsetof(settings, painter.technique),
      "how GL draws; `drawcheck drivers` lists them", 0},
+    DC_MISTAKE_OPTIONS(settings),
+    {"color-by", "KEY", dc_parse_color_key, offsetof(settings, color_key),
+     "give each part, instance or triangle a colour of its own", 0},
+    DC_ISOLATION_OPTIONS(settings),
     {"size", "WxH", dc_parse_size, offsetof(settings, load.width), "in place of the scene's own",
      0},
     {"threads", "N", dc_parse_positive, offsetof(settings, painter.reference.threads),
@@ -33,6 +43,9 @@ static bool draw(const settings *chosen, const dc_scene *scene, dc_image *image,
     if (!options.driver && !options.technique) {
         options.driver = "ref";
     }
+    if (chosen->color_key && (!options.driver || strcmp(options.driver, "ref") != 0)) {
+        return dc_fail(error, "--color-by needs the reference, which knows what drew each pixel");
+    }
     dc_painter painter;
     if (!dc_painter_open(&painter, &options, error)) {
         return false;
@@ -40,7 +53,9 @@ static bool draw(const settings *chosen, const dc_scene *scene, dc_image *image,
     if (painter.driver) {
         dc_painter_announce(&painter);
     }
-    const bool ok = dc_painter_draw(&painter, scene, image, error) == DC_DONE;
+    const bool ok = chosen->color_key ? dc_render_color_by(painter.reference, scene,
+                                                           chosen->color_key, image, error)
+                                      : dc_painter_draw(&painter, scene, image, error) == DC_DONE;
     dc_painter_close(&painter);
     return ok;
 }
@@ -61,8 +76,10 @@ static int run(const void *context, const dc_words *operands, dc_error *error) {
         return DC_EXIT_TROUBLE;
     }
     dc_image image = {0};
-    bool ok = (dc_scene_check_ranges(scene, error) && draw(chosen, scene, &image, error)) ||
-              dc_fail_in(error, "%s", path);
+    dc_scene *staged =
+        dc_scene_check_ranges(scene, error) ? dc_stage(scene, &chosen->staging, error) : NULL;
+    bool ok = (staged && draw(chosen, staged, &image, error)) || dc_fail_in(error, "%s", path);
+    dc_scene_free(staged);
     dc_scene_free(scene);
     ok = ok && dc_png_write(chosen->output, &image, error);
     dc_image_free(&image);
@@ -75,7 +92,9 @@ const dc_command dc_render_command = {
     .summary = "draw one scene into a PNG",
     .details = "Draws a .json scene, a .gltf or a .glb with the reference, or with a GL driver.",
     .examples = "drawcheck render model.glb -o model.png --size 1920x1080\n"
-                "drawcheck render scene.json -o gl.png --driver egl --technique indirect",
+                "drawcheck render scene.json -o gl.png --driver egl --technique indirect\n"
+                "drawcheck render scene.json -o bug.png --mistake base-vertex-missing --in 0,1\n"
+                "drawcheck render scene.json -o parts.png --color-by part --instance 7",
     .least_operands = 1,
     .most_operands = 1,
     .options = OPTIONS,

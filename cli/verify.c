@@ -95,15 +95,17 @@ static int run(const void *context, const dc_words *operands, dc_error *error) {
     dc_scene *scene = dc_scene_load(scene_path, &chosen->load, error);
     dc_image image = {0};
     dc_case_outcome outcome = {0};
-    dc_hearing hearing = {
-        .scene = scene, .image = &image, .options = chosen->verdict, .survey = true, .explain = true};
-    const bool ok = scene &&
-                    (dc_scene_check_ranges(scene, error) || dc_fail_in(error, "%s", scene_path)) &&
-                    dc_png_read(image_path, &image, error) &&
-                    (hearing.renderer = dc_renderer_create(&chosen->renderer, error)) &&
-                    (hearing.judge = dc_judge_create(hearing.renderer, error)) &&
-                    dc_hear(&hearing, &outcome, error) &&
-                    check_something_shows(scene, &image, &outcome, error);
+    dc_hearing hearing = {.scene = scene,
+                          .image = &image,
+                          .options = chosen->verdict,
+                          .survey = true,
+                          .explain = true};
+    const bool ok =
+        scene && (dc_scene_check_ranges(scene, error) || dc_fail_in(error, "%s", scene_path)) &&
+        dc_png_read(image_path, &image, error) &&
+        (hearing.renderer = dc_renderer_create(&chosen->renderer, error)) &&
+        (hearing.judge = dc_judge_create(hearing.renderer, error)) &&
+        dc_hear(&hearing, &outcome, error) && check_something_shows(scene, &image, &outcome, error);
     const int status = ok ? report_outcome(chosen, image_path, &outcome, dc_clock() - start, error)
                           : DC_EXIT_TROUBLE;
     dc_case_outcome_free(&outcome);

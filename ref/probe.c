@@ -97,10 +97,10 @@ bool dc_probe_pixel(dc_renderer *renderer, const dc_scene *scene, dc_pixel pixel
         .pixels = &pixel, .pixel_count = 1, .hidden_too = true, .visit = collect, .context = &into};
     dc_image image = {0};
     dc_pixel_id *ids = dc_allocate((size_t)scene->width * scene->height, sizeof *ids, error);
-    const bool ok = ids && dc_render(renderer, scene, &image, ids, error) &&
-                    dc_fragments_visit(dc_renderer_pool(renderer), scene, &query, error) &&
-                    probe->fragments &&
-                    decide_fates(scene, ids[(size_t)pixel.y * scene->width + pixel.x], probe, error);
+    const bool ok =
+        ids && dc_render(renderer, scene, &image, ids, error) &&
+        dc_fragments_visit(dc_renderer_pool(renderer), scene, &query, error) && probe->fragments &&
+        decide_fates(scene, ids[(size_t)pixel.y * scene->width + pixel.x], probe, error);
     if (ok) {
         memcpy(probe->color, dc_image_at(&image, pixel.x, pixel.y), sizeof probe->color);
     }

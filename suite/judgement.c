@@ -12,15 +12,32 @@ static bool add_survey(const dc_hearing *hearing, json_t *details, dc_error *err
     if (!dc_judge_survey(hearing->judge, hearing->scene, &hearing->options, &survey, error)) {
         return false;
     }
-    json_t *figures = json_pack("{sf sI}", "decided", survey.decided, "unverifiable_instances",
-                                (json_int_t)survey.unverifiable);
+    json_t *first = json_array();
+    for (size_t i = 0; first && i < survey.listed; i++) {
+        const dc_instance_id id = survey.first_unverifiable[i];
+        if (json_array_append_new(first, json_pack("{si si si}", "draw", (int)id.draw, "part",
+                                                   (int)id.part, "instance", (int)id.instance))) {
+            json_decref(first);
+            first = NULL;
+        }
+    }
+    json_t *figures = json_pack("{sf sI so}", "decided", survey.decided, "unverifiable_instances",
+                                (json_int_t)survey.unverifiable, "first_unverifiable", first);
     return json_object_update_new(details, figures) == 0 || dc_fail_memory(error);
 }
 
 static bool explain(const dc_hearing *hearing, const dc_verdict *verdict, dc_text *message,
                     dc_case_outcome *outcome, dc_error *error) {
-    (void)message;
-    const bool ok = true;
+    dc_diagnosis diagnosis = {0};
+    bool ok = verdict->wrong
+                  ? dc_diagnose(hearing->renderer, hearing->judge, hearing->scene, hearing->image,
+                                &hearing->options, verdict, &diagnosis, error)
+                  : dc_diagnose_size(hearing->scene, hearing->image, &diagnosis, error);
+    char *text = ok ? dc_diagnosis_text(&diagnosis, hearing->scene, error) : NULL;
+    ok = text && dc_diagnosis_json(&diagnosis, outcome->details, error);
+    dc_text_print(message, "\n%s", ok ? text : "");
+    free(text);
+    dc_diagnosis_free(&diagnosis);
     const dc_pictures pictures = {.actual = hearing->image,
                                   .wrong = verdict->wrong,
                                   .scene = hearing->scene,

@@ -46,9 +46,9 @@ static void print_fetches(const dc_draw *draw, const dc_probed_corner *corner, b
             continue;
         }
         const dc_fetch *fetch = &corner->fetches[slot];
-        printf("      %-14s element %" PRId64 " at byte %" PRId64 " of buffer %u:",
-               dc_slot_name(slot), fetch->element, fetch->byte_offset,
-               draw->attributes[slot].buffer);
+        printf(
+            "      %-14s element %" PRId64 " at byte %" PRId64 " of buffer %u:", dc_slot_name(slot),
+            fetch->element, fetch->byte_offset, draw->attributes[slot].buffer);
         for (int i = 0; fetch->in_range && i < draw->attributes[slot].components; i++) {
             printf(" %g", fetch->value[i]);
         }

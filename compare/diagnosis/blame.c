@@ -185,7 +185,8 @@ static bid make_bid(court *work, uint32_t number, bool take) {
 static bool may_have_moved(const dc_suspect *suspect) {
     const uint32_t small = 4 * LEAST_REACH;
     return suspect->vacated > suspect->foreign || longer_side(&suspect->seen) <= small ||
-           (suspect->wrong.count && 2 * longer_side(&suspect->wrong) >= longer_side(&suspect->seen));
+           (suspect->wrong.count &&
+            2 * longer_side(&suspect->wrong) >= longer_side(&suspect->seen));
 }
 
 static int by_merit(const void *first, const void *second) {
@@ -344,9 +345,10 @@ static bool charge_blockers(court *work) {
     size_t capacity = charged_before;
     for (size_t i = 0; i < evidence->sample_count; i++) {
         const dc_sample *sample = &evidence->samples[i];
-        const bool emptied = work->inquiry->verdict->wrong[sample->at] &&
-                             is_charged(work, work->claims[sample->at].holder - 1, DC_PROBLEM_MISSING) &&
-                             dc_shows_background(work->inquiry, sample->at);
+        const bool emptied =
+            work->inquiry->verdict->wrong[sample->at] &&
+            is_charged(work, work->claims[sample->at].holder - 1, DC_PROBLEM_MISSING) &&
+            dc_shows_background(work->inquiry, sample->at);
         for (uint32_t b = 0; emptied && b < sample->reading.blocker_count; b++) {
             const uint32_t count = evidence->suspect_count;
             uint32_t blocker;
@@ -356,7 +358,8 @@ static bool charge_blockers(court *work) {
                 return false;
             }
             if (blocker == count) {
-                work->charges[blocker] = (dc_charge){.charged = true, .problem = DC_PROBLEM_MISSING};
+                work->charges[blocker] =
+                    (dc_charge){.charged = true, .problem = DC_PROBLEM_MISSING};
             }
             if (blocker != DC_NO_SUSPECT && blocker >= charged_before) {
                 dc_pixel_box_add(&work->charges[blocker].pixels,

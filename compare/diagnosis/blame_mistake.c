@@ -59,9 +59,9 @@ static bool charge_suspects(const dc_inquiry *inquiry, const dc_evidence *eviden
         const dc_pixel_id id = evidence->suspects[i].id;
         const dc_effect effect = mistaken->effects[id.part];
         if (effect == DC_EFFECT_INSTANCES) {
-            charges[i] = compare_instance(call_of(inquiry->scene, inquiry->first_parts, id.part),
-                                          call_of(mistaken->scene, first_parts, id.part),
-                                          id.instance);
+            charges[i] =
+                compare_instance(call_of(inquiry->scene, inquiry->first_parts, id.part),
+                                 call_of(mistaken->scene, first_parts, id.part), id.instance);
         } else if (effect != DC_EFFECT_NONE) {
             charges[i] = (dc_charge){.charged = true,
                                      .problem = effect == DC_EFFECT_COLOR ? DC_PROBLEM_COLOR

@@ -164,8 +164,8 @@ static void count_reading(const dc_inquiry *inquiry, const dc_sample *sample, dc
     const dc_reading *reading = &sample->reading;
     if (!inquiry->verdict->wrong[sample->at]) {
         /* With --coverage, a right pixel may be anyone's, so it vouches for nobody. */
-        owner->present += !reading->dispensable ||
-                          (reading->blocker_count && !inquiry->options.coverage_only);
+        owner->present +=
+            !reading->dispensable || (reading->blocker_count && !inquiry->options.coverage_only);
     } else if (reading->dispensable) {
         owner->vacated++;
         owner->bare += dc_shows_background(inquiry, sample->at);

@@ -133,11 +133,11 @@ static json_t *culprits_json(const dc_diagnosis *diagnosis) {
     json_t *array = json_array();
     for (size_t i = 0; array && i < diagnosis->culprit_count; i++) {
         const dc_culprit *culprit = &diagnosis->culprits[i];
-        json_t *item = json_pack("{si si si ss sI so}", "draw", (int)culprit->place.draw, "part",
-                                 (int)culprit->place.part, "instance", (int)culprit->place.instance,
-                                 "problem", dc_problem_name(culprit->problem), "pixels",
-                                 (json_int_t)culprit->pixels.count, "box",
-                                 box_json(&culprit->pixels));
+        json_t *item =
+            json_pack("{si si si ss sI so}", "draw", (int)culprit->place.draw, "part",
+                      (int)culprit->place.part, "instance", (int)culprit->place.instance, "problem",
+                      dc_problem_name(culprit->problem), "pixels",
+                      (json_int_t)culprit->pixels.count, "box", box_json(&culprit->pixels));
         if (json_array_append_new(array, item) != 0) {
             json_decref(array);
             return NULL;

@@ -53,7 +53,8 @@ static bool add_finding(const dc_scene *scene, const char *id, dc_diagnosis *dia
 bool dc_search_picture_faults(dc_prover *prover, dc_diagnosis *diagnosis) {
     const dc_inquiry *inquiry = prover->inquiry;
     dc_image undone;
-    bool ok = dc_image_create(&undone, inquiry->image->width, inquiry->image->height, inquiry->error);
+    bool ok =
+        dc_image_create(&undone, inquiry->image->width, inquiry->image->height, inquiry->error);
     bool proved = false;
     for (size_t i = 0; ok && !proved && i < DC_COUNT(faults); i++) {
         dc_verdict_options options = inquiry->options;

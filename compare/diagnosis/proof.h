@@ -13,7 +13,7 @@ typedef struct dc_pixel_list {
 
 typedef struct dc_prover {
     const dc_inquiry *inquiry;
-    dc_judge *judge; /* its own, so that the first verdict holds */
+    dc_judge *judge;          /* its own, so that the first verdict holds */
     dc_pixel_list background; /* pixels where the image shows it */
     dc_pixel_list few, many;  /* wrong pixels first, and then right ones */
     dc_verdict verdict;       /* on the last scene that was judged in full */

@@ -6,8 +6,9 @@
 
 #include <stdlib.h>
 
-/* Added to a fit's rank: any fit that needs no help from the driver is likelier. */
-#define RANK_OF_DROPPED_CALL 100U
+/* Nearly any mistake, made in just the right part, makes that part vanish. Such a fit says little,
+ * so it has this much added to its rank, and is left out if there is a telling one. */
+#define RANK_OF_WEAK_FIT 100U
 
 /* Mistakes that fetch out of range get a second trial, with those pixels excused. */
 #define MOST_RETRIALS 48U
@@ -24,17 +25,29 @@ typedef struct search {
     uint32_t *ranks; /* of each listed mistake; the lowest is the likeliest */
     size_t rank_capacity;
     const dc_mistake_kind *last_listed;
+    bool has_telling_fit; /* one with no undefined fetch, made everywhere, that leaves something */
     dc_mistake retrials[MOST_RETRIALS];
     size_t retrial_count;
 } search;
 
-static uint32_t rank_of(const dc_mistake *mistake) {
+/* The prover has just judged this scene in full. */
+static uint32_t rank_fit(search *work, const dc_mistake *mistake, const dc_mistaken *mistaken) {
+    const dc_pixel_id *ids = work->prover->verdict.ids;
+    bool anything_shows = false;
+    bool change_shows = false;
+    for (size_t at = 0; !change_shows && at < dc_image_area(work->inquiry->image); at++) {
+        anything_shows |= ids[at].part != DC_NO_PART;
+        change_shows = ids[at].part != DC_NO_PART && mistaken->effects[ids[at].part];
+    }
+    const bool undefined = mistaken->out_of_range || mistaken->misaligned;
+    const bool chosen = mistake->scope.draw != DC_ALL;
+    const bool weak = mistake->reaction == DC_DROPS_OUT_OF_RANGE || (chosen && !change_shows);
+    work->has_telling_fit |= !undefined && !chosen && anything_shows;
     return (uint32_t)(mistake->variant - mistake->kind->variants) + (mistake->layout != 0) +
-           (mistake->scope.draw != DC_ALL) + (mistake->scope.part != DC_ALL) +
-           (mistake->reaction >= DC_DROPS_MISALIGNED ? RANK_OF_DROPPED_CALL : 0);
+           chosen + (mistake->scope.part != DC_ALL) + (undefined && !change_shows) +
+           (weak ? RANK_OF_WEAK_FIT : 0);
 }
 
-/* The prover has just judged this scene in full. */
 static bool list_fit(search *work, const dc_mistake *mistake, const dc_mistaken *mistaken) {
     const dc_inquiry *inquiry = work->inquiry;
     dc_findings *list = &work->diagnosis->mistakes;
@@ -42,12 +55,13 @@ static bool list_fit(search *work, const dc_mistake *mistake, const dc_mistaken 
         !DC_RESERVE(list->items, list->capacity, list->count + 1, inquiry->error)) {
         return false;
     }
+    const uint32_t rank = rank_fit(work, mistake, mistaken);
     size_t place = list->count++;
-    for (; place > 0 && work->ranks[place - 1] > rank_of(mistake); place--) {
+    for (; place > 0 && work->ranks[place - 1] > rank; place--) {
         work->ranks[place] = work->ranks[place - 1];
         list->items[place] = list->items[place - 1];
     }
-    work->ranks[place] = rank_of(mistake);
+    work->ranks[place] = rank;
     list->items[place] = mistaken->finding;
     work->last_listed = mistake->kind;
     for (uint32_t part = 0; part < inquiry->part_count; part++) {
@@ -86,8 +100,9 @@ static bool try_made(search *work, const dc_mistake *mistake, const dc_mistaken 
 
 static bool make_and_try(search *work, const dc_mistake *mistake, bool excuse) {
     dc_mistaken mistaken;
-    const bool ok = dc_mistake_make(work->inquiry->scene, mistake, &mistaken, work->inquiry->error) &&
-                    (!mistaken.scene || try_made(work, mistake, &mistaken, excuse));
+    const bool ok =
+        dc_mistake_make(work->inquiry->scene, mistake, &mistaken, work->inquiry->error) &&
+        (!mistaken.scene || try_made(work, mistake, &mistaken, excuse));
     dc_mistaken_free(&mistaken);
     return ok;
 }
@@ -105,7 +120,7 @@ static bool try_reactions(search *work, dc_mistake mistake, const dc_mistaken *m
     const bool possible[DC_REACTION_COUNT] = {
         [DC_ROUNDS_OFFSET] = mistaken->misaligned,
         [DC_DROPS_MISALIGNED] = mistaken->misaligned && vanished,
-        [DC_DROPS_OUT_OF_RANGE] = mistaken->out_of_range && vanished,
+        [DC_DROPS_OUT_OF_RANGE] = mistaken->out_of_range && vanished && !work->has_telling_fit,
     };
     for (; mistake.reaction < DC_REACTION_COUNT && !is_listed(work, &mistake); mistake.reaction++) {
         if (possible[mistake.reaction] && !make_and_try(work, &mistake, false)) {
@@ -134,8 +149,9 @@ static uint64_t signature(const search *work, const dc_mistaken *everywhere, dc_
 
 static bool try_scope(search *work, const dc_mistake *mistake) {
     dc_mistaken mistaken;
-    const bool ok = dc_mistake_make(work->inquiry->scene, mistake, &mistaken, work->inquiry->error) &&
-                    (!mistaken.scene || try_reactions(work, *mistake, &mistaken));
+    const bool ok =
+        dc_mistake_make(work->inquiry->scene, mistake, &mistaken, work->inquiry->error) &&
+        (!mistaken.scene || try_reactions(work, *mistake, &mistaken));
     dc_mistaken_free(&mistaken);
     return ok;
 }
@@ -221,6 +237,9 @@ bool dc_search_mistakes(dc_prover *prover, dc_evidence *evidence, dc_diagnosis *
     const size_t retrials = diagnosis->mistakes.count ? 0 : work.retrial_count;
     for (size_t i = 0; ok && i < retrials; i++) {
         ok = is_listed(&work, &work.retrials[i]) || make_and_try(&work, &work.retrials[i], true);
+    }
+    while (work.has_telling_fit && work.ranks[diagnosis->mistakes.count - 1] >= RANK_OF_WEAK_FIT) {
+        diagnosis->mistakes.count--;
     }
     dc_leads_free(&work.leads);
     free(work.ranks);

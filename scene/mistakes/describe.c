@@ -82,7 +82,8 @@ void dc_mistake_describe(const dc_mistake *mistake, const dc_draw *was, const dc
         {"{call}", .text = call_name(was)},
         {"{type}", .text = dc_index_type_name(was->index_size)},
         {"{bits}", .number = INT64_C(8) * was->index_size},
-        {"{first}", .text = mistake->layout & DC_LAYOUT_SHARED_MESHES ? "the first mesh" : "part 0"},
+        {"{first}",
+         .text = mistake->layout & DC_LAYOUT_SHARED_MESHES ? "the first mesh" : "part 0"},
         {"{winding}", .text = was->clockwise_front ? "clockwise" : "counter-clockwise"},
         {"{stride}", .number = was->attributes[DC_SLOT_MATRIX].stride},
         {"{first_index}", .number = was->index_size

@@ -7,7 +7,7 @@ static uint64_t first_index(const dc_draw *draw, const dc_part *part) {
     return draw->index_size ? part->index_offset / draw->index_size : (uint64_t)part->base_vertex;
 }
 
-static int64_t wrong_base_vertex(const dc_change *change, uint32_t p) {
+static int64_t wrong_base_vertex(const dc_alteration *change, uint32_t p) {
     const dc_part *part = &change->was->parts[p];
     const int64_t base = part->base_vertex;
     switch (change->how) {
@@ -26,7 +26,7 @@ static int64_t wrong_base_vertex(const dc_change *change, uint32_t p) {
     }
 }
 
-bool dc_change_base_vertex(const dc_change *change) {
+bool dc_change_base_vertex(const dc_alteration *change) {
     bool uses_base_vertex = false;
     for (uint32_t p = 0; p < change->was->part_count; p++) {
         uses_base_vertex |= change->was->parts[p].base_vertex != 0;
@@ -38,7 +38,7 @@ bool dc_change_base_vertex(const dc_change *change) {
     return true;
 }
 
-bool dc_drop_first_index(const dc_change *change) {
+bool dc_drop_first_index(const dc_alteration *change) {
     for (uint32_t p = 0; p < change->draw->part_count; p++) {
         dc_part *part = &change->draw->parts[p];
         if (change->draw->index_size) {
@@ -50,14 +50,14 @@ bool dc_drop_first_index(const dc_change *change) {
     return true;
 }
 
-static void scale_first_index(const dc_change *change, uint32_t bytes) {
+static void scale_first_index(const dc_alteration *change, uint32_t bytes) {
     for (uint32_t p = 0; p < change->draw->part_count; p++) {
         dc_part *part = &change->draw->parts[p];
         part->index_offset = first_index(change->was, part) * bytes;
     }
 }
 
-bool dc_scale_first_index(const dc_change *change) {
+bool dc_scale_first_index(const dc_alteration *change) {
     if (change->was->index_size && change->value != change->was->index_size) {
         scale_first_index(change, change->value);
     }
@@ -68,7 +68,7 @@ static bool is_index_width(uint32_t bits) {
     return bits == 8 || bits == 16 || bits == 32;
 }
 
-bool dc_change_index_type(const dc_change *change) {
+bool dc_change_index_type(const dc_alteration *change) {
     if (change->was->index_size && is_index_width(change->value)) {
         change->draw->index_size = change->value / 8;
         if (change->how == DC_OFFSET_AS_DRAWN) {
@@ -78,7 +78,7 @@ bool dc_change_index_type(const dc_change *change) {
     return true;
 }
 
-static bool has_index_between(const dc_change *change, uint64_t low, uint64_t high) {
+static bool has_index_between(const dc_alteration *change, uint64_t low, uint64_t high) {
     const uint64_t stored = dc_mesh_index_count(change->scene, change->was);
     for (uint32_t p = 0; p < change->was->part_count; p++) {
         const dc_part *part = &change->was->parts[p];
@@ -93,13 +93,13 @@ static bool has_index_between(const dc_change *change, uint64_t low, uint64_t hi
     return false;
 }
 
-bool dc_narrow_indices(const dc_change *change) {
+bool dc_narrow_indices(const dc_alteration *change) {
     return !is_index_width(change->value) ||
            !has_index_between(change, UINT64_C(1) << change->value, UINT32_MAX) ||
            dc_copy_indices(change->scene, change->draw, change->value / 8, change->error);
 }
 
-bool dc_enable_restart(const dc_change *change) {
+bool dc_enable_restart(const dc_alteration *change) {
     if (!change->was->restart && has_index_between(change, change->value, change->value)) {
         change->draw->restart = true;
         change->draw->restart_index = change->value;
@@ -107,7 +107,7 @@ bool dc_enable_restart(const dc_change *change) {
     return true;
 }
 
-static uint64_t wrong_count(const dc_change *change, const dc_part *part, uint64_t vertices) {
+static uint64_t wrong_count(const dc_alteration *change, const dc_part *part, uint64_t vertices) {
     switch (change->how) {
     case DC_COUNT_PRIMITIVES:
         return dc_primitive_count(change->was->mode, part->count);
@@ -126,7 +126,7 @@ static uint64_t wrong_count(const dc_change *change, const dc_part *part, uint64
     }
 }
 
-bool dc_change_count(const dc_change *change) {
+bool dc_change_count(const dc_alteration *change) {
     const uint64_t held = dc_mesh_vertex_count(change->scene, change->was);
     for (uint32_t p = 0; p < change->draw->part_count; p++) {
         dc_part *part = &change->draw->parts[p];

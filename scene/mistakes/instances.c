@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Gives an attribute its own copy of its elements below `kept`, with room for `count`. */
-static float *copy_array(const dc_change *change, dc_attribute *attribute, uint64_t kept,
+static float *copy_array(const dc_alteration *change, dc_attribute *attribute, uint64_t kept,
                          uint64_t count) {
     uint32_t buffer;
     uint8_t *bytes =
@@ -20,7 +20,7 @@ static float *copy_array(const dc_change *change, dc_attribute *attribute, uint6
 }
 
 /* What a program's spare capacity usually holds: the identity, in white. */
-static bool add_spare_instance(const dc_change *change) {
+static bool add_spare_instance(const dc_alteration *change) {
     const uint64_t count = dc_instance_reach(change->was);
     dc_mat4 *matrices = dc_copy_matrices(change->scene, change->draw, count + 1, change->error);
     if (!matrices) {
@@ -38,7 +38,7 @@ static bool add_spare_instance(const dc_change *change) {
     return colors != NULL;
 }
 
-static uint32_t wrong_instance_count(const dc_change *change, uint32_t count) {
+static uint32_t wrong_instance_count(const dc_alteration *change, uint32_t count) {
     switch (change->how) {
     case DC_INSTANCES_HALF:
         return count / 2;
@@ -53,7 +53,7 @@ static uint32_t wrong_instance_count(const dc_change *change, uint32_t count) {
     }
 }
 
-bool dc_change_instance_count(const dc_change *change) {
+bool dc_change_instance_count(const dc_alteration *change) {
     const bool spare = change->how == DC_INSTANCES_SPARE;
     if (spare && !dc_has_instance_matrices(change->was) && dc_instance_reach(change->was)) {
         return true;
@@ -67,7 +67,7 @@ bool dc_change_instance_count(const dc_change *change) {
     return !spare || add_spare_instance(change);
 }
 
-static uint64_t shortened_size(const dc_change *change, const dc_attribute *attribute) {
+static uint64_t shortened_size(const dc_alteration *change, const dc_attribute *attribute) {
     const uint64_t needed = dc_instance_reach(change->was) * attribute->stride;
     /* An array that starts further into its buffer keeps what comes before it. */
     const uint64_t start = attribute->offset - attribute->offset % DC_MAX(attribute->stride, 1);
@@ -75,7 +75,7 @@ static uint64_t shortened_size(const dc_change *change, const dc_attribute *attr
                                 : (uint64_t)change->value * attribute->stride);
 }
 
-bool dc_shorten_instances(const dc_change *change) {
+bool dc_shorten_instances(const dc_alteration *change) {
     uint32_t last_source = UINT32_MAX;
     uint64_t last_size = 0;
     uint32_t copy = 0;
@@ -102,7 +102,7 @@ bool dc_shorten_instances(const dc_change *change) {
 }
 
 /* Each later batch reads the elements of the first. */
-static bool repeat_batch(const dc_change *change, uint64_t batch) {
+static bool repeat_batch(const dc_alteration *change, uint64_t batch) {
     const uint64_t count = dc_instance_reach(change->was);
     for (dc_slot slot = 0; batch && batch < count && slot < DC_SLOT_COUNT; slot++) {
         dc_attribute *attribute = &change->draw->attributes[slot];
@@ -120,7 +120,7 @@ static bool repeat_batch(const dc_change *change, uint64_t batch) {
     return true;
 }
 
-static void repeat_previous_draw(const dc_change *change) {
+static void repeat_previous_draw(const dc_alteration *change) {
     const dc_draw *previous = change->was - 1;
     for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
         if (dc_is_instanced(&change->was->attributes[slot]) &&
@@ -130,7 +130,7 @@ static void repeat_previous_draw(const dc_change *change) {
     }
 }
 
-bool dc_drop_base_instance(const dc_change *change) {
+bool dc_drop_base_instance(const dc_alteration *change) {
     const uint64_t count = dc_instance_reach(change->was);
     switch (change->how) {
     case DC_REPEAT_HALF:
@@ -151,7 +151,7 @@ bool dc_drop_base_instance(const dc_change *change) {
     }
 }
 
-static void set_divisors(const dc_change *change, uint32_t slots, uint32_t divisor) {
+static void set_divisors(const dc_alteration *change, uint32_t slots, uint32_t divisor) {
     for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
         dc_attribute *attribute = &change->draw->attributes[slot];
         if (slots >> slot & 1 && dc_is_instanced(attribute)) {
@@ -170,7 +170,7 @@ static bool reads_arrays(const dc_draw *draw, uint32_t slots) {
     return true;
 }
 
-bool dc_set_divisors(const dc_change *change) {
+bool dc_set_divisors(const dc_alteration *change) {
     const bool shows = change->value == 0 || dc_instance_reach(change->was) > 1;
     if (shows && (change->scene->draw_count > 1 || reads_arrays(change->was, change->how))) {
         set_divisors(change, change->how, change->value);
@@ -178,12 +178,12 @@ bool dc_set_divisors(const dc_change *change) {
     return true;
 }
 
-bool dc_drop_column_divisors(const dc_change *change) {
+bool dc_drop_column_divisors(const dc_alteration *change) {
     set_divisors(change, change->value << DC_SLOT_MATRIX & DC_MATRIX_SLOTS, 0);
     return true;
 }
 
-bool dc_leak_divisor(const dc_change *change) {
+bool dc_leak_divisor(const dc_alteration *change) {
     for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
         dc_attribute *attribute = &change->draw->attributes[slot];
         if (change->how >> slot & 1 && reads_arrays(change->was, DC_SLOT_BIT(slot)) &&

@@ -1,7 +1,7 @@
 /* Mistakes in what the matrices hold, how they are bound and how they are multiplied. */
 #include "scene/mistakes/makers.h"
 
-bool dc_drop_part_transform(const dc_change *change) {
+bool dc_drop_part_transform(const dc_alteration *change) {
     const dc_draw *was = change->was;
     for (uint32_t p = 0; p < was->part_count; p++) {
         const uint32_t kept = change->how == DC_KEEP_FIRST ? 0 : was->part_count - 1;
@@ -12,8 +12,9 @@ bool dc_drop_part_transform(const dc_change *change) {
 }
 
 /* Replaces each instance's matrix by what `edit` makes of it. */
-static bool edit_matrices(const dc_change *change,
-                          dc_mat4 (*edit)(const dc_change *, const dc_mat4 *all, uint64_t index)) {
+static bool edit_matrices(const dc_alteration *change,
+                          dc_mat4 (*edit)(const dc_alteration *, const dc_mat4 *all,
+                                          uint64_t index)) {
     if (!dc_has_instance_matrices(change->was)) {
         return true;
     }
@@ -32,22 +33,22 @@ static bool edit_matrices(const dc_change *change,
     return matrices != NULL;
 }
 
-static dc_mat4 first_matrix(const dc_change *change, const dc_mat4 *all, uint64_t index) {
+static dc_mat4 first_matrix(const dc_alteration *change, const dc_mat4 *all, uint64_t index) {
     (void)change;
     (void)index;
     return all[0];
 }
 
-static dc_mat4 last_matrix(const dc_change *change, const dc_mat4 *all, uint64_t index) {
+static dc_mat4 last_matrix(const dc_alteration *change, const dc_mat4 *all, uint64_t index) {
     (void)index;
     return all[dc_instance_reach(change->was) - 1];
 }
 
-bool dc_repeat_transform(const dc_change *change) {
+bool dc_repeat_transform(const dc_alteration *change) {
     return edit_matrices(change, change->how == DC_KEEP_FIRST ? first_matrix : last_matrix);
 }
 
-bool dc_disable_columns(const dc_change *change) {
+bool dc_disable_columns(const dc_alteration *change) {
     for (uint32_t column = 0; column < 4; column++) {
         dc_attribute *attribute = &change->draw->attributes[DC_SLOT_MATRIX + column];
         if (change->value >> column & 1 && attribute->enabled) {
@@ -57,7 +58,7 @@ bool dc_disable_columns(const dc_change *change) {
     return true;
 }
 
-bool dc_set_matrix_stride(const dc_change *change) {
+bool dc_set_matrix_stride(const dc_alteration *change) {
     if (dc_has_instance_matrices(change->was) && dc_instance_reach(change->was) > 1) {
         for (int column = 0; column < 4; column++) {
             change->draw->attributes[DC_SLOT_MATRIX + column].stride = change->value;
@@ -66,7 +67,7 @@ bool dc_set_matrix_stride(const dc_change *change) {
     return true;
 }
 
-bool dc_set_column_spacing(const dc_change *change) {
+bool dc_set_column_spacing(const dc_alteration *change) {
     dc_attribute *columns = &change->draw->attributes[DC_SLOT_MATRIX];
     for (uint64_t column = 1; dc_has_instance_matrices(change->was) && column < 4; column++) {
         columns[column].offset = columns[0].offset + column * change->value;
@@ -74,12 +75,12 @@ bool dc_set_column_spacing(const dc_change *change) {
     return true;
 }
 
-static dc_mat4 transposed(const dc_change *change, const dc_mat4 *all, uint64_t index) {
+static dc_mat4 transposed(const dc_alteration *change, const dc_mat4 *all, uint64_t index) {
     (void)change;
     return dc_mat4_transpose(&all[index]);
 }
 
-bool dc_transpose(const dc_change *change) {
+bool dc_transpose(const dc_alteration *change) {
     dc_draw *draw = change->draw;
     if (change->how & DC_TRANSPOSE_CAMERA) {
         draw->view_projection = dc_mat4_transpose(&draw->view_projection);
@@ -100,11 +101,11 @@ static bool has_part_transforms(const dc_draw *draw) {
     return false;
 }
 
-static dc_mat4 times_camera(const dc_change *change, const dc_mat4 *all, uint64_t index) {
+static dc_mat4 times_camera(const dc_alteration *change, const dc_mat4 *all, uint64_t index) {
     return dc_mat4_multiply(&all[index], &change->was->view_projection);
 }
 
-bool dc_reorder(const dc_change *change) {
+bool dc_reorder(const dc_alteration *change) {
     dc_draw *draw = change->draw;
     if (!dc_has_instance_matrices(draw) ||
         (change->how != DC_MULTIPLY_INSTANCE_FIRST && !has_part_transforms(draw))) {

@@ -42,7 +42,8 @@ static dc_effect state_effect(const dc_draw *a, const dc_draw *b) {
         !dc_mat4_equal(&a->view_projection, &b->view_projection)) {
         return DC_EFFECT_SHAPE;
     }
-    dc_effect effect = a->normals_by_model == b->normals_by_model ? DC_EFFECT_NONE : DC_EFFECT_COLOR;
+    dc_effect effect =
+        a->normals_by_model == b->normals_by_model ? DC_EFFECT_NONE : DC_EFFECT_COLOR;
     for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
         const dc_effect its = attribute_effect(slot, &a->attributes[slot], &b->attributes[slot]);
         effect = DC_MAX(effect, its);
@@ -85,7 +86,8 @@ static void note_change(job *work, uint32_t d, const dc_draw *wrong, uint32_t p)
 /* Adds the parts from `first` up to `end` of `source`, in its state. */
 static bool add_run(job *work, const dc_draw *source, uint32_t first, uint32_t end) {
     dc_part *parts = dc_duplicate(source->parts + first, end - first, sizeof *parts, work->error);
-    if (!parts || !DC_RESERVE(work->draws, work->draw_capacity, work->draw_count + 1, work->error)) {
+    if (!parts ||
+        !DC_RESERVE(work->draws, work->draw_capacity, work->draw_count + 1, work->error)) {
         free(parts);
         return false;
     }
@@ -133,8 +135,8 @@ static bool add_draw(job *work, uint32_t d) {
     dc_draw wrong = *was;
     dc_part *parts = dc_duplicate(was->parts, was->part_count, sizeof *parts, work->error);
     wrong.parts = parts;
-    const dc_change change = {work->scene,           was,          &wrong,
-                              mistake->variant->how, mistake->value, work->error};
+    const dc_alteration change = {work->scene,    was,        &wrong, mistake->variant->how,
+                                  mistake->value, work->error};
     const bool ok = parts && mistake->kind->make(&change) && add_parts(work, d, &wrong);
     free(parts);
     return ok;
@@ -196,8 +198,7 @@ bool dc_mistake_make(const dc_scene *scene, const dc_mistake *mistake, dc_mistak
                     (!distinct || change_draws(&work));
     /* A count can be wrong by enough to pass the limits. */
     dc_error ignored;
-    if (ok && mistaken->changed_count &&
-        dc_scene_validate(work.scene, &ignored)) {
+    if (ok && mistaken->changed_count && dc_scene_validate(work.scene, &ignored)) {
         name_subject(&work, scene);
     } else {
         dc_mistaken_free(mistaken);

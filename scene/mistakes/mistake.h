@@ -6,16 +6,16 @@
 #include "scene/mistakes/layout.h"
 
 /* One draw on its way to being wrong. */
-typedef struct dc_change {
+typedef struct dc_alteration {
     dc_scene *scene;     /* derived: it may gain buffers */
     const dc_draw *was;  /* among scene->draws */
     dc_draw *draw;       /* a copy with parts of its own, to be changed */
     uint32_t how, value; /* the variant's and the mistake's */
     dc_error *error;
-} dc_change;
+} dc_alteration;
 
 /* False only for an error. A draw on which the mistake cannot be made is left as it is. */
-typedef bool dc_mistake_maker(const dc_change *change);
+typedef bool dc_mistake_maker(const dc_alteration *change);
 
 /* Values that a diagnosis works out from the image. */
 typedef enum dc_inference {
@@ -54,7 +54,8 @@ typedef struct dc_mistake_kind {
     dc_variant variants[DC_MOST_VARIANTS]; /* likeliest first, up to one with no name */
 } dc_mistake_kind;
 
-/* NULL past the last. */
+/* Each is NULL past the last. */
+const char *dc_mistake_id_at(size_t index);
 const dc_mistake_kind *dc_mistake_kind_at(size_t index);
 const dc_variant *dc_variant_at(const dc_mistake_kind *kind, size_t index);
 
@@ -101,7 +102,7 @@ typedef struct dc_mistaken {
     dc_effect *effects; /* for each part, so numbered */
     uint32_t changed_count;
     bool misaligned, out_of_range; /* whether it makes a call undefined in that way */
-    dc_finding finding; /* the message and the fix */
+    dc_finding finding;            /* the message and the fix */
 } dc_mistaken;
 
 bool dc_mistake_make(const dc_scene *scene, const dc_mistake *mistake, dc_mistaken *mistaken,

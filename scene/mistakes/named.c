@@ -22,8 +22,10 @@ static bool find_kind(const char *id, request *wanted, dc_error *error) {
         }
         dc_nearest_offer(&nearest, wanted->kind->id);
     }
-    return dc_fail(error, "\"%s\" is not a mistake; the nearest is \"%s\", and docs/mistakes.md "
-                          "lists them all", id, nearest.name);
+    return dc_fail(error,
+                   "\"%s\" is not a mistake; the nearest is \"%s\", and docs/mistakes.md "
+                   "lists them all",
+                   id, nearest.name);
 }
 
 static bool find_variant(const char *name, request *wanted, dc_error *error) {

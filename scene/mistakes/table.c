@@ -226,6 +226,10 @@ static const dc_mistake_kind kinds[] = {
      .variants = {{PLAIN}}},
 };
 
+const char *dc_mistake_id_at(size_t index) {
+    return index < DC_COUNT(kinds) ? kinds[index].id : NULL;
+}
+
 const dc_mistake_kind *dc_mistake_kind_at(size_t index) {
     return index < DC_COUNT(kinds) ? &kinds[index] : NULL;
 }

@@ -1,0 +1,62 @@
+#include "scene/lint/call.h"
+
+#include "base/memory.h"
+#include "scene/element.h"
+
+bool dc_call_reads(const dc_lint_call *call, dc_slot slot) {
+    return call->draw->attributes[slot].enabled &&
+           (call->shader || dc_draw_reads(call->draw, slot));
+}
+
+const char *dc_call_name(const dc_lint_call *call, dc_slot slot) {
+    if (call->shader && call->shader->names[slot]) {
+        return call->shader->names[slot];
+    }
+    return slot >= DC_SLOT_MATRIX && slot < DC_SLOT_MATRIX + 4 ? "matrix" : dc_slot_name(slot);
+}
+
+int64_t dc_call_holds(const dc_lint_call *call, dc_slot slot) {
+    const dc_attribute *attribute = &call->draw->attributes[slot];
+    const uint64_t count =
+        dc_element_count(attribute, call->scene->buffers[attribute->buffer].size);
+    /* Past any element that a call can name, and small enough to add to. */
+    const uint64_t endless = UINT64_C(1) << 40;
+    return (int64_t)DC_MIN(count, endless);
+}
+
+int64_t dc_call_needs(const dc_lint_call *call, dc_slot slot) {
+    return 1 + dc_element_index(&call->draw->attributes[slot], call->part, 0,
+                                call->part->instance_count - 1);
+}
+
+dc_slot dc_call_shortest(const dc_lint_call *call, bool per_instance) {
+    dc_slot shortest = DC_SLOT_COUNT;
+    int64_t least = INT64_MAX;
+    for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
+        if (dc_call_reads(call, slot) &&
+            (call->draw->attributes[slot].divisor != 0) == per_instance) {
+            const int64_t spare =
+                dc_call_holds(call, slot) - (per_instance ? dc_call_needs(call, slot) : 0);
+            shortest = spare < least ? slot : shortest;
+            least = DC_MIN(least, spare);
+        }
+    }
+    return shortest;
+}
+
+dc_slot dc_call_placing(const dc_lint_call *call) {
+    const dc_slot translation = DC_SLOT_MATRIX + 3;
+    return dc_call_reads(call, translation) && call->draw->attributes[translation].divisor
+               ? translation
+               : dc_call_shortest(call, true);
+}
+
+bool dc_call_is_twin(const dc_lint_call *call) {
+    const dc_part *part = call->part;
+    /* A program that draws a single object twice has surely changed a uniform. */
+    return part != call->draw->parts && (!call->shader || part->instance_count > 1) &&
+           part[-1].index_offset == part->index_offset && part[-1].count == part->count &&
+           part[-1].base_vertex == part->base_vertex &&
+           part[-1].base_instance == part->base_instance &&
+           dc_mat4_equal(&part[-1].transform, &part->transform);
+}

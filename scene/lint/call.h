@@ -1,0 +1,57 @@
+/* What the rules know of one call: a part of a draw. */
+#ifndef DC_SCENE_LINT_CALL_H
+#define DC_SCENE_LINT_CALL_H
+
+#include "scene/assembly.h"
+#include "scene/lint/lint.h"
+#include "scene/lint/usage.h"
+
+/* Of a run of instance matrices: the first instance of each sort, or DC_ALL. */
+typedef struct dc_matrix_census {
+    bool taken; /* all four columns advance together, once an instance */
+    uint32_t count;
+    uint32_t not_finite, singular, transposed, projective, plain, mirrored;
+    uint32_t different; /* from the first */
+} dc_matrix_census;
+
+typedef struct dc_lint_call {
+    const dc_scene *scene;
+    const dc_draw *draw;
+    const dc_part *part;
+    const dc_lint_shader *shader; /* NULL in a scene file */
+    dc_assembly assembly;         /* for its indices only */
+    int64_t vertices[2];          /* the lowest and the highest */
+    const dc_usage *index_use, *vertex_use, *instance_use;
+    dc_matrix_census matrices;
+} dc_lint_call;
+
+/* Whether the call's shader reads an array in this slot. */
+bool dc_call_reads(const dc_lint_call *call, dc_slot slot);
+
+/* The attribute's name in the user's shader, or the slot's. */
+const char *dc_call_name(const dc_lint_call *call, dc_slot slot);
+
+/* How many elements the slot's array holds. */
+int64_t dc_call_holds(const dc_lint_call *call, dc_slot slot);
+
+/* How many elements the call's instances reach in the slot's array, which has a divisor. */
+int64_t dc_call_needs(const dc_lint_call *call, dc_slot slot);
+
+/* The first slot that is read per instance, or per vertex, and that holds the fewest elements;
+ * DC_SLOT_COUNT if there is none. */
+dc_slot dc_call_shortest(const dc_lint_call *call, bool per_instance);
+
+/* The per-instance slot that most likely places the instances; DC_SLOT_COUNT if there is none. */
+dc_slot dc_call_placing(const dc_lint_call *call);
+
+/* Whether the call is its draw's previous one over again, as far as is known. */
+bool dc_call_is_twin(const dc_lint_call *call);
+
+/* `previous` may be NULL. Its census is reused if it read the same matrices. */
+void dc_take_census(dc_lint_call *call, const dc_lint_call *previous);
+
+/* Adds one more matrix. A flat mesh needs no depth. */
+void dc_census_add(dc_matrix_census *census, const dc_mat4 *matrix, bool flat);
+dc_matrix_census dc_census_start(void);
+
+#endif

@@ -1,0 +1,105 @@
+/* Rules about which vertices a call fetches. */
+#include "scene/lint/rules.h"
+
+bool dc_lint_base_vertex_missing(const dc_lint_call *call, dc_finding *finding) {
+    const dc_usage *use = call->vertex_use;
+    if (!use->length || use->rank == 0) {
+        return false;
+    }
+    const bool twin = use->repeat && dc_call_is_twin(call) && use->calls * use->length == use->room;
+    if (!twin && (use->repeat || !call->draw->index_size ||
+                  (use->pile != use->room && !dc_usage_would_tile(use)))) {
+        return false;
+    }
+    const int64_t shift = twin                     ? use->rank * use->length
+                          : use->pile == use->room ? use->below
+                                                   : use->earlier - use->start;
+    dc_finding_say(finding,
+                   "fetches vertices %" PRId64 " to %" PRId64 ", as an earlier part does, while "
+                   "the %" PRId64 " from vertex %" PRId64 " on are there for it: its indices are "
+                   "part-local",
+                   call->vertices[0], call->vertices[1], use->length, call->vertices[0] + shift);
+    dc_finding_fix(finding,
+                   "pass base vertex %" PRId64 " to glDrawElementsInstancedBaseVertex, or add it "
+                   "to the part's indices",
+                   call->part->base_vertex + shift);
+    return true;
+}
+
+bool dc_lint_base_vertex_wrong(const dc_lint_call *call, dc_finding *finding) {
+    const dc_usage *use = call->vertex_use;
+    const int64_t base = call->part->base_vertex;
+    if (!use->length || !call->draw->index_size || base == 0 || use->repeat) {
+        return false;
+    }
+    const bool outside = use->start < 0 || use->start + use->length > use->capacity;
+    const bool by_indices = base == call->index_use->start;
+    const bool global =
+        call->vertices[0] >= 2 * base && use->start + use->length - base <= use->capacity;
+    const bool tiles = dc_usage_would_tile(use) && use->start != use->earlier;
+    const bool twice = global || (tiles && use->start == 2 * use->earlier);
+    if (tiles ? !outside && !by_indices && !twice && use->start >= use->previous_end
+              : !outside || use->length > use->capacity) {
+        return false;
+    }
+    dc_finding_say(finding,
+                   "fetches vertices %" PRId64 " to %" PRId64 " of %" PRId64
+                   " with base vertex %" PRId64 "%s",
+                   call->vertices[0], call->vertices[1], use->capacity, base,
+                   by_indices ? ", which is the number of indices before it"
+                   : twice    ? ", which is applied twice"
+                              : "");
+    if (tiles) {
+        dc_finding_fix(finding,
+                       "pass base vertex %" PRId64 ", so that it starts at vertex %" PRId64,
+                       base + use->earlier - use->start, use->earlier);
+    } else {
+        dc_finding_fix(finding, "the base vertex is the number of vertices before the part, or 0 "
+                                "if its indices include that already");
+    }
+    return true;
+}
+
+bool dc_lint_vertex_range(const dc_lint_call *call, dc_finding *finding) {
+    const dc_slot slot = dc_call_shortest(call, false);
+    if (slot == DC_SLOT_COUNT || call->vertices[0] > call->vertices[1] ||
+        (call->vertices[0] >= 0 && call->vertices[1] < dc_call_holds(call, slot))) {
+        return false;
+    }
+    const uint32_t size = call->draw->index_size;
+    const bool cut =
+        size && call->vertices[1] - call->part->base_vertex == (INT64_C(1) << 8 * size) - 1;
+    finding->slot = slot;
+    dc_finding_say(finding, "fetches vertex %" PRId64 " of \"%s\", and its buffer holds %" PRId64,
+                   call->vertices[call->vertices[0] >= 0], dc_call_name(call, slot),
+                   dc_call_holds(call, slot));
+    dc_finding_fix(finding, "%s",
+                   cut ? "that is the restart index: enable primitive restart"
+                       : "check the indices, the base vertex and the stride, and size the buffer "
+                         "in bytes; per-instance data needs a divisor");
+    return true;
+}
+
+bool dc_lint_divisor_leaked(const dc_lint_call *call, dc_finding *finding) {
+    static const dc_slot per_vertex[] = {DC_SLOT_POSITION, DC_SLOT_UV, DC_SLOT_COLOR,
+                                         DC_SLOT_NORMAL};
+    for (size_t i = 0; call->part->count > 1 && i < sizeof per_vertex / sizeof *per_vertex; i++) {
+        const dc_slot slot = per_vertex[i];
+        const uint32_t divisor = call->draw->attributes[slot].divisor;
+        /* A scene file may well give such a slot one element for each instance. */
+        if (dc_call_reads(call, slot) && divisor &&
+            (call->shader || slot == DC_SLOT_POSITION ||
+             dc_call_holds(call, slot) != dc_call_needs(call, slot))) {
+            finding->slot = slot;
+            dc_finding_say(finding,
+                           "has divisor %u on \"%s\", so all of an instance's vertices read one "
+                           "element of it",
+                           divisor, dc_call_name(call, slot));
+            dc_finding_fix(finding, "divisors stay set until they are changed: call "
+                                    "glVertexAttribDivisor(location, 0), or give each draw its own "
+                                    "vertex array");
+            return true;
+        }
+    }
+    return false;
+}
