@@ -8,7 +8,7 @@ bool dc_call_reads(const dc_lint_call *call, dc_slot slot) {
            (call->shader || dc_draw_reads(call->draw, slot));
 }
 
-const char *dc_call_name(const dc_lint_call *call, dc_slot slot) {
+const char *dc_call_label(const dc_lint_call *call, dc_slot slot) {
     if (call->shader && call->shader->names[slot]) {
         return call->shader->names[slot];
     }

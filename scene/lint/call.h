@@ -29,7 +29,7 @@ typedef struct dc_lint_call {
 bool dc_call_reads(const dc_lint_call *call, dc_slot slot);
 
 /* The attribute's name in the user's shader, or the slot's. */
-const char *dc_call_name(const dc_lint_call *call, dc_slot slot);
+const char *dc_call_label(const dc_lint_call *call, dc_slot slot);
 
 /* How many elements the slot's array holds. */
 int64_t dc_call_holds(const dc_lint_call *call, dc_slot slot);

@@ -11,7 +11,7 @@ static const dc_attribute *columns_of(const dc_lint_call *call) {
 }
 
 static const char *matrix_name(const dc_lint_call *call) {
-    return dc_call_name(call, DC_SLOT_MATRIX);
+    return dc_call_label(call, DC_SLOT_MATRIX);
 }
 
 /* As sets, with bit c for column c. */
@@ -66,7 +66,7 @@ bool dc_lint_divisor_missing(const dc_lint_call *call, dc_finding *finding) {
         return false;
     }
     dc_finding_say(finding, "has divisor 0 on \"%s\", which so advances with each vertex",
-                   dc_call_name(call, finding->slot));
+                   dc_call_label(call, finding->slot));
     dc_finding_fix(finding, "%s while this draw's vertex array is bound",
                    matrix ? DIVISOR_FIX : "call glVertexAttribDivisor(location, 1)");
     return true;
@@ -201,7 +201,7 @@ bool dc_lint_instance_count(const dc_lint_call *call, dc_finding *finding) {
     }
     point_at_overrun(call, slot, finding);
     dc_finding_say(finding, "is one too many: the count is %u, and \"%s\" has data for %u",
-                   call->part->instance_count, dc_call_name(call, slot), finding->place.instance);
+                   call->part->instance_count, dc_call_label(call, slot), finding->place.instance);
     dc_finding_fix(finding, "if the buffer's size is right, pass an instance count of %u",
                    finding->place.instance);
     return true;
@@ -219,7 +219,7 @@ bool dc_lint_instance_buffer(const dc_lint_call *call, dc_finding *finding) {
     dc_finding_say(finding,
                    "reads \"%s\" past the end of its buffer, which has %" PRIu64
                    " bytes where %u instances need %" PRIu64 "%s",
-                   dc_call_name(call, slot), size, call->part->instance_count, needed,
+                   dc_call_label(call, slot), size, call->part->instance_count, needed,
                    needed == size * sizeof(float) ? ": it was sized in floats" : "");
     dc_finding_fix(finding,
                    "size the buffer in bytes, and grow it with glBufferData when the count "
@@ -265,7 +265,7 @@ bool dc_lint_base_instance(const dc_lint_call *call, dc_finding *finding) {
     dc_finding_say(finding,
                    "reads \"%s\" from instance %u, as an earlier batch does, while the %" PRId64
                    " instances from %" PRId64 " on are there for it",
-                   dc_call_name(call, finding->slot), call->part->base_instance, use->length,
+                   dc_call_label(call, finding->slot), call->part->base_instance, use->length,
                    first);
     dc_finding_fix(finding,
                    "pass base instance %" PRId64 ", or move the instance attributes' offsets there",

@@ -14,7 +14,7 @@ static const char *find_holder(const dc_lint_call *call, uint32_t instance, uint
     if (call->matrices.taken && instance != DC_ALL) {
         finding->slot = DC_SLOT_MATRIX;
         finding->place.instance = instance;
-        return dc_call_name(call, DC_SLOT_MATRIX);
+        return dc_call_label(call, DC_SLOT_MATRIX);
     }
     return of_part != DC_ALL ? "transform" : NULL;
 }
@@ -63,7 +63,7 @@ bool dc_lint_repeated_transform(const dc_lint_call *call, dc_finding *finding) {
     }
     finding->slot = DC_SLOT_MATRIX;
     dc_finding_say(finding, "has the same \"%s\" for all of its %u instances",
-                   dc_call_name(call, DC_SLOT_MATRIX), census->count);
+                   dc_call_label(call, DC_SLOT_MATRIX), census->count);
     dc_finding_fix(finding, "write transforms[i] for each instance i when filling the buffer");
     return true;
 }

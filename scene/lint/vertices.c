@@ -71,7 +71,7 @@ bool dc_lint_vertex_range(const dc_lint_call *call, dc_finding *finding) {
         size && call->vertices[1] - call->part->base_vertex == (INT64_C(1) << 8 * size) - 1;
     finding->slot = slot;
     dc_finding_say(finding, "fetches vertex %" PRId64 " of \"%s\", and its buffer holds %" PRId64,
-                   call->vertices[call->vertices[0] >= 0], dc_call_name(call, slot),
+                   call->vertices[call->vertices[0] >= 0], dc_call_label(call, slot),
                    dc_call_holds(call, slot));
     dc_finding_fix(finding, "%s",
                    cut ? "that is the restart index: enable primitive restart"
@@ -94,7 +94,7 @@ bool dc_lint_divisor_leaked(const dc_lint_call *call, dc_finding *finding) {
             dc_finding_say(finding,
                            "has divisor %u on \"%s\", so all of an instance's vertices read one "
                            "element of it",
-                           divisor, dc_call_name(call, slot));
+                           divisor, dc_call_label(call, slot));
             dc_finding_fix(finding, "divisors stay set until they are changed: call "
                                     "glVertexAttribDivisor(location, 0), or give each draw its own "
                                     "vertex array");
