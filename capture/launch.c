@@ -98,16 +98,16 @@ static void note_progress(watch *state, bool any, double now) {
         state->frames = state->sink->frames;
         state->last_frame = now;
     }
-    if (state->sink->limit_reached && !state->limit_reached) {
+    if (state->sink->limit_reached && state->limit_reached == 0) {
         state->limit_reached = now;
     }
-    if (!state->children.first && !state->first_ended) {
+    if (!state->children.first && state->first_ended == 0) {
         state->first_ended = now;
     }
 }
 
 static bool has_ended(const watch *state, double now) {
-    if (!state->first_ended || state->open_readers) {
+    if (state->first_ended == 0 || state->open_readers) {
         return false;
     }
     const bool patient = !state->sink->calls && state->children.status == 0;
@@ -116,7 +116,7 @@ static bool has_ended(const watch *state, double now) {
 }
 
 static bool is_overdue(const watch *state, double now, dc_error *outcome) {
-    if (state->limit_reached) {
+    if (state->limit_reached > 0) {
         return now - state->last_record > QUIET_GRACE_SECONDS ||
                now - state->limit_reached > LONGEST_GRACE_SECONDS;
     }

@@ -17,6 +17,7 @@ typedef struct search {
     const dc_glsl *glsl;
     operand operands[MOST_OPERANDS];
     size_t count;
+    bool has_left_factor;
 } search;
 
 static bool is_declared_as(const dc_glsl *glsl, dc_token name, const char *type_prefix) {
@@ -115,11 +116,9 @@ static void follow(search *work, operand at, dc_matrix_use *use) {
         const size_t member = dc_glsl_is(glsl, after + 1, ".") ? after + 2 : after;
         const dc_token next =
             dc_glsl_at(glsl, dc_glsl_is(glsl, at.last + 1, "*") ? member : SIZE_MAX);
-        if (!use->applied) {
+        work->has_left_factor |= dc_glsl_is(glsl, at.first - 1, "*");
+        if (!use->next[0] && is_declared_as(glsl, next, "mat4")) {
             snprintf(use->next, sizeof use->next, "%.*s", (int)next.length, next.text);
-        } else if (!dc_token_equal(next, dc_token_of(use->next)) &&
-                   dc_glsl_is(glsl, at.first - 1, "*")) {
-            use->next[0] = '\0';
         }
         use->applied |= rows ? DC_APPLIED_TO_ROWS : DC_APPLIED_TO_COLUMNS;
     }
@@ -129,6 +128,9 @@ static dc_matrix_use conclude(search *work) {
     dc_matrix_use use = {0};
     for (size_t i = 0; i < work->count; i++) {
         follow(work, work->operands[i], &use);
+    }
+    if (work->has_left_factor) {
+        use.next[0] = '\0';
     }
     bool transposes = false;
     for (size_t i = 0; i < work->glsl->count; i++) {

@@ -12,7 +12,7 @@ enum {
 
 typedef struct dc_matrix_use {
     uint32_t applied;          /* 0 if it is never multiplied; both bits if that cannot be told */
-    char next[DC_RECORD_NAME]; /* the name that follows it in its products, if that is one */
+    char next[DC_RECORD_NAME]; /* the matrix after it, if it always comes first in a product */
 } dc_matrix_use;
 
 /* A mat4 input, or four vec4 inputs that the shader makes one of. */
