@@ -1,0 +1,130 @@
+#include "base/text.h"
+#include "capture/results.h"
+#include "cli/installed.h"
+#include "cli/options.h"
+#include "cli/results.h"
+
+#include <stdlib.h>
+
+#define LIBRARY "libdrawcheck-capture.so"
+#define MOST_PRINTED 20U
+
+typedef struct settings {
+    dc_session_options session;
+    dc_words allowed;
+    const char *out;
+    bool json;
+} settings;
+
+static bool print_text(const dc_session *session, const char *out, dc_error *error) {
+    const size_t count = json_array_size(session->log.findings);
+    for (size_t i = 0; i < count && i < MOST_PRINTED; i++) {
+        char *text = dc_session_describe(json_array_get(session->log.findings, i), error);
+        if (!text) {
+            return false;
+        }
+        puts(text);
+        free(text);
+    }
+    if (count > MOST_PRINTED) {
+        printf("... and %zu more in findings.json\n", count - MOST_PRINTED);
+    }
+    for (size_t i = 0; i < json_array_size(session->notes); i++) {
+        puts(json_string_value(json_array_get(session->notes, i)));
+    }
+    const dc_sink *sink = &session->sink;
+    printf("%s: %zu finding%s%s in %s draw call%s and %s frame%s\n",
+           session->trouble.message[0] ? "INCOMPLETE"
+           : count                     ? "FAIL"
+                                       : "PASS",
+           count, dc_plural(count),
+           session->log.allowed_findings ? ", not counting those allowed," : "",
+           dc_count(sink->calls).text, dc_plural(sink->calls), dc_count(sink->frames).text,
+           dc_plural(sink->frames));
+    dc_print_report_place(out);
+    return true;
+}
+
+static bool check_settings(const settings *chosen, dc_error *error) {
+    for (size_t i = 0; i < chosen->allowed.count; i++) {
+        if (!dc_session_check_id(chosen->allowed.items[i], error)) {
+            return dc_fail_in(error, "--allow");
+        }
+    }
+    return !chosen->session.update || chosen->session.golden ||
+           dc_fail(error, "--update needs --golden DIR, to say where the golden goes");
+}
+
+static int conclude(const settings *chosen, const dc_session *session, dc_error *error) {
+    if (!(chosen->json ? dc_print_json(dc_session_json(session), error)
+                       : print_text(session, chosen->out, error)) ||
+        !dc_session_save_results(session, chosen->out, error)) {
+        return DC_EXIT_TROUBLE;
+    }
+    *error = session->trouble;
+    return error->message[0]       ? DC_EXIT_TROUBLE
+           : session->log.findings ? DC_EXIT_DIFFERENCE
+                                   : DC_EXIT_RIGHT;
+}
+
+static int run(const void *raw_settings, const dc_words *operands, dc_error *error) {
+    const settings *chosen = raw_settings;
+    char *library =
+        check_settings(chosen, error)
+            ? dc_find_installed("the capture library", "../lib/drawcheck/" LIBRARY, LIBRARY, error)
+            : NULL;
+    if (!library) {
+        return DC_EXIT_TROUBLE;
+    }
+    dc_session_options options = chosen->session;
+    options.allowed = chosen->allowed.items;
+    options.allowed_count = chosen->allowed.count;
+    options.launch.command = operands->items;
+    options.launch.library = library;
+    options.launch.output = chosen->json ? DC_OUTPUT_TO_STDERR : DC_OUTPUT_KEPT;
+    dc_session session;
+    const int status = dc_session_run(&session, &options, error) ? conclude(chosen, &session, error)
+                                                                 : DC_EXIT_TROUBLE;
+    dc_session_free(&session);
+    free(library);
+    return status;
+}
+
+static const dc_option options[] = {
+    {"frames", "N", dc_parse_positive, offsetof(settings, session.launch.frames),
+     "end the program after N frames (default: the golden's, or when it exits)", 0},
+    {"golden", "DIR", dc_parse_text, offsetof(settings, session.golden),
+     "compare every instance's position with this golden", 0},
+    {"update", NULL, dc_parse_flag, offsetof(settings, session.update),
+     "write the golden; the program is run twice", 0},
+    {"save", "DIR", dc_parse_text, offsetof(settings, session.save),
+     "write the first frame with a finding, or the last, as DIR/frame.json", 0},
+    {"allow", "ID", dc_parse_texts, offsetof(settings, allowed),
+     "do not report this kind of finding; may be repeated", 0},
+    {"timeout", "SECONDS", dc_parse_positive, offsetof(settings, session.launch.timeout),
+     "the longest wait for a frame (default: 60 with --frames, else none)", 0},
+    {"out", "DIR", dc_parse_text, offsetof(settings, out),
+     "where findings.json and the report go (default: " DC_DEFAULT_OUT ")", 0},
+    {"json", NULL, dc_parse_flag, offsetof(settings, json),
+     "print the findings as JSON, and the program's output on standard error", 0},
+    {0},
+};
+
+const dc_command dc_run_command = {
+    .name = "run",
+    .operands = "-- PROGRAM [ARGUMENT...]",
+    .summary = "check the draws of an unmodified OpenGL or OpenGL ES program",
+    .details =
+        "Watches a GLX, EGL or OSMesa program, and names faults in its instancing and its parts.\n"
+        "With a golden, it also reports each instance that its own vertex shader puts elsewhere.",
+    .examples = "xvfb-run drawcheck run --frames 3 -- ./game\n"
+                "drawcheck run --frames 3 --golden tests/level1 --update -- ./game level1\n"
+                "drawcheck run --golden tests/level1 -- ./game level1\n"
+                "drawcheck run --frames 1 --save saved -- glretrace game.trace",
+    .least_operands = 1,
+    .most_operands = SIZE_MAX,
+    .operands_end_options = true,
+    .options = options,
+    .settings_size = sizeof(settings),
+    .run = run,
+};
