@@ -54,7 +54,8 @@ static bool publish(owner *kept, const dc_scene *scene, dc_error *error) {
         dc_allocate(result->instance_count, sizeof *kept->instances, error);
     result->mistakes = kept->mistakes =
         dc_allocate(result->mistake_count, sizeof *kept->mistakes, error);
-    result->text = kept->text = dc_diagnosis_text(diagnosis, scene, error);
+    result->text = kept->text =
+        result->pass ? dc_format(error, "%s", "") : dc_diagnosis_text(diagnosis, scene, error);
     kept->messages = dc_allocate(result->mistake_count, sizeof *kept->messages, error);
     if (!kept->instances || !kept->mistakes || !kept->text || !kept->messages) {
         return false;
