@@ -20,6 +20,8 @@ static dc_verdict_options convert_options(const dc_verify_options *given,
     const dc_verify_options options = given ? *given : (dc_verify_options){0};
     return (dc_verdict_options){.precision = {.subpixel_bits = options.subpixel_bits,
                                               .depth_bits = options.depth_bits,
+                                              .vertex_float_bits = options.vertex_bits,
+                                              .fragment_float_bits = options.fragment_bits,
                                               .samples = options.samples,
                                               .srgb = options.srgb,
                                               .no_alpha = options.ignore_alpha || layout->rgb},

@@ -114,10 +114,11 @@ DC_API bool dc_scene_render(const dc_scene *scene, void *pixels, const dc_pixel_
 
 /* What is known of the driver and the framebuffer. The more is known, the tighter the verdict. */
 typedef struct dc_verify_options {
-    uint32_t subpixel_bits; /* GL_SUBPIXEL_BITS; by default the least that GL allows */
-    uint32_t depth_bits;    /* likewise */
-    uint32_t samples;       /* of a multisampled framebuffer */
-    bool srgb;              /* the framebuffer encoded its colours */
+    uint32_t subpixel_bits;              /* GL_SUBPIXEL_BITS; by default the least that GL allows */
+    uint32_t depth_bits;                 /* likewise */
+    uint32_t vertex_bits, fragment_bits; /* of shader floats, from glGetShaderPrecisionFormat */
+    uint32_t samples;                    /* of a multisampled framebuffer */
+    bool srgb;                           /* the framebuffer encoded its colours */
     bool ignore_alpha;
     bool coverage_only; /* judge only where geometry is, for a program with its own shading */
 } dc_verify_options;
