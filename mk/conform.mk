@@ -12,3 +12,10 @@ pairs: $(BUILD)/tests/conform/pairs
 $(BUILD)/tests/conform/pairs: $(BUILD)/obj/tests/conform/pairs.o $(ARCHIVES)
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+
+$(BUILD)/tests/conform/libplanted.so: $(call objects_of,$(wildcard tests/conform/planted/*.c))
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -shared -o $@ $^ -Wl,--no-as-needed -lEGL -ldl
+
+check-conform/cases: $(BUILD)/tests/conform/pairs
+check-conform/command: $(BUILD)/tests/conform/libplanted.so

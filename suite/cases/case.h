@@ -10,7 +10,7 @@
 #include "base/text.h"
 #include "suite/cases/draw_kinds.h"
 
-#define DC_PARAMETER_COUNT 30
+#define DC_PARAMETER_COUNT 31
 #define DC_MOST_PARTS 512
 
 /* Each instance has a tile of the picture, to which its `place` moves the mesh's `corner`s. The
@@ -34,6 +34,9 @@ typedef union dc_case {
         int64_t binding, storage, builtin;
         int64_t texture; /* its side; 0 for none */
         int64_t sequence, between;
+        /* 1: the tints take two values that drivers often convert wrongly, u32 from 2^31 on and
+         * the least of two signed bits. Other cases do without, so as to test what they are for. */
+        int64_t extremes;
     };
 } dc_case;
 
@@ -63,9 +66,9 @@ enum { DC_SHARING_NONE, DC_SHARING_ALL };
 enum { DC_TAIL_SPARE, DC_TAIL_NONE };
 enum { DC_BINDING_POINTER, DC_BINDING_SEPARATE, DC_BINDING_RELATIVE, DC_BINDING_MULTI,
        DC_BINDING_DIRECT };
-enum { DC_STORAGE_STATIC, DC_STORAGE_SUB_DATA, DC_STORAGE_MAPPED, DC_STORAGE_UNSYNCHRONIZED,
-       DC_STORAGE_COPIED, DC_STORAGE_PERSISTENT, DC_STORAGE_CLIENT, DC_STORAGE_CLIENT_TINT,
-       DC_STORAGE_CLIENT_INDICES };
+enum { DC_STORAGE_STATIC, DC_STORAGE_DYNAMIC, DC_STORAGE_SUB_DATA, DC_STORAGE_MAPPED,
+       DC_STORAGE_UNSYNCHRONIZED, DC_STORAGE_COPIED, DC_STORAGE_PERSISTENT, DC_STORAGE_CLIENT,
+       DC_STORAGE_CLIENT_TINT, DC_STORAGE_CLIENT_INDICES };
 enum { DC_BUILTIN_NONE, DC_BUILTIN_INSTANCE_ID, DC_BUILTIN_VERTEX_ID, DC_BUILTIN_DRAW_ID,
        DC_BUILTIN_BASE_VERTEX, DC_BUILTIN_BASE_INSTANCE };
 enum { DC_BETWEEN_NOTHING, DC_BETWEEN_FLUSH, DC_BETWEEN_READBACK, DC_BETWEEN_FRAME };

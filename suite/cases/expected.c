@@ -134,7 +134,7 @@ static bool add_indices(expecting *self, dc_draw *draw, uint32_t number, const d
             if (self->test->texture) {
                 const float side = (float)(DC_PIXELS_PER_TEXEL * self->test->texture);
                 corner[2] = (corner[0] - DC_TEXTURE_SEAM) / side;
-                corner[3] = (corner[1] - DC_TEXTURE_SEAM) / side;
+                corner[3] = (corner[1] - DC_TEXTURE_SEAM) / side + 0.5F;
             }
             *indices++ = (uint32_t)index;
         }

@@ -65,17 +65,18 @@ static const dc_parameter PARAMETERS[] = {
     {"sharing", WORDS("none", "all")},
     {"tail", WORDS("spare", "none")},
     {"binding", WORDS("pointer", "separate", "relative", "multi", "direct")},
-    {"storage", WORDS("static", "sub-data", "mapped", "unsynchronized", "copied", "persistent",
-                      "client", "client-tint", "client-indices")},
+    {"storage", WORDS("static", "dynamic", "sub-data", "mapped", "unsynchronized", "copied",
+                      "persistent", "client", "client-tint", "client-indices")},
     {"builtin", WORDS("none", "gl_InstanceID", "gl_VertexID", "gl_DrawID", "gl_BaseVertex",
                       "gl_BaseInstance")},
     {"texture", NUMBERS(0, 1024, 0)},
     {"sequence", .word_at = dc_sequence_word},
     {"between", WORDS("nothing", "flush", "readback", "frame")},
+    {"extremes", NUMBERS(0, 1, 0)},
 };
 
 _Static_assert(DC_COUNT(PARAMETERS) == DC_PARAMETER_COUNT, "a row for each parameter");
-_Static_assert(offsetof(dc_case, between) == sizeof(dc_case) - sizeof(int64_t),
+_Static_assert(offsetof(dc_case, extremes) == sizeof(dc_case) - sizeof(int64_t),
                "a field for each parameter");
 
 const dc_parameter *dc_parameter_at(size_t parameter) {

@@ -6,6 +6,8 @@
 
 /* Sizes are rounded up to this, so that most cases reuse the framebuffer. */
 #define SIZE_STEP 32U
+/* Rows above and below the tiles of a panel: a line at its very edge could stray out of it. */
+#define MARGIN 2U
 
 static void measure_tiles(const dc_passes *passes, dc_picture *picture) {
     const dc_case *test = &passes->items[0].test;
@@ -35,7 +37,7 @@ bool dc_picture_of(const dc_passes *passes, dc_picture *picture) {
             continue;
         }
         const uint64_t rows = (picture->tiles + columns - 1) / columns;
-        const uint64_t height = rows * picture->tile[1] * passes->count;
+        const uint64_t height = (rows * picture->tile[1] + 2 * MARGIN) * passes->count;
         if (height <= width || (rows == 1 && height <= DC_LARGEST_PICTURE)) {
             picture->width = width;
             picture->height = ((uint32_t)height + SIZE_STEP - 1) / SIZE_STEP * SIZE_STEP;
@@ -58,7 +60,7 @@ void dc_picture_view(const dc_picture *picture, uint32_t pass, float view[4]) {
     view[0] = 2 / (float)picture->width;
     view[1] = 2 / (float)picture->height;
     view[2] = -1;
-    view[3] = (float)(pass * picture->panel_height) * view[1] - 1;
+    view[3] = (float)(pass * picture->panel_height + MARGIN) * view[1] - 1;
 }
 
 dc_mat4 dc_picture_matrix(const dc_picture *picture, uint32_t pass, const float place[2]) {

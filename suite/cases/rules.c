@@ -92,6 +92,8 @@ static dc_objection check_format(const dc_case *test) {
     RULE(!bgra || is_ten_bit || test->type == DC_UNSIGNED_BYTE, type | DC_OF(components), count);
     RULE(!bgra || test->conversion == DC_NORMALIZED, DC_OF(components) | DC_OF(conversion),
          "BGRA is always normalized");
+    RULE(!test->extremes || test->type == DC_UNSIGNED_INT || test->type == DC_INT_2_10_10_10_REV,
+         type | DC_OF(extremes), "the type's whole range is used anyway");
     /* For floats, GL ignores the flag. */
     RULE(test->conversion != DC_NORMALIZED || is_integer || is_ten_bit || test->type == DC_FLOAT,
          type | DC_OF(conversion), conversion);

@@ -288,7 +288,7 @@ static bool create_texture(dc_image *texture, uint32_t side, dc_error *error) {
     dc_random random = {side};
     for (uint32_t i = 0; i < DC_TEXELS_USED * DC_TEXELS_USED; i++) {
         uint8_t *texel = dc_image_at(texture, (i % DC_TEXELS_USED + side - 1) % side,
-                                     (i / DC_TEXELS_USED + side - 1) % side);
+                                     (i / DC_TEXELS_USED + side / 2 - 1) % side);
         for (size_t channel = 0; channel < 4; channel++) {
             texel[channel] = (uint8_t)(UINT8_MAX - dc_random_below(&random, 192));
         }

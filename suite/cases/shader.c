@@ -108,8 +108,8 @@ void dc_case_print_vertex_shader(dc_text *text, const dc_case *test) {
                       DC_BUILTIN_SHADE_GLSL);
     }
     if (test->texture) {
-        dc_text_print(text, "    uv = (corner - %d.0) / %" PRId64 ".0;\n", DC_TEXTURE_SEAM,
-                      DC_PIXELS_PER_TEXEL * test->texture);
+        dc_text_print(text, "    uv = (corner - %d.0) / %" PRId64 ".0 + vec2(0.0, 0.5);\n",
+                      DC_TEXTURE_SEAM, DC_PIXELS_PER_TEXEL * test->texture);
     }
     dc_text_print(text, "%s}\n", is_es(test) ? "    gl_PointSize = 1.0;\n" : "");
 }

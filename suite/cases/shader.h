@@ -4,10 +4,11 @@
 
 #include "suite/cases/case.h"
 
-/* A texture's coordinates are (corner - DC_TEXTURE_SEAM) / DC_PIXELS_PER_TEXEL texels. */
+/* The mesh straddles the middle of the seam at which a texture repeats: its coordinates are
+ * (corner - DC_TEXTURE_SEAM) / DC_PIXELS_PER_TEXEL texels from (0, 0.5). */
 #define DC_TEXTURE_SEAM 2
 #define DC_PIXELS_PER_TEXEL 8
-/* In each direction, from the last texel on around the seam. */
+/* In each direction, from the last texel before that point. */
 #define DC_TEXELS_USED 16
 
 static inline bool dc_case_places_by_id(const dc_case *test) {

@@ -17,8 +17,8 @@ static const struct {
 } CELLS[DC_MODE_COUNT] = {
     [DC_POINTS] = {1, 2, 2, false, {{0.5F, 0.5F}}},
     [DC_LINES] = {2, 7, 3, false, {{0.75F, 1.25F}, {6.25F, 1.25F}}},
-    [DC_LINE_LOOP] = {1, 4, 6, true, {{0.75F, 0.75F}, {0.75F, 5.25F}}},
-    [DC_LINE_STRIP] = {1, 4, 6, true, {{0.75F, 0.75F}, {0.75F, 5.25F}}},
+    [DC_LINE_LOOP] = {1, 3, 7, true, {{0.75F, 0.75F}, {0.75F, 6.25F}}},
+    [DC_LINE_STRIP] = {1, 3, 7, true, {{0.75F, 0.75F}, {0.75F, 6.25F}}},
     [DC_TRIANGLES] = {6, 4, 3, false, {{0.25F, 0}, {4, 0.25F}, {0, 2.75F}, {3.75F, 3}}},
     [DC_TRIANGLE_STRIP] = {2, 4, 3, true, {{0.25F, 0.25F}, {0.25F, 2.75F}}},
 };

@@ -43,12 +43,15 @@ uint32_t dc_tint_stride(const dc_case *test) {
     }
 }
 
-/* The levels span the type's whole range. */
-static uint64_t integer_bits(uint32_t level, uint32_t width, bool is_signed) {
-    const uint64_t largest = (UINT64_C(1) << width) - 1;
-    /* Before GL 4.2, two signed bits were normalized to other values, except at the ends. */
-    const uint64_t bits =
-        width == 2 && is_signed ? level % 2 * largest : level * largest / TOP_LEVEL;
+/* The levels span the type's whole range, but for the extremes. */
+static uint64_t integer_bits(const dc_case *test, uint32_t level, uint32_t width, bool is_signed) {
+    const bool halved = width == 32 && !is_signed && !test->extremes;
+    const uint64_t largest = (UINT64_C(1) << (width - halved)) - 1;
+    uint64_t bits = level * largest / TOP_LEVEL;
+    if (width == 2 && is_signed && test->conversion == DC_NORMALIZED) {
+        /* Before GL 4.2 these were normalized to other values, except at the two ends. */
+        bits = test->extremes && level % 2 ? 0 : largest;
+    }
     return is_signed ? bits ^ (largest + 1) / 2 : bits;
 }
 
@@ -61,7 +64,8 @@ static uint64_t small_float_bits(double value, int mantissa_width) {
                             (uint64_t)ldexp(2 * fraction - 1, mantissa_width);
 }
 
-static uint64_t component_bits(dc_type type, uint32_t level, uint32_t component) {
+static uint64_t component_bits(const dc_case *test, uint32_t level, uint32_t component) {
+    const dc_type type = (dc_type)test->type;
     const double real = (level - TOP_LEVEL / 2.0) / 4;
     union {
         uint64_t bits;
@@ -83,11 +87,10 @@ static uint64_t component_bits(dc_type type, uint32_t level, uint32_t component)
         return small_float_bits(level / 4.0, component < 2 ? 6 : 5) << 11 * component;
     case DC_INT_2_10_10_10_REV:
     case DC_UNSIGNED_INT_2_10_10_10_REV:
-        return integer_bits(level, component < 3 ? 10 : 2, type == DC_INT_2_10_10_10_REV)
+        return integer_bits(test, level, component < 3 ? 10 : 2, type == DC_INT_2_10_10_10_REV)
                << 10 * component;
     default:
-        return integer_bits(level,
-                            8 * dc_element_size(&(dc_attribute){.type = type, .components = 1}),
+        return integer_bits(test, level, 8 * dc_tint_alignment(test),
                             type == DC_BYTE || type == DC_SHORT || type == DC_INT);
     }
 }
@@ -100,7 +103,7 @@ static void encode(const dc_case *test, uint32_t level, uint8_t *bytes) {
     const bool packed = dc_element_size(&format) == size;
     for (uint32_t i = 0; i < format.components; i++) {
         const uint64_t bits =
-            component_bits(format.type, (level * steps[i] + 8 * i + 3) % DC_TINT_LEVELS, i);
+            component_bits(test, (level * steps[i] + 8 * i + 3) % DC_TINT_LEVELS, i);
         for (uint32_t byte = 0; byte < size; byte++) {
             bytes[(packed ? 0 : i * size) + byte] |= (uint8_t)(bits >> 8 * byte);
         }

@@ -82,7 +82,14 @@ static void write_range(dc_composer *self, const dc_store *store, dc_argument bl
 }
 
 static bool fills_at_once(const dc_case *test) {
-    return test->storage == DC_STORAGE_STATIC || test->storage >= DC_STORAGE_CLIENT;
+    return test->storage <= DC_STORAGE_DYNAMIC || test->storage >= DC_STORAGE_CLIENT;
+}
+
+static dc_argument usage(const dc_case *test) {
+    if (test->storage == DC_STORAGE_DYNAMIC || test->storage == DC_STORAGE_SUB_DATA) {
+        return DC_NAMED(GL_DYNAMIC_DRAW);
+    }
+    return fills_at_once(test) ? DC_NAMED(GL_STATIC_DRAW) : DC_NAMED(GL_STREAM_DRAW);
 }
 
 static void write_anew(dc_composer *self, dc_role role, dc_argument block, size_t size) {
@@ -95,7 +102,7 @@ static void write_anew(dc_composer *self, dc_role role, dc_argument block, size_
     }
     DC_CALL(script, BindBuffer, TARGET, store->object);
     if (fills_at_once(self->test)) {
-        DC_CALL(script, BufferData, TARGET, bytes, block, DC_NAMED(GL_STATIC_DRAW));
+        DC_CALL(script, BufferData, TARGET, bytes, block, usage(self->test));
         return;
     }
     if (persistent) {
@@ -103,7 +110,7 @@ static void write_anew(dc_composer *self, dc_role role, dc_argument block, size_
         DC_CALL(script, BufferStorage, TARGET, bytes, dc_number(0), PERSISTENT);
         DC_CALL(script, MapBufferRange, store->memory, TARGET, dc_number(0), bytes, PERSISTENT);
     } else {
-        DC_CALL(script, BufferData, TARGET, bytes, dc_number(0), DC_NAMED(GL_DYNAMIC_DRAW));
+        DC_CALL(script, BufferData, TARGET, bytes, dc_number(0), usage(self->test));
     }
     /* In two pieces, so that one does not start at 0. */
     write_range(self, store, block, size / 2, size);

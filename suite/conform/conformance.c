@@ -5,8 +5,6 @@
 #include "suite/conform/shrink.h"
 #include "suite/facts.h"
 
-#include <stdlib.h>
-
 enum {
     /* Neighbours use the same shaders and layouts, which then only one worker compiles. */
     BATCH = 32,
@@ -29,16 +27,11 @@ static void stop(void *context) {
     dc_tester_close(&((dc_conformance *)context)->tester);
 }
 
-static bool shrink(void *context, dc_case *test, dc_status status, dc_error *error) {
+static bool shrink(void *context, dc_case *test, dc_status status, bool *in_time, dc_error *error) {
     const dc_conformance *self = context;
-    return dc_shrink_on_driver(test, &(dc_shrinking){self->driver, status, self->deadline}, error);
-}
-
-static bool note_text(dc_report *report, dc_text *text, dc_error *error) {
-    char *note = dc_text_take(text, error);
-    const bool ok = note && dc_report_note(report, note, error);
-    free(note);
-    return ok;
+    *in_time = dc_clock() < self->deadline;
+    return !*in_time ||
+           dc_shrink_on_driver(test, &(dc_shrinking){self->driver, status, self->deadline}, error);
 }
 
 static bool note_skips(dc_report *report, dc_error *error) {
@@ -56,7 +49,7 @@ static bool note_skips(dc_report *report, dc_error *error) {
         dc_text text = {0};
         dc_text_print(&text, "%" JSON_INTEGER_FORMAT " skipped: %s",
                       json_integer_value(json_object_iter_value(at)), json_object_iter_key(at));
-        ok = note_text(report, &text, error);
+        ok = dc_report_note_text(report, &text, error);
     }
     json_decref(counts);
     return ok;

@@ -1,14 +1,20 @@
 /* A group grows from its simplest failure. What that still has after shrinking are the traits of
- * the fault. Each trait is widened as long as the cases that have them all mostly fail. */
+ * the fault. Each trait is widened as long as the cases that it lets in mostly fail. Failures that
+ * shrink to the same case are one group, which is described by what its members have in common. */
 #include "suite/conform/groups.h"
 
 #include "base/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-#define MOST_GROUPS 8U
+#define MOST_SHRUNK 24U
 /* Widening a trait may add a pass for every so many failures that it adds. */
 #define FAILURES_FOR_A_PASS 4U
+
+/* In the order of the bits of DC_TAKES_INDICES and its like. */
+static const char *const ENTRY_KINDS[] = {"indexed",       "range", "instanced", "base-vertex",
+                                          "base-instance", "multi", "indirect",  "count"};
 
 /* How a case's value must relate to the model's: from the strictest to the widest. */
 typedef enum likeness {
@@ -21,13 +27,16 @@ typedef enum likeness {
 typedef struct traits {
     dc_case model;
     likeness likenesses[DC_PARAMETER_COUNT];
+    uint32_t lacks; /* what the entry point does not take */
 } traits;
 
 typedef struct grouping {
     dc_report *report;
     const dc_case *cases;
     dc_case plain;
-    bool *grouped; /* for each result */
+    uint8_t *groups; /* for each result: from 1, or 0 for none yet */
+    dc_case models[MOST_SHRUNK];
+    uint8_t count;
 } grouping;
 
 typedef struct census {
@@ -60,12 +69,12 @@ static bool has_traits(const grouping *self, const traits *group, const dc_case 
             return false;
         }
     }
-    return true;
+    return !dc_case_takes(test, group->lacks);
 }
 
 static bool is_open_failure(const grouping *self, size_t i) {
     const dc_result *result = &self->report->results[i];
-    return !self->grouped[i] && !result->trouble && dc_status_fails(result->status) &&
+    return !self->groups[i] && !result->trouble && dc_status_fails(result->status) &&
            result->status != DC_STATUS_UNEXPECTED_IMPROVEMENT;
 }
 
@@ -131,6 +140,30 @@ static bool widen_one(const grouping *self, traits *group, size_t parameter) {
     return false;
 }
 
+static void narrow_to(const grouping *self, traits *group, const traits *narrower) {
+    const census now = count_with(self, group);
+    const census then = count_with(self, narrower);
+    if (now.failures > 1 && then.failures == now.failures && 2 * then.passes < now.passes) {
+        *group = *narrower;
+    }
+}
+
+/* A default is a trait too, if most of the passing cases lack it and no failure does. */
+static void narrow(const grouping *self, traits *group) {
+    for (size_t i = 0; i < DC_COUNT(ENTRY_KINDS); i++) {
+        traits narrower = *group;
+        narrower.lacks |= 1U << i;
+        narrow_to(self, group, &narrower);
+    }
+    for (size_t i = 0; i < DC_PARAMETER_COUNT; i++) {
+        if (group->likenesses[i] == ANY && group->model.values[i] == self->plain.values[i]) {
+            traits narrower = *group;
+            narrower.likenesses[i] = EQUAL;
+            narrow_to(self, group, &narrower);
+        }
+    }
+}
+
 static void widen(const grouping *self, traits *group) {
     for (bool widened = true; widened;) {
         widened = false;
@@ -140,13 +173,13 @@ static void widen(const grouping *self, traits *group) {
     }
 }
 
-static void print_entry_kind(dc_text *text, uint32_t takes) {
-    static const char *const kinds[] = {"indexed",       "range", "instanced", "base-vertex",
-                                        "base-instance", "multi", "indirect",  "count"};
+static void print_entry_kind(dc_text *text, const traits *group) {
+    const bool similar = group->likenesses[DC_NUMBER_OF(entry)] == SIMILAR;
+    const uint32_t takes = similar ? dc_entry_at(group->model.entry)->takes : 0;
     dc_text_print(text, "any");
-    for (size_t i = 0; i < DC_COUNT(kinds); i++) {
-        if (takes >> i & 1) {
-            dc_text_print(text, " %s", kinds[i]);
+    for (size_t i = 0; i < DC_COUNT(ENTRY_KINDS); i++) {
+        if ((takes | group->lacks) >> i & 1) {
+            dc_text_print(text, " %s%s", takes >> i & 1 ? "" : "non-", ENTRY_KINDS[i]);
         }
     }
     dc_text_print(text, " entry point");
@@ -157,8 +190,8 @@ static void print_trait(dc_text *text, const grouping *self, const traits *group
     const likeness how = group->likenesses[parameter];
     const int64_t model = group->model.values[parameter];
     const char *key = dc_parameter_at(parameter)->key;
-    if (how == SIMILAR && parameter == DC_NUMBER_OF(entry)) {
-        print_entry_kind(text, dc_entry_at(model)->takes);
+    if (parameter == DC_NUMBER_OF(entry) && (how == SIMILAR || group->lacks)) {
+        print_entry_kind(text, group);
     } else if (how == NOT_DEFAULT && parameter == DC_NUMBER_OF(restart)) {
         dc_text_print(text, "restart on");
     } else if (how == NOT_DEFAULT) {
@@ -178,7 +211,7 @@ static void print_group(dc_text *text, const grouping *self, const traits *group
                   count.failures);
     size_t printed = 0;
     for (size_t i = 0; i < DC_PARAMETER_COUNT; i++) {
-        if (group->likenesses[i] != ANY) {
+        if (group->likenesses[i] != ANY || (i == DC_NUMBER_OF(entry) && group->lacks)) {
             dc_text_print(text, printed++ ? ", " : " ");
             print_trait(text, self, group, i);
         }
@@ -187,9 +220,26 @@ static void print_group(dc_text *text, const grouping *self, const traits *group
                   count.passes, dc_plural(count.passes));
 }
 
-/* With nothing shrunk, the traits are the values that all the remaining failures share. */
-static traits common_traits(const grouping *self, size_t seed) {
-    traits group = traits_of(self, case_of(self, seed), case_of(self, seed));
+/* Adds the failures that are like the seed to the group of the case that it was shrunk to. */
+static void gather(grouping *self, size_t seed, const dc_case *model) {
+    traits group = traits_of(self, model, case_of(self, seed));
+    widen(self, &group);
+    uint8_t number = 0;
+    while (number < self->count && memcmp(&self->models[number], model, sizeof *model) != 0) {
+        number++;
+    }
+    self->models[number] = *model;
+    self->count = DC_MAX(self->count, (uint8_t)(number + 1));
+    for (size_t i = 0; i < self->report->count; i++) {
+        if (is_open_failure(self, i) && has_traits(self, &group, case_of(self, i))) {
+            self->groups[i] = (uint8_t)(number + 1);
+        }
+    }
+}
+
+/* Describes the failures that are in no group by what they share with the model. */
+static bool note_group(const grouping *self, const dc_case *model, bool shrunk, dc_error *error) {
+    traits group = traits_of(self, model, model);
     for (size_t i = 0; i < self->report->count; i++) {
         for (size_t j = 0; is_open_failure(self, i) && j < DC_PARAMETER_COUNT; j++) {
             while (!is_like(self, &group, j, case_of(self, i)->values[j])) {
@@ -197,42 +247,62 @@ static traits common_traits(const grouping *self, size_t seed) {
             }
         }
     }
-    return group;
-}
-
-static bool note_group(const grouping *self, const traits *group, bool shrunk, dc_error *error) {
+    narrow(self, &group);
     dc_text text = {0};
-    print_group(&text, self, group);
+    print_group(&text, self, &group);
     if (shrunk) {
         dc_text_print(&text, "\n    shrunk to ");
-        dc_case_print_name(&text, "minimal", &group->model);
+        dc_case_print_name(&text, "minimal", model);
     }
-    for (size_t i = 0; i < self->report->count; i++) {
-        self->grouped[i] |= has_traits(self, group, case_of(self, i));
+    return dc_report_note_text(self->report, &text, error);
+}
+
+/* One group at a time is opened again, and last the failures that were not shrunk. */
+static bool note_groups(grouping *self, dc_error *error) {
+    uint8_t *groups = self->groups;
+    self->groups = dc_allocate(self->report->count + 1, 1, error);
+    bool ok = self->groups != NULL;
+    for (uint8_t number = 0; ok && number <= self->count; number++) {
+        const bool shrunk = number < self->count;
+        for (size_t i = 0; i < self->report->count; i++) {
+            self->groups[i] = groups[i] != (shrunk ? number + 1 : 0);
+        }
+        const size_t seed = simplest_failure(self);
+        ok = seed == SIZE_MAX ||
+             note_group(self, shrunk ? &self->models[number] : case_of(self, seed), shrunk, error);
     }
-    char *note = dc_text_take(&text, error);
-    const bool ok = note && dc_report_note(self->report, note, error);
-    free(note);
+    free(groups);
     return ok;
 }
 
 bool dc_note_failure_groups(dc_report *report, const dc_case *cases, dc_case_shrinker *shrink,
                             void *context, dc_error *error) {
-    const grouping self = {report, cases, dc_case_default(),
-                           dc_allocate(report->count + 1, sizeof(bool), error)};
-    bool ok = self.grouped != NULL;
-    size_t seed;
-    for (uint32_t count = 0; ok && (seed = simplest_failure(&self)) != SIZE_MAX; count++) {
-        const bool shrinks = shrink && count < MOST_GROUPS;
-        traits group = common_traits(&self, seed);
-        if (shrinks) {
-            dc_case model = *case_of(&self, seed);
-            ok = shrink(context, &model, report->results[seed].status, error);
-            group = traits_of(&self, &model, case_of(&self, seed));
-            widen(&self, &group);
+    grouping self = {.report = report,
+                     .cases = cases,
+                     .plain = dc_case_default(),
+                     .groups = dc_allocate(report->count + 1, 1, error)};
+    bool ok = self.groups != NULL;
+    for (uint32_t shrunk = 0; ok && shrink && shrunk < MOST_SHRUNK; shrunk++) {
+        const size_t seed = simplest_failure(&self);
+        if (seed == SIZE_MAX) {
+            break;
         }
-        ok = ok && note_group(&self, &group, shrinks, error);
+        dc_case model = *case_of(&self, seed);
+        bool in_time = true;
+        ok = shrink(context, &model, report->results[seed].status, &in_time, error);
+        if (!in_time) {
+            break;
+        }
+        gather(&self, seed, &model);
     }
-    free(self.grouped);
+    ok = ok && note_groups(&self, error);
+    free(self.groups);
+    return ok;
+}
+
+bool dc_report_note_text(dc_report *report, dc_text *text, dc_error *error) {
+    char *note = dc_text_take(text, error);
+    const bool ok = note && dc_report_note(report, note, error);
+    free(note);
     return ok;
 }

@@ -5,11 +5,15 @@
 #include "suite/cases/case.h"
 #include "suite/report/report.h"
 
-/* Makes a case that fails with this status simpler. */
-typedef bool dc_case_shrinker(void *context, dc_case *test, dc_status status, dc_error *error);
+/* Makes a case that fails with this status simpler, unless no time is left for that. */
+typedef bool dc_case_shrinker(void *context, dc_case *test, dc_status status, bool *in_time,
+                              dc_error *error);
 
 /* Adds a note for each group. A result's index is its place in `cases`. `shrink` may be NULL. */
 bool dc_note_failure_groups(dc_report *report, const dc_case *cases, dc_case_shrinker *shrink,
                             void *context, dc_error *error);
+
+/* Ends the text. */
+bool dc_report_note_text(dc_report *report, dc_text *text, dc_error *error);
 
 #endif

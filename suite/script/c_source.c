@@ -131,7 +131,7 @@ static void print_prototypes(dc_text *text, const dc_script *script) {
                                         ['I'] = "int",
                                         ['B'] = "unsigned char",
                                         ['S'] = "ptrdiff_t",
-                                        ['P'] = "const void *"};
+                                        ['P'] = "void *"};
     bool printed[DC_CALL_COUNT] = {[DC_CALL_memcpy] = true};
     for (size_t i = 0; i < script->clean_up; i++) {
         const dc_call_id id = script->calls[i].id;

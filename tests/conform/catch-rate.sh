@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Plants each fault of planted/ in llvmpipe, and reports how many the suite catches.
+# Usage, from the project's root: tests/conform/catch-rate.sh [REGEX of faults]
+set -euo pipefail
+make -s -j"$(nproc)" all build/tests/conform/libplanted.so
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+# The driver's own bugs must not count as a catch.
+sed -n 's/^\([^#,]*\),.*/^\1$/p' baselines/llvmpipe.csv >"$work/skips"
+
+conform_with() {
+    scripts/with-driver.sh llvmpipe env PLANTED_FAULT="$1" \
+        DRAWCHECK_EGL_LIBRARY="$PWD/build/tests/conform/libplanted.so" build/drawcheck conform \
+        --skips "$work/skips" --fail-fast --no-shrink --out "$work/out" >"$work/log" 2>&1
+}
+
+conform_with none || { cat "$work/log" && echo "the suite fails with no fault planted" && exit 2; }
+
+planted=0 caught=0
+for fault in $(grep -oh 'planted("[^"]*' tests/conform/planted/*.c | cut -d'"' -f2 | sort -u | grep -E "${1:-.}"); do
+    planted=$((planted + 1))
+    conform_with "$fault" && status=0 || status=$?
+    if [ $status = 1 ]; then
+        caught=$((caught + 1))
+        echo "$fault: $(head -n1 "$work/out/failures.csv")"
+    else
+        echo "$fault: MISSED"
+    fi
+done
+echo "caught $caught of $planted planted faults ($((100 * caught / planted))%)"
+[ $caught = $planted ]

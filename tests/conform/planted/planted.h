@@ -1,0 +1,44 @@
+/* An EGL library that wraps the real one, and plants in its GL the fault that $PLANTED_FAULT names.
+ * Each `planted("name")` in this folder is one fault: catch-rate.sh finds them so. */
+#ifndef DC_TESTS_CONFORM_PLANTED_H
+#define DC_TESTS_CONFORM_PLANTED_H
+
+#define GL_GLEXT_PROTOTYPES 1
+#include <GL/gl.h>
+#include <GL/glext.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define LOCATIONS 16U
+
+typedef void (*function)(void);
+
+bool planted(const char *fault);
+function real_function(const char *name);
+
+#define REAL(name) ((__typeof__(gl##name) *)real_function("gl" #name))
+
+typedef struct wrapper {
+    const char *name; /* NULL ends a table */
+    function replacement;
+} wrapper;
+
+#define WRAPPER(name)                                                                              \
+    { "gl" #name, (function)(name) }
+
+extern const wrapper draw_wrappers[], state_wrappers[];
+
+static inline GLint attribute(GLuint location, GLenum name) {
+    GLint value = 0;
+    REAL(GetVertexAttribiv)(location, name, &value);
+    return value;
+}
+
+static inline GLuint divisor_at(GLuint location) {
+    return attribute(location, GL_VERTEX_ATTRIB_ARRAY_ENABLED)
+               ? (GLuint)attribute(location, GL_VERTEX_ATTRIB_ARRAY_DIVISOR)
+               : 0;
+}
+
+#endif

@@ -1,0 +1,87 @@
+/* `drawcheck conform` on llvmpipe, as it is and with a fault planted in it. */
+#include "base/memory.h"
+#include "tests/support/testing.h"
+
+#define CONFORM "scripts/with-driver.sh llvmpipe $DRAWCHECK conform --out $T/out "
+#define PLANTING(fault)                                                                            \
+    "scripts/with-driver.sh llvmpipe env PLANTED_FAULT=" fault                                     \
+    " DRAWCHECK_EGL_LIBRARY=$(dirname $DRAWCHECK)/tests/conform/libplanted.so "                    \
+    "$DRAWCHECK conform --out $T/out "
+
+TEST(a_sound_driver_passes_and_its_limits_are_recorded) {
+    const shell_result result = shell(CONFORM "--filter '^entry.core.*[.]lines[.]' --json");
+    assert_int_equal(result.status, 0);
+    assert_contains(result.out, "GL_MAX_VERTEX_ATTRIBS");
+    assert_string_equal(shell("grep -c ,Pass, $T/out/results.csv").out, "20\n");
+}
+
+TEST(a_missing_feature_is_named_and_only_skips_is_no_success) {
+    const shell_result result =
+        shell("scripts/with-driver.sh softpipe $DRAWCHECK conform --out $T/out "
+              "a.core.multi-arrays.points.builtin=gl_DrawID");
+    assert_int_equal(result.status, 2);
+    assert_contains(result.out, "1 skipped: the driver lacks shader draw parameters");
+}
+
+TEST(failures_are_grouped_and_shrunk_to_the_boundary) {
+    const shell_result result =
+        shell(PLANTING("odd-count-above-256-draws-nothing") "--filter "
+                                                            "'^instances.core.(arrays|elements)-"
+                                                            "instanced[.].*=(3|301|511)$'");
+    assert_int_equal(result.status, 1);
+    assert_contains(result.out, "instance 0, primitive 0 at 0,");
+    assert_contains(result.out,
+                    "4 failures, which all have any instanced entry point, instances>=257");
+    assert_contains(result.out,
+                    "shrunk to minimal.core.arrays-instanced.triangles.instances=257\n");
+}
+
+TEST(a_crash_costs_one_case_and_is_shrunk_too) {
+    const shell_result result =
+        shell(PLANTING("count-0-crashes") "a.es3.elements-instanced.points.instances=0.index=u8 "
+                                          "b.core.arrays.points");
+    assert_int_equal(result.status, 1);
+    assert_contains(result.out, "2 cases: 1 Pass, 1 Crash");
+    assert_contains(result.out, "shrunk to minimal.core.arrays-instanced.triangles.instances=0\n");
+}
+
+TEST(a_repro_agrees_with_the_suite) {
+    static const struct {
+        const char *name;
+        int status;
+    } cases[] = {
+        {"a.es3.elements-instanced.lines.instances=3.storage=client.sequence=rewrite.between=frame",
+         0},
+        {"a.core.multi-elements.triangles.parts=2.binding=multi.storage=mapped", 0},
+        {"a.core.multi-elements.triangles.parts=2.restart=fixed.builtin=gl_DrawID", 1},
+    };
+    for (size_t i = 0; i < DC_COUNT(cases); i++) {
+        const shell_result built = shell(CONFORM "--repro %s && cc -Wall -Wextra -Werror "
+                                                 "$T/out/repro.c -lEGL -o $T/repro",
+                                         cases[i].name);
+        require(built.status == 0, "%s", built.err);
+        const int suite_status = shell(CONFORM "--no-shrink %s", cases[i].name).status;
+        assert_int_equal(shell("scripts/with-driver.sh llvmpipe $T/repro").status, suite_status);
+        /* A later Mesa may have mended its bug. */
+        assert_true(suite_status <= cases[i].status);
+    }
+}
+
+TEST(a_repro_replaces_no_file_of_the_user) {
+    const shell_result result = shell("mkdir -p $T/out && echo mine >$T/out/repro.c && " CONFORM
+                                      "--repro a.core.arrays.points");
+    assert_int_equal(result.status, 2);
+    assert_string_equal(shell("cat $T/out/repro.c && rm $T/out/repro.c").out, "mine\n");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_sound_driver_passes_and_its_limits_are_recorded),
+        cmocka_unit_test(a_missing_feature_is_named_and_only_skips_is_no_success),
+        cmocka_unit_test(failures_are_grouped_and_shrunk_to_the_boundary),
+        cmocka_unit_test(a_crash_costs_one_case_and_is_shrunk_too),
+        cmocka_unit_test(a_repro_agrees_with_the_suite),
+        cmocka_unit_test(a_repro_replaces_no_file_of_the_user),
+    };
+    return cmocka_run_group_tests(tests, scratch_create, scratch_remove);
+}
