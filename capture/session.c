@@ -66,8 +66,13 @@ static bool take_frame(void *context, dc_frame *frame, dc_error *error) {
 void dc_session_start(dc_session *session, const dc_session_options *options) {
     *session = (dc_session){
         .options = options,
-        .sink = {take_frame, session, options->golden != NULL, options->save != NULL},
-        .log = {&session->sink, options->allowed, options->allowed_count},
+        .sink = {.take_frame = take_frame,
+                 .context = session,
+                 .wants_summaries = options->golden != NULL,
+                 .wants_positions = options->save != NULL},
+        .log = {.sink = &session->sink,
+                .allowed = options->allowed,
+                .allowed_count = options->allowed_count},
         .analysis = {.log = &session->log},
         .notes = json_array(),
     };

@@ -24,6 +24,7 @@ static bool mark_unstable(void *context, const dc_change *change, dc_error *erro
     (void)error;
     if (!found->changes++) {
         found->first = dc_change_site(change);
+        found->first.instance = DC_ALL;
         found->first.caller = call ? call->caller : DC_NO_CALLER;
     }
     found->structural |= !call || !change->actual;
@@ -37,15 +38,16 @@ static bool mark_unstable(void *context, const dc_change *change, dc_error *erro
 static bool run_again(dc_session *session, const dc_launch *first, instability *found,
                       dc_error *error) {
     dc_geometry second = {.frame_limit = first->frames};
-    dc_sink sink = {take_geometry, &second, .wants_summaries = true};
+    dc_sink sink = {.take_frame = take_geometry, .context = &second, .wants_summaries = true};
     dc_launch launch = *first;
     launch.output = DC_OUTPUT_DROPPED;
     dc_error outcome;
     bool ok = dc_launch_run(&launch, &sink, &outcome, error) &&
               (!outcome.message[0] || dc_fail(error, "in its second run, %s", outcome.message));
     dc_geometry_sort(&second);
-    ok = ok && dc_geometry_match(&session->geometry, &second,
-                                 &(dc_match){mark_unstable, found, 0, 0, 0}, error);
+    ok =
+        ok && dc_geometry_match(&session->geometry, &second,
+                                &(dc_match){.take_change = mark_unstable, .context = found}, error);
     dc_geometry_free(&second);
     dc_sink_free(&sink);
     return ok;
@@ -92,7 +94,7 @@ static bool update(dc_session *session, const dc_launch *launch, dc_error *error
 
 static bool compare(dc_session *session, const dc_launch *launch, dc_error *error) {
     const size_t findings = json_array_size(session->log.findings);
-    dc_match match = {dc_log_change, &session->log, 0, 0, 0};
+    dc_match match = {.take_change = dc_log_change, .context = &session->log};
     if (!dc_geometry_match(&session->golden, &session->geometry, &match, error) ||
         !note_coverage(session, "Compared with the golden", match.compared_calls,
                        match.skipped_calls, error) ||

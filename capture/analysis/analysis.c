@@ -50,17 +50,34 @@ static bool fits_shader(const dc_finding *finding, const dc_frame *frame, const 
     static const char *const about_values[] = {"matrix-not-finite", "matrix-singular",
                                                "mixed-handedness", "first-transform-repeated",
                                                NULL};
-    static const char *const about_placement[] = {"first-transform-repeated", NULL};
     const uint32_t applied = roles->matrix_use ? roles->matrix_use->applied : 0;
     if (!strcmp(finding->id, "matrix-transposed")) {
         return applied == DC_APPLIED_TO_COLUMNS;
+    }
+    /* With no indices, a stray vertex is legal and harmless. */
+    if (!strcmp(finding->id, "incomplete-triangle")) {
+        return frame->draws[finding->place.draw].elements != NULL;
     }
     if (has_id(finding, about_values) && !applied) {
         return false;
     }
     const dc_draw_view view = dc_view_draw(frame, finding->place.draw);
-    return !has_id(finding, about_placement) || roles->matrix_from_store ||
+    return strcmp(finding->id, "first-transform-repeated") != 0 || roles->matrix_from_store ||
            !dc_view_has_other_motion(&view, &roles->columns[DC_SLOT_MATRIX], 4);
+}
+
+/* A fetch out of range adds nothing once its cause has been named in the same draw. */
+static bool is_symptom(const dc_findings *findings, const dc_finding *finding) {
+    static const char *const symptoms[] = {"vertex-out-of-range", "index-out-of-range",
+                                           "incomplete-triangle", NULL};
+    for (size_t i = 0; has_id(finding, symptoms) && i < findings->count; i++) {
+        const dc_finding *other = &findings->items[i];
+        if (other->place.draw == finding->place.draw && other->slot == DC_SLOT_COUNT &&
+            !has_id(other, symptoms)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* GL state can tell the cause of what lint saw, or what lint was not told. */
@@ -104,7 +121,7 @@ static bool run_lint(dc_analysis *analysis, const dc_frame *frame, const dc_fram
     for (size_t i = 0; ok && i < findings.count; i++) {
         dc_finding *finding = &findings.items[i];
         const uint32_t draw = finding->place.draw;
-        if (draw == DC_ALL || explained[draw] ||
+        if (draw == DC_ALL || explained[draw] || is_symptom(&findings, finding) ||
             !fits_shader(finding, frame, &mapped->roles[draw])) {
             continue;
         }

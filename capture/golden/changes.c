@@ -101,6 +101,12 @@ static const char *describe(const dc_change *change, dc_text *text) {
                       dc_count(new->instance_count).text, dc_plural(new->instance_count),
                       dc_count(old->instance_count).text);
         return "instance-count";
+    case DC_CHANGE_DIVISOR_SET:
+        dc_text_print(text, "has a divisor on \"%s\"; the golden has none", change->input);
+        return "divisor-leaked";
+    case DC_CHANGE_DIVISOR_LOST:
+        dc_text_print(text, "has no divisor on \"%s\"; the golden has one", change->input);
+        return "divisor-missing";
     case DC_CHANGE_STATE:
         return describe_state(change, text);
     default:

@@ -27,8 +27,32 @@ static dc_geometry_frame *frame_for(dc_geometry *geometry, const dc_frame *frame
     return &geometry->frames[geometry->frame_count++];
 }
 
+/* Goldens depend on this staying as it is. */
+static uint32_t input_bit(const char *name) {
+    uint32_t hash = 0;
+    for (; *name; name++) {
+        hash = (hash + (uint8_t)*name) * 0x9e3779b1U;
+    }
+    return hash >> 27;
+}
+
+/* A call with only its inputs filled in. */
+static dc_geometry_call note_inputs(dc_geometry *geometry, const dc_frame *frame, uint32_t index) {
+    const dc_draw_view view = dc_view_draw(frame, index);
+    dc_geometry_call call = {0};
+    for (uint32_t column = 0; column < view.column_count; column++) {
+        const uint32_t bit = input_bit(dc_view_name(&view, column));
+        if (dc_view_is_fed(&view, column)) {
+            *(dc_view_is_per_instance(&view, column) ? &call.per_instance_inputs
+                                                     : &call.per_vertex_inputs) |= 1U << bit;
+            memcpy(geometry->input_names[bit], dc_view_name(&view, column), DC_RECORD_NAME);
+        }
+    }
+    return call;
+}
+
 static bool add_call(dc_geometry_body *body, const dc_frame *frame, dc_place place,
-                     dc_error *error) {
+                     const dc_geometry_call *inputs, dc_error *error) {
     const dc_site site = dc_site_in(frame, place);
     const dc_frame_call *seen = &frame->calls[site.call - frame->earlier_calls];
     const dc_record_draw *record = &seen->record;
@@ -41,6 +65,8 @@ static bool add_call(dc_geometry_body *body, const dc_frame *frame, dc_place pla
         .instance_count = record->instance_count,
         .state = record->state & ~(uint32_t)DC_STATE_RESTART,
         .standing = shaded ? DC_CALL_SHADED : DC_CALL_UNSHADED,
+        .per_vertex_inputs = inputs->per_vertex_inputs,
+        .per_instance_inputs = inputs->per_instance_inputs,
         .caller = site.caller,
         .width = record->width,
         .height = record->height,
@@ -78,8 +104,9 @@ bool dc_geometry_add(dc_geometry *geometry, dc_frame *frame, dc_error *error) {
     }
     dc_geometry_body *body = &geometry->bodies[stored->body];
     for (uint32_t draw = 0; draw < frame->draw_count; draw++) {
+        const dc_geometry_call inputs = note_inputs(geometry, frame, draw);
         for (uint32_t part = 0; part < frame->draws[draw].call_count; part++) {
-            if (!add_call(body, frame, (dc_place){draw, part, DC_ALL}, error)) {
+            if (!add_call(body, frame, (dc_place){draw, part, DC_ALL}, &inputs, error)) {
                 return false;
             }
         }

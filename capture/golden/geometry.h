@@ -17,12 +17,16 @@ typedef struct dc_geometry_call {
     /* Stored, in this order. */
     uint32_t draw, part; /* the part is DC_ALL in a draw of one call */
     uint32_t mode, count, instance_count, state, standing;
+    /* A bit, chosen by its name, for each input that is fed so. Drivers differ in which unused
+     * inputs they keep, so only a bit that moves from one set to the other is a change. */
+    uint32_t per_vertex_inputs, per_instance_inputs;
 
     uint32_t caller, width, height; /* only in a live run */
     size_t first_summary;
 } dc_geometry_call;
 
-#define DC_STORED_CALL_FIELDS 7
+#define DC_STORED_CALL_FIELDS 9
+#define DC_INPUT_BITS 32
 
 /* Frames that are the same share one. */
 typedef struct dc_geometry_body {
@@ -44,7 +48,8 @@ typedef struct dc_geometry {
     dc_geometry_frame *frames;
     dc_geometry_body *bodies;
     size_t frame_count, body_count, frame_capacity, body_capacity;
-    size_t summary_count; /* in all bodies */
+    size_t summary_count;                            /* in all bodies */
+    char input_names[DC_INPUT_BITS][DC_RECORD_NAME]; /* of each bit; only in a live run */
 } dc_geometry;
 
 /* Takes the frame's screenshot, while there is room for it. */

@@ -10,6 +10,7 @@ typedef struct pairing {
     const dc_geometry_body *actual;
     uint32_t frame;
     dc_match *match;
+    const dc_geometry *names;
 } pairing;
 
 static bool values_agree(const dc_summary *expected, const dc_summary *actual, uint32_t first,
@@ -99,6 +100,23 @@ static bool emit(const pairing *work, dc_change *change, dc_change_kind kind, dc
     return work->match->take_change(work->match->context, change, error);
 }
 
+/* A divisor on a colour moves nothing, and so is compared on its own. */
+static bool compare_divisors(const pairing *work, dc_change *pair, dc_error *error) {
+    const dc_geometry_call *old = pair->expected, *new = pair->actual;
+    const uint32_t changed = (old->per_vertex_inputs ^ new->per_vertex_inputs) &
+                             (old->per_instance_inputs ^ new->per_instance_inputs) &
+                             (new->per_vertex_inputs ^ new->per_instance_inputs);
+    if (!changed) {
+        return true;
+    }
+    const int bit = __builtin_ctz(changed);
+    pair->input = work->names->input_names[bit];
+    return emit(work, pair,
+                new->per_instance_inputs >> bit & 1 ? DC_CHANGE_DIVISOR_SET
+                                                    : DC_CHANGE_DIVISOR_LOST,
+                error);
+}
+
 static bool compare_calls(const pairing *work, dc_change *pair, dc_error *error) {
     const bool comparable = both_shaded(pair);
     work->match->compared_calls += comparable;
@@ -107,6 +125,9 @@ static bool compare_calls(const pairing *work, dc_change *pair, dc_error *error)
         return true;
     }
     if (pair->expected->state != pair->actual->state && !emit(work, pair, DC_CHANGE_STATE, error)) {
+        return false;
+    }
+    if (!compare_divisors(work, pair, error)) {
         return false;
     }
     if (!same_primitives(pair)) {
@@ -176,7 +197,7 @@ bool dc_geometry_match(dc_geometry *expected, const dc_geometry *actual, dc_matc
         j += order >= 0;
         if (order == 0) {
             const pairing work = {&expected->bodies[old->body], &actual->bodies[new->body],
-                                  new->number, match};
+                                  new->number, match, actual};
             ok = compare_bodies(&work, error);
         } else if (order > 0 && new &&is_past(expected, new)) {
             match->frames_past_golden++;

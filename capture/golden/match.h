@@ -14,6 +14,8 @@ typedef enum dc_change_kind {
     DC_CHANGE_PRIMITIVES, /* the mode or the count */
     DC_CHANGE_INSTANCE_COUNT,
     DC_CHANGE_STATE,
+    DC_CHANGE_DIVISOR_SET,
+    DC_CHANGE_DIVISOR_LOST,
     DC_CHANGE_POSITIONS
 } dc_change_kind;
 
@@ -23,6 +25,7 @@ typedef struct dc_change {
     uint32_t call;  /* in the frame of `actual`, or else of `expected` */
     dc_geometry_call *expected;
     const dc_geometry_call *actual; /* either may be NULL */
+    const char *input;              /* whose divisor changed */
     /* Of positions: */
     uint32_t instance_count, instances[DC_LISTED_INSTANCES]; /* the first so many are listed */
     bool moved;    /* the first one's centre did; otherwise only its shape or vertex order */

@@ -179,9 +179,13 @@ static void *stand_in_for(const dc_hook *hook, void *target) {
 
 void dc_on_get_proc_address(dc_call *call) {
     const dc_hook *hook = call->result ? hook_named((const char *)call->arguments[0]) : NULL;
-    if (hook) {
-        call->result = (dc_word)stand_in_for(hook, (void *)call->result);
+    if (!hook) {
+        return;
     }
+    /* A library that takes the address of its own exported function gets ours. */
+    void *target = (void *)call->result;
+    void *theirs = is_ours(target) ? dc_symbol_near(call->target, hook->name) : NULL;
+    call->result = (dc_word)stand_in_for(hook, theirs ? theirs : target);
 }
 
 __attribute__((noinline)) static void *look_up_hooked(void *handle, const dc_hook *hook,

@@ -50,6 +50,13 @@ static bool renew(dc_buffer_copy *buffer, size_t kept, dc_error *error) {
     return true;
 }
 
+/* Whether the write changes any byte that was written before. */
+static bool changes(const dc_contents *old, dc_span written, const uint8_t *bytes) {
+    const dc_span both = dc_span_intersect(written, (dc_span){0, (int64_t)old->bytes.size});
+    return !dc_span_is_empty(both) &&
+           memcmp(old->bytes.data + both.first, bytes, (size_t)(both.end - both.first)) != 0;
+}
+
 bool dc_buffer_copy_write(dc_buffer_copy *buffer, const dc_record_buffer *record,
                           const uint8_t *bytes, size_t size, uint64_t revision, dc_error *error) {
     if (record->offset > DC_MAX_FILE_BYTES || record->offset + size > DC_MAX_FILE_BYTES) {
@@ -57,17 +64,22 @@ bool dc_buffer_copy_write(dc_buffer_copy *buffer, const dc_record_buffer *record
     }
     dc_contents *old = buffer->contents;
     const dc_span written = {(int64_t)record->offset, (int64_t)(record->offset + size)};
+    const bool continues = old && !record->fresh;
+    const bool overwrites = continues && changes(old, written, bytes);
+    if (continues && !overwrites && (size_t)written.end <= old->bytes.size) {
+        return true;
+    }
+    /* Client memory that has changed may be another array altogether, of another length. */
+    const bool fresh = !continues || (overwrites && !record->size);
     bool ok = true;
-    if (old && record->fresh && record->size && old->holders == 1) {
+    if (fresh && old && record->size && old->holders == 1) {
         /* A buffer that is refilled each frame keeps its memory. */
         old->bytes.size = 0;
         memset(old->bytes.data, 0, DC_BYTES_PADDING);
-    } else if (!old || record->fresh) {
+    } else if (fresh) {
         ok = renew(buffer, 0, error);
-    } else if ((size_t)written.end <= old->bytes.size &&
-               !memcmp(old->bytes.data + written.first, bytes, size)) {
-        return true;
-    } else if (old->holders > 1 && !dc_span_is_empty(dc_span_intersect(written, old->fetched))) {
+    } else if (overwrites && old->holders > 1 &&
+               !dc_span_is_empty(dc_span_intersect(written, old->fetched))) {
         buffer->streamed = true;
         ok = renew(buffer, old->bytes.size, error);
     }

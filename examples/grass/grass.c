@@ -71,26 +71,18 @@ static void upload_vertices(const grass *state) {
 
 static void upload_indices(grass *state) {
     const meadow *field = &state->field;
-    if (!makes(INDEX_OVERFLOW) && !makes(RESTART_COLLISION)) {
+    if (!makes(INDEX_OVERFLOW)) {
         upload(GL_ELEMENT_ARRAY_BUFFER, field->indices,
                (size_t)field->index_count * sizeof(uint16_t));
         state->index_size = makes(INDEX_TYPE) ? sizeof(uint32_t) : sizeof(uint16_t);
         return;
     }
-    /* Bytes hold each part's own indices, 255 among them, but not those of the whole tuft. */
     uint8_t bytes[MOST_INDICES];
-    for (const part *piece = field->parts; piece < field->parts + PART_COUNT; piece++) {
-        for (int i = piece->first_index; i < piece->first_index + piece->index_count; i++) {
-            bytes[i] =
-                (uint8_t)(field->indices[i] + (makes(INDEX_OVERFLOW) ? piece->base_vertex : 0));
-        }
+    for (int i = 0; i < field->index_count; i++) {
+        bytes[i] = (uint8_t)field->indices[i];
     }
     upload(GL_ELEMENT_ARRAY_BUFFER, bytes, (size_t)field->index_count);
     state->index_size = sizeof(uint8_t);
-    if (makes(RESTART_COLLISION)) {
-        glEnable(GL_PRIMITIVE_RESTART);
-        glPrimitiveRestartIndex(UINT8_MAX);
-    }
 }
 
 static void upload_tufts(const grass *state) {
@@ -151,8 +143,8 @@ static void draw_part(const grass *state, const part *piece, int first_tuft, int
     const int offset = makes(FIRST_INDEX_MISSING)        ? 0
                        : makes(INDEX_OFFSET_IN_ELEMENTS) ? piece->first_index
                                                          : piece->first_index * state->index_size;
-    const int base_vertex = makes(BASE_VERTEX_MISSING) || makes(INDEX_OVERFLOW) ? 0
-                            : makes(BASE_VERTEX_WRONG)                          ? piece->first_index
+    const int base_vertex = makes(BASE_VERTEX_MISSING) ? 0
+                            : makes(BASE_VERTEX_WRONG) ? piece->first_index
                                                        : piece->base_vertex;
     glUniformMatrix4fv(glGetUniformLocation(state->program, "u_part"), 1, GL_FALSE,
                        makes(PART_TRANSFORM_MISSING) ? identity.m : piece->transform.m);
@@ -167,6 +159,10 @@ void grass_draw(const grass *state, int frame) {
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     if (!makes(DEPTH_TEST_OFF)) {
         glEnable(GL_DEPTH_TEST);
+    }
+    if (makes(RESTART_COLLISION)) {
+        glEnable(GL_PRIMITIVE_RESTART);
+        glPrimitiveRestartIndex(UINT8_MAX);
     }
     glEnable(GL_CULL_FACE);
     glFrontFace(makes(WINDING_REVERSED) ? GL_CW : GL_CCW);

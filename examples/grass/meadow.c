@@ -5,7 +5,7 @@
 #define TURN 6.2831853F
 
 enum {
-    BLADES = 32,
+    BLADES = 36,
     BLADE_ROWS = 4,
     STALK_SIDES = 5,
     PETAL_CORNERS = 14
@@ -71,7 +71,7 @@ static void add_flower(meadow *field) {
 }
 
 void meadow_grow(meadow *field) {
-    static void (*const builders[PART_COUNT])(meadow *) = {add_blades, add_stalk, add_flower};
+    static void (*const builders[PART_COUNT])(meadow *) = {add_stalk, add_flower, add_blades};
     *field = (meadow){0};
     for (int i = 0; i < PART_COUNT; i++) {
         const int first_index = field->index_count, base_vertex = field->vertex_count;
@@ -79,7 +79,7 @@ void meadow_grow(meadow *field) {
         field->parts[i] = (part){first_index, field->index_count - first_index, base_vertex,
                                  field->vertex_count - base_vertex, identity};
     }
-    field->parts[2].transform.m[13] = 0.9F; /* the flower sits on the stalk */
+    field->parts[1].transform.m[13] = 0.9F; /* the flower sits on the stalk */
 
     uint32_t seed = 7;
     for (int i = 0; i < TUFT_COUNT; i++) {

@@ -29,7 +29,7 @@ typedef struct meadow {
     vertex vertices[MOST_VERTICES];
     uint16_t indices[MOST_INDICES];
     int vertex_count, index_count;
-    part parts[PART_COUNT]; /* blades, stalk and flower */
+    part parts[PART_COUNT]; /* stalk, flower and blades */
     matrix tufts[TUFT_COUNT];
 } meadow;
 

@@ -104,11 +104,16 @@ void set_up_matrix_attribute(bool transposed) {
 }
 
 static void print_outcome(void) {
-    static const GLenum names[] = {
-        GL_CURRENT_PROGRAM,      GL_ARRAY_BUFFER_BINDING,      GL_ELEMENT_ARRAY_BUFFER_BINDING,
-        GL_VERTEX_ARRAY_BINDING, GL_COPY_WRITE_BUFFER_BINDING, GL_TRANSFORM_FEEDBACK_BUFFER_BINDING,
-        GL_RASTERIZER_DISCARD,   GL_READ_FRAMEBUFFER_BINDING,  GL_PACK_ALIGNMENT,
-        GL_ACTIVE_TEXTURE,       GL_PIXEL_PACK_BUFFER_BINDING};
+    static const GLenum names[] = {GL_ARRAY_BUFFER_BINDING,
+                                   GL_ELEMENT_ARRAY_BUFFER_BINDING,
+                                   GL_VERTEX_ARRAY_BINDING,
+                                   GL_COPY_WRITE_BUFFER_BINDING,
+                                   GL_TRANSFORM_FEEDBACK_BUFFER_BINDING,
+                                   GL_RASTERIZER_DISCARD,
+                                   GL_READ_FRAMEBUFFER_BINDING,
+                                   GL_PACK_ALIGNMENT,
+                                   GL_ACTIVE_TEXTURE,
+                                   GL_PIXEL_PACK_BUFFER_BINDING};
     static uint8_t pixels[SIDE * SIDE * 4];
     glReadPixels(0, 0, SIDE, SIDE, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
     uint32_t hash = 0;
@@ -121,7 +126,13 @@ static void print_outcome(void) {
         glGetIntegerv(names[i], &value);
         printf(" %d", value);
     }
-    putchar('\n');
+    /* Names may differ when the program is watched; ours have no shaders attached. */
+    GLint program = 0, shaders = -1;
+    glGetIntegerv(GL_CURRENT_PROGRAM, &program);
+    if (program) {
+        glGetProgramiv((GLuint)program, GL_ATTACHED_SHADERS, &shaders);
+    }
+    printf(" %d\n", shaders);
 }
 
 int main(int argc, char **argv) {

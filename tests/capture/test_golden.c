@@ -1,0 +1,108 @@
+#include "base/png.h"
+#include "tests/capture/running.h"
+
+/* Written by version 1 of the format, on llvmpipe. Every later release must read it. */
+#define STORED "--golden tests/capture/grass-golden "
+
+TEST(the_stored_golden_holds_on_two_drivers) {
+    assert_status(shell(RUN STORED "-- " GRASS), 0);
+    const shell_result result =
+        shell("scripts/with-driver.sh softpipe $DRAWCHECK run --out $T/out " STORED "-- " GRASS);
+    assert_status(result, 0);
+    assert_contains(result.out, "the positions of 6 calls");
+}
+
+TEST(one_moved_instance_is_named_and_no_other) {
+    const shell_result result = shell(RUN STORED "-- " GRASS " --mistake instance-moved");
+    assert_status(result, 1);
+    assert_contains(result.out, "frame 0, draw 0, part 0: instance 123 moved by ");
+    assert_contains(result.out, "3 findings");
+    assert_null(strstr(result.out, "more differ"));
+}
+
+TEST(a_divisor_that_moves_nothing_differs_from_the_golden) {
+    const shell_result result = shell(RUN STORED "-- " GRASS " --mistake divisor-leaked");
+    assert_status(result, 1);
+    assert_contains(result.out, "has a divisor on \"a_color\"; the golden has none");
+}
+
+TEST(update_writes_a_golden_that_passes) {
+    shell_result result = shell(RUN "--golden $T/new -- " WAYS " indirect");
+    assert_status(result, 2);
+    assert_contains(result.err, "--update");
+    assert_status(shell(RUN "--golden $T/new --update -- " WAYS " indirect"), 0);
+    assert_status(
+        shell("test -s $T/new/screenshot-0.png && " RUN "--golden $T/new -- " WAYS " indirect"), 0);
+    assert_status(shell(RUN "--golden $T/new -- " WAYS " matrix"), 1);
+}
+
+TEST(a_program_that_differs_between_runs_gets_no_golden_unless_allowed) {
+    shell_result result = shell(RUN "--golden $T/random --update -- " WAYS " moves-at-random");
+    assert_status(result, 2);
+    assert_contains(result.out, "nondeterministic: frame 0, draw 1, part 0");
+    assert_status(shell("test -e $T/random"), 1);
+    assert_status(shell(RUN "--golden $T/random --update --allow nondeterministic -- " WAYS
+                            " moves-at-random"),
+                  0);
+    result = shell(RUN "--golden $T/random -- " WAYS " moves-at-random");
+    assert_status(result, 0);
+    assert_contains(result.out, "1 more could not be checked");
+}
+
+TEST(a_draw_that_cannot_be_shaded_twice_is_said_to_be_unchecked) {
+    const shell_result result =
+        shell(RUN "--golden $T/writes --update -- " WAYS " writes-from-its-shader");
+    assert_status(result, 0);
+    assert_contains(result.out, "could not be checked: its vertex shader writes to memory");
+}
+
+static size_t count_coverage_differences(void) {
+    dc_error error;
+    dc_image reference, screenshot;
+    assert_ok(dc_png_read(scratch_path("saved/frame.png"), &reference, &error));
+    assert_ok(dc_png_read(scratch_path("saved/screenshot.png"), &screenshot, &error));
+    size_t differences = 0, covered = 0;
+    for (size_t i = 0; i < dc_image_area(&reference); i++) {
+        const uint8_t *ours = reference.pixels + 4 * i, *theirs = screenshot.pixels + 4 * i;
+        covered += ours[0] != 0;
+        differences += (ours[0] != 0) != ((theirs[0] | theirs[1] | theirs[2]) != 0);
+    }
+    dc_image_free(&reference);
+    dc_image_free(&screenshot);
+    assert_true(covered > 100);
+    return differences;
+}
+
+TEST(a_saved_frame_covers_the_programs_pixels_however_it_passes_instances) {
+    static const char *const ways[] = {"matrix", "row-vectors", "offset-vector", "block-size",
+                                       "indirect"};
+    for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
+        assert_status(shell(RUN "--save $T/saved -- " WAYS
+                                " %s && $DRAWCHECK lint $T/saved/frame.json",
+                            ways[i]),
+                      0);
+        assert_in_range(count_coverage_differences(), 0, 3);
+    }
+}
+
+TEST(a_saved_frame_keeps_the_bug) {
+    assert_status(shell(RUN "--frames 1 --save $T/bug -- " GRASS " --mistake base-vertex-missing"),
+                  1);
+    const shell_result result = shell("$DRAWCHECK lint $T/bug/frame.json");
+    assert_status(result, 1);
+    assert_contains(result.out, "base-vertex-missing");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_stored_golden_holds_on_two_drivers),
+        cmocka_unit_test(one_moved_instance_is_named_and_no_other),
+        cmocka_unit_test(a_divisor_that_moves_nothing_differs_from_the_golden),
+        cmocka_unit_test(update_writes_a_golden_that_passes),
+        cmocka_unit_test(a_program_that_differs_between_runs_gets_no_golden_unless_allowed),
+        cmocka_unit_test(a_draw_that_cannot_be_shaded_twice_is_said_to_be_unchecked),
+        cmocka_unit_test(a_saved_frame_covers_the_programs_pixels_however_it_passes_instances),
+        cmocka_unit_test(a_saved_frame_keeps_the_bug),
+    };
+    return cmocka_run_group_tests(tests, scratch_create, scratch_remove);
+}
