@@ -10,6 +10,13 @@ uint32_t dc_gl_framebuffer_limit(const dc_gl *gl) {
     return (uint32_t)DC_MIN(DC_MIN(viewport[0], viewport[1]), DC_MIN(texture, renderbuffer));
 }
 
+bool dc_gl_framebuffer_fits(const dc_gl *gl, uint32_t width, uint32_t height, dc_error *error) {
+    const uint32_t limit = dc_gl_framebuffer_limit(gl);
+    return (width <= limit && height <= limit) ||
+           dc_fail(error, "the image is %ux%u, and this driver draws at most %ux%u", width, height,
+                   limit, limit);
+}
+
 static void delete_objects(const dc_gl *gl, dc_gl_framebuffer *framebuffer) {
     gl->DeleteFramebuffers(1, &framebuffer->object);
     gl->DeleteTextures(1, &framebuffer->color);
@@ -43,10 +50,8 @@ static void create_objects(const dc_gl *gl, dc_gl_framebuffer *framebuffer, GLsi
 
 static bool resize(const dc_gl *gl, dc_gl_framebuffer *framebuffer, uint32_t width, uint32_t height,
                    dc_error *error) {
-    const uint32_t limit = dc_gl_framebuffer_limit(gl);
-    if (width > limit || height > limit) {
-        return dc_fail(error, "the image is %ux%u, and this driver draws at most %ux%u", width,
-                       height, limit, limit);
+    if (!dc_gl_framebuffer_fits(gl, width, height, error)) {
+        return false;
     }
     delete_objects(gl, framebuffer);
     create_objects(gl, framebuffer, (GLsizei)width, (GLsizei)height);

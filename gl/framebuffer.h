@@ -6,6 +6,7 @@
 
 /* The longest side that the current context can draw. */
 uint32_t dc_gl_framebuffer_limit(const dc_gl *gl);
+bool dc_gl_framebuffer_fits(const dc_gl *gl, uint32_t width, uint32_t height, dc_error *error);
 
 /* Binds it at this size, sets the viewport, and turns dithering off. The context is current. */
 bool dc_gl_framebuffer_bind(dc_gl_context *context, uint32_t width, uint32_t height,

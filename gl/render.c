@@ -51,6 +51,9 @@ dc_outcome dc_gl_job_create(dc_gl_driver *driver, const dc_technique *technique,
     if (!context) {
         return DC_SKIPPED;
     }
+    if (!dc_gl_framebuffer_fits(&context->gl, scene->width, scene->height, error)) {
+        return DC_SKIPPED;
+    }
     dc_gl_job *made = dc_allocate(1, sizeof *made, error);
     if (!made) {
         return DC_FAILED;

@@ -277,6 +277,14 @@ TEST(every_frame_is_the_same) {
     dc_scene_free(scene);
 }
 
+/* Zink 22 reads freed memory after a context is destroyed, and sometimes crashes. */
+static void empty_the_shader_cache(void) {
+    if (strstr(dc_gl_driver_description(driver), "zink")) {
+        skip();
+    }
+    dc_gl_driver_reset(driver);
+}
+
 static size_t cached_shaders(void) {
     dc_error error;
     const dc_gl_context *context =
@@ -304,10 +312,10 @@ static dc_image image_of(const dc_scene *scene, bool share_shaders) {
 TEST(a_superset_serves_and_changes_no_pixel) {
     static const char *const subsets[] = {"plain",    "colored",  "tinted", "overbright",
                                           "textured", "overlaid", "lit",    "blended overlaid"};
+    empty_the_shader_cache();
     dc_scene *everything = awkward_scene("colored tinted textured overlaid floodlit");
     everything->draws[0].alpha = DC_ALPHA_OPAQUE;
     for (size_t i = 0; i < DC_COUNT(subsets); i++) {
-        dc_gl_driver_reset(driver);
         dc_scene *scene = awkward_scene(subsets[i]);
         dc_image images[] = {image_of(everything, true), image_of(scene, true), {0}};
         assert_int_equal(cached_shaders(), 1);
@@ -319,6 +327,7 @@ TEST(a_superset_serves_and_changes_no_pixel) {
             dc_image_free(&images[k]);
         }
         dc_scene_free(scene);
+        empty_the_shader_cache();
     }
     dc_scene_free(everything);
 }
@@ -326,7 +335,7 @@ TEST(a_superset_serves_and_changes_no_pixel) {
 TEST(light_counts_round_up_to_sets) {
     static const uint32_t sets[DC_MAX_LIGHTS + 1] = {0,  1,  2,  4,  4,  8,  8,  8, 8,
                                                      16, 16, 16, 16, 16, 16, 16, 16};
-    dc_gl_driver_reset(driver);
+    empty_the_shader_cache();
     dc_scene *scene = awkward_scene("floodlit");
     for (uint32_t lights = 0; lights <= DC_MAX_LIGHTS; lights++) {
         assert_int_equal(dc_light_set(lights), sets[lights]);
