@@ -12,8 +12,8 @@
 #define assert_status(command, wanted)                                                             \
     do {                                                                                           \
         const shell_result ended = (command);                                                      \
-        require(ended.status == (wanted), "exit status %d, not %d:
-% s % s ", ended.status, wanted, ended.out, ended.err); \
+        require(ended.status == (wanted), "exit status %d, not %d:\n%s%s", ended.status, wanted,   \
+                ended.out, ended.err);                                                             \
     } while (0)
 
 #endif
