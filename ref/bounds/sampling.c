@@ -15,7 +15,7 @@
 #define EXACT_SIDE 6
 /* Up to this many they give the range of their texels, and beyond it any colour. */
 #define HULL_SIDE 64
-#define FARTHEST_TEXEL 0x1p30F
+#define FARTHEST_TEXEL 0x1p29F
 
 /* The texels that a range of one coordinate touches. */
 typedef struct span {

@@ -34,8 +34,7 @@ static bool keep_evidence(court *session, const dc_scene *scene, const char *nam
     return ok;
 }
 
-static bool note_failure(court *session, const dc_scene *scene, const char *name, const char *way,
-                         const dc_verdict_options *options, const dc_verdict *verdict,
+static bool note_failure(court *session, const dc_scene *scene, const char *name, const char *way, const screenshot_kind *kind, const dc_verdict_options *options, const dc_verdict *verdict,
                          tally *sums) {
     const size_t first =
         (size_t)((const uint8_t *)memchr(verdict->wrong, 1, dc_image_area(&session->image)) -
@@ -43,7 +42,7 @@ static bool note_failure(court *session, const dc_scene *scene, const char *name
     const char *bug;
     const unsigned long long count = verdict->wrong_pixels;
     if (!keep_evidence(session, scene, name, way) ||
-        !find_driver_bug(session, scene, options->precision.samples, verdict, &bug)) {
+        !find_driver_bug(session, scene, kind,  verdict, &bug)) {
         return false;
     }
     fprintf(stderr, "%s, %s: %llu wrong pixels from %zu,%zu at the %s precision: %s\n", name, way,
@@ -76,7 +75,7 @@ static bool judge_image(court *session, const dc_scene *scene, const char *name,
             return false;
         }
         if (!verdict.pass) {
-            return note_failure(session, scene, name, dc_technique_name(technique), &options[i],
+            return note_failure(session, scene, name, dc_technique_name(technique), NULL, &options[i],
                                 &verdict, sums);
         }
         if (ordinary) {
@@ -100,7 +99,7 @@ static bool judge_screenshot(court *session, const dc_scene *scene, const char *
     return dc_judge_image(session->judge, scene, &session->image, &options, &verdict,
                           &session->error) &&
            (verdict.pass ||
-            note_failure(session, scene, name, kind->name, &options, &verdict, sums));
+            note_failure(session, scene, name, kind->name, kind, &options, &verdict, sums));
 }
 
 static size_t technique_count(void) {

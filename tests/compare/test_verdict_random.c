@@ -1,10 +1,13 @@
 /* Properties of the verdict on random scenes. The reference stands in for other drivers, by
  * drawing a scene that is changed as little as they may change it. */
+#include "base/memory.h"
 #include "base/random.h"
 #include "compare/verdict.h"
 #include "scene/validate.h"
 #include "tests/support/random_scene.h"
 #include "tests/support/testing.h"
+
+#include <math.h>
 
 static const dc_precision REFERENCE = {.subpixel_bits = 8, .depth_bits = 24};
 
@@ -154,6 +157,29 @@ TEST(a_ruined_image_fails_with_nearly_the_exact_mask) {
     dc_scene_free(scene);
 }
 
+/* The sanitizers are the real judges of this one. */
+TEST(wild_numbers_are_survived) {
+    const float wild[] = {0, NAN, INFINITY, -INFINITY, 3e38F, -1e30F, 1e12F, 1e-40F, -1e-20F};
+    for (uint64_t seed = 400; seed < 440; seed++) {
+        dc_scene *scene = checked(random_scene(seed, RANDOM_ALL, &error));
+        dc_random random = {seed};
+        for (const dc_bytes *buffer = scene->buffers; buffer < scene->buffers + scene->buffer_count; buffer++) {
+            for (size_t at = dc_random_below(&random, 20); at < buffer->size / sizeof(float); at += 1 + dc_random_below(&random, 200)) {
+                memcpy(buffer->data + at * sizeof(float), &wild[dc_random_below(&random, DC_COUNT(wild))], sizeof(float));
+            }
+        }
+        scene->width = scene->height = 24;
+        draw_moved(scene, 0, 0, 1);
+        const dc_verdict_options options = {.excuse_undefined = seed % 2, .no_shortcut = true};
+        verdict_by(judges[0], scene, options);
+        dc_survey survey;
+        assert_ok(dc_judge_survey(judges[0], scene, &options, &survey, &error));
+        assert_in_range(survey.unverifiable, 0, survey.instances);
+        assert_true(verdict_by(judges[0], scene, (dc_verdict_options){0}).pass);
+        dc_scene_free(scene);
+    }
+}
+
 /* Takes the instance away, and returns whether the verdict notices. */
 static bool is_missed(const dc_scene *scene, uint32_t instance) {
     const dc_attribute *columns = &scene->draws[0].attributes[DC_SLOT_MATRIX];
@@ -195,7 +221,8 @@ int main(void) {
         cmocka_unit_test(an_average_of_samples_passes_only_as_multisampled),
         cmocka_unit_test(neither_the_shortcuts_nor_the_threads_change_a_pixel_of_the_verdict),
         cmocka_unit_test(a_ruined_image_fails_with_nearly_the_exact_mask),
-        cmocka_unit_test(the_survey_tells_which_of_ten_thousand_instances_would_be_missed),
+        cmocka_unit_test(wild_numbers_are_survived),
+cmocka_unit_test(the_survey_tells_which_of_ten_thousand_instances_would_be_missed),
     };
     return cmocka_run_group_tests(tests, start, stop);
 }

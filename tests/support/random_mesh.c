@@ -182,7 +182,7 @@ static void paint(const dc_image *image, dc_random *random) {
             texel[0] = (uint8_t)(pattern == 2 ? (uint64_t)(255 * u) : noise);
             texel[1] = (uint8_t)(pattern == 2 ? (uint64_t)(255 * v) : noise >> 8);
             texel[2] = (uint8_t)(pattern == 2 ? seed : noise >> 16);
-            texel[3] = holed ? (uint8_t)(255 * fminf(fmaxf(edge, 0), 1)) : 255;
+            texel[3] = (uint8_t)(255 * (holed ? fminf(fmaxf(edge, 0), 1) : 1));
         }
     }
 }
