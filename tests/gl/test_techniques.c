@@ -54,6 +54,7 @@ static bool meets_driver_bug(const char *scene, const char *technique) {
     } bugs[] = {
         {"softpipe", "points", NULL},
         {"softpipe", "instances", "texture-buffer"},
+        {"ANGLE", "divided", "indirect"},
         {"zink (SwiftShader", "transparent", "fixed-function"},
     };
     for (size_t i = 0; i < DC_COUNT(bugs); i++) {
