@@ -1,1 +1,2 @@
 make format-check tidy
+scripts/check-includes.sh
