@@ -163,7 +163,7 @@ bool dc_lint_index_overflow(const dc_lint_call *call, dc_finding *finding) {
     /* Parts further on may hold the rest of the mesh. */
     const dc_assembly rest = indices_from(call, call->part->index_offset, size);
     const int64_t wanted = 1 + unwrapped_highest(&rest, rest.stored_entries, range);
-    const bool alone = use->covered <= range && use->room >= held - range;
+    const bool alone = (use->covered <= range && use->room >= held - range) || wanted == held;
     if (!alone || (call->shader && wanted != held && call->part->instance_count == 1) ||
         (call->shader &&
          (wanted <= range || call->index_use->covered < call->index_use->capacity))) {
