@@ -46,7 +46,7 @@ TEST(a_program_that_differs_between_runs_gets_no_golden_unless_allowed) {
                   0);
     result = shell(RUN "--golden $T/random -- " WAYS " moves-at-random");
     assert_status(result, 0);
-    assert_contains(result.out, "1 more could not be checked");
+    assert_contains(result.out, "2 more could not be checked");
 }
 
 TEST(a_draw_that_cannot_be_shaded_twice_is_said_to_be_unchecked) {

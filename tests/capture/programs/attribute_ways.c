@@ -181,6 +181,22 @@ static void persistently_mapped(bool wrong) {
     }
 }
 
+static void ring_in_two_passes(bool wrong) {
+    float matrices[2 * INSTANCES][16];
+    (void)wrong;
+    fill_matrices(matrices, 2 * INSTANCES, false);
+    set_up_matrix_attribute(false);
+    glBufferData(GL_ARRAY_BUFFER, sizeof matrices, matrices, GL_STREAM_DRAW);
+    for (size_t frame = 0; frame < 3; frame++) {
+        point(1, 4, 4, MATRIX_BYTES, frame % 2 * INSTANCES * MATRIX_BYTES);
+        glDisable(GL_DEPTH_TEST);
+        draw_mesh(INSTANCES);
+        glEnable(GL_DEPTH_TEST);
+        draw_mesh(INSTANCES);
+        glFinish();
+    }
+}
+
 static void orphaned_and_filled(bool wrong) {
     float matrices[INSTANCES][16];
     fill_matrices(matrices, INSTANCES, false);
@@ -285,6 +301,7 @@ const way attribute_ways[] = {
     {"mapped", mapped, "matrix-not-finite", STAGE_ES},
     {"persistently-mapped", persistently_mapped, "matrix-transposed", STAGE_CORE},
     {"persistently-mapped-es", persistently_mapped, "matrix-transposed", STAGE_ES},
+    {"ring-in-two-passes", ring_in_two_passes, NULL, STAGE_CORE},
     {"orphaned-and-filled", orphaned_and_filled, "instance-buffer-short", STAGE_CORE},
     {"written-by-compute", written_by_compute, "matrix-not-finite", STAGE_CORE},
     {"deleted-after-set-up", deleted_after_set_up, "matrix-transposed", STAGE_CORE},
