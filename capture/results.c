@@ -57,9 +57,11 @@ char *dc_session_describe(const json_t *finding, dc_error *error) {
     print_caller(&text, finding);
     const long long repeats = number_of(finding, "repeats");
     if (repeats) {
-        dc_text_print(&text, "\n  and: %s more time%s, up to frame %lld",
-                      dc_count((uint64_t)repeats).text, dc_plural((size_t)repeats),
-                      number_of(finding, "last_frame"));
+        dc_text_print(&text, "\n  and: %s more time%s", dc_count((uint64_t)repeats).text,
+                      dc_plural((size_t)repeats));
+    }
+    if (number_of(finding, "last_frame") > number_of(finding, "frame")) {
+        dc_text_print(&text, ", up to frame %lld", number_of(finding, "last_frame"));
     }
     dc_text_print(&text, "\n  fix: %s", text_of(finding, "fix"));
     return dc_text_take(&text, error);

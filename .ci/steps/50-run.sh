@@ -9,3 +9,11 @@ for driver in llvmpipe llvmpipe26 softpipe zink; do
     scripts/with-driver.sh $driver build/drawcheck run --out "$work" \
         --golden tests/capture/grass-golden -- build/tests/capture/programs/grass
 done
+
+# SwiftShader has only ES, so there the watched program is drawcheck's own ES 3 technique.
+program=(build/drawcheck render golden/three-parts.json --technique es3 -o "$work/image.png")
+scripts/with-driver.sh llvmpipe build/drawcheck run --out "$work" --golden "$work/es" --update -- "${program[@]}"
+scripts/with-driver.sh swiftshader build/drawcheck run --out "$work" --golden "$work/es" -- "${program[@]}"
+
+# Every technique on every built-in scene is a right program.
+build/drawcheck run --out "$work" -- build/drawcheck check --driver egl --out "$work/check" | tail -2

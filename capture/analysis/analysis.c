@@ -44,15 +44,38 @@ static bool has_id(const dc_finding *finding, const char *const *ids) {
     return *ids != NULL;
 }
 
+/* Whether an earlier draw made the same call with another shader, state or framebuffer. */
+static bool is_later_pass(const dc_frame *frame, dc_place place) {
+    const dc_frame_draw *draw = &frame->draws[place.draw];
+    const dc_record_draw *call =
+        &frame->calls[draw->first_call + (place.part == DC_ALL ? 0 : place.part)].record;
+    for (const dc_frame_draw *earlier = frame->draws; earlier < draw; earlier++) {
+        for (size_t i = 0; earlier->elements == draw->elements && i < earlier->call_count; i++) {
+            const dc_record_draw *other = &frame->calls[earlier->first_call + i].record;
+            if (other->count == call->count && other->index_offset == call->index_offset &&
+                other->base_vertex == call->base_vertex &&
+                other->instance_count == call->instance_count &&
+                (earlier->shader != draw->shader || other->state != call->state ||
+                 other->framebuffer != call->framebuffer)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 /* Lint takes the matrix slots to be a transform of column vectors, and the only thing that places
- * an instance. The shader may say otherwise. */
-static bool fits_shader(const dc_finding *finding, const dc_frame *frame, const dc_roles *roles) {
+ * an instance. The shader or GL's state may say otherwise. */
+static bool holds_up(const dc_finding *finding, const dc_frame *frame, const dc_roles *roles) {
     static const char *const about_values[] = {"matrix-not-finite", "matrix-singular",
                                                "mixed-handedness", "first-transform-repeated",
                                                NULL};
     const uint32_t applied = roles->matrix_use ? roles->matrix_use->applied : 0;
     if (!strcmp(finding->id, "matrix-transposed")) {
         return applied == DC_APPLIED_TO_COLUMNS;
+    }
+    if (!strcmp(finding->id, "base-instance-missing")) {
+        return !is_later_pass(frame, finding->place);
     }
     /* With no indices, a stray vertex is legal and harmless. */
     if (!strcmp(finding->id, "incomplete-triangle")) {
@@ -122,7 +145,7 @@ static bool run_lint(dc_analysis *analysis, const dc_frame *frame, const dc_fram
         dc_finding *finding = &findings.items[i];
         const uint32_t draw = finding->place.draw;
         if (draw == DC_ALL || explained[draw] || is_symptom(&findings, finding) ||
-            !fits_shader(finding, frame, &mapped->roles[draw])) {
+            !holds_up(finding, frame, &mapped->roles[draw])) {
             continue;
         }
         explain(finding, frame, mapped);

@@ -201,13 +201,20 @@ static void query_state(dc_context *context) {
         context->state |= DC_STATE_RESTART;
         context->restart_index = (uint32_t)dc_gl_integer(gl, GL_PRIMITIVE_RESTART_INDEX_NV);
     }
+    context->framebuffer =
+        dc_gl_has(gl, DC_GL_FRAMEBUFFER) ? dc_gl_integer(gl, GL_FRAMEBUFFER_BINDING) : 0;
     context->state_known = true;
 }
 
-void dc_context_read_state(dc_context *context, dc_record_draw *draw) {
+GLint dc_context_framebuffer(dc_context *context) {
     if (!context->state_known) {
         query_state(context);
     }
+    return context->framebuffer;
+}
+
+void dc_context_read_state(dc_context *context, dc_record_draw *draw) {
+    draw->framebuffer = (uint32_t)dc_context_framebuffer(context);
     draw->state = context->state;
     if (!draw->index_size) {
         draw->state &= ~(uint32_t)DC_STATE_RESTART;

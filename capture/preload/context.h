@@ -53,6 +53,7 @@ typedef struct dc_context {
 
     bool state_known, array_known;
     uint32_t state, restart_index;
+    GLint framebuffer;
     bool fixed_restart;
     GLuint array_name;
     struct dc_program *program; /* NULL when it must be queried */
@@ -82,7 +83,10 @@ void dc_context_end_quiet(dc_context *context);
 /* Whether one of our own calls failed since the last time of asking. */
 bool dc_context_failed(dc_context *context);
 
-/* Fills in the draw's cull, depth and restart state. */
+/* The one that is drawn to. */
+GLint dc_context_framebuffer(dc_context *context);
+
+/* Fills in the draw's framebuffer, and its cull, depth and restart state. */
 void dc_context_read_state(dc_context *context, dc_record_draw *draw);
 
 #endif

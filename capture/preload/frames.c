@@ -65,31 +65,24 @@ bool dc_frames_admit_draw(dc_context *context) {
     return !is_past_limit(context);
 }
 
-static GLint draw_framebuffer(const dc_context *context) {
-    return dc_gl_has(&context->gl, DC_GL_FRAMEBUFFER)
-               ? dc_gl_integer(&context->gl, GL_FRAMEBUFFER_BINDING)
-               : 0;
-}
-
 void dc_frames_note_draw(dc_context *context, dc_record_draw *draw) {
     dc_frames *frames = &context->frames;
     draw->context = context->id;
     if (frames->draws == 1) {
-        frames->first_framebuffer = draw_framebuffer(context);
+        frames->first_framebuffer = dc_context_framebuffer(context);
     }
     if (!dc_process_wants_geometry()) {
         return;
     }
     GLint viewport[4] = {0};
     context->gl.GetIntegerv(GL_VIEWPORT, viewport);
-    frames->last_framebuffer = draw_framebuffer(context);
+    frames->last_framebuffer = dc_context_framebuffer(context);
     for (int i = 0; i < 2; i++) {
         frames->last_size[i] = DC_MIN(viewport[i] + viewport[i + 2], (GLint)DC_MAX_IMAGE_SIDE);
         if (!frames->last_framebuffer) {
             frames->window_size[i] = DC_MAX(frames->window_size[i], frames->last_size[i]);
         }
     }
-    draw->framebuffer = (uint32_t)frames->last_framebuffer;
     draw->width = (uint32_t)viewport[2];
     draw->height = (uint32_t)viewport[3];
 }
@@ -167,7 +160,7 @@ void dc_on_clear(dc_call *call) {
     const bool colors = ((GLbitfield)dc_call_argument(call, 'a') & GL_COLOR_BUFFER_BIT) ||
                         (GLenum)dc_call_argument(call, 't') == GL_COLOR;
     if (colors && context->frames.draws &&
-        draw_framebuffer(context) == context->frames.first_framebuffer) {
+        dc_context_framebuffer(context) == context->frames.first_framebuffer) {
         note_sign(context, DC_SIGN_CLEAR);
     }
 }

@@ -152,7 +152,8 @@
     X(glEnable, DC_STATE) X(glDisable, DC_STATE) X(glCullFace, DC_STATE) \
     X(glFrontFace, DC_STATE) X(glDepthFunc, DC_STATE) X(glDepthMask, DC_STATE) \
     X(glPrimitiveRestartIndex, DC_STATE) X(glPopAttrib, DC_STATE) \
-    X(glPrimitiveRestartIndexNV, DC_STATE) \
+    X(glPrimitiveRestartIndexNV, DC_STATE) DC_WITH_1(X, glBindFramebuffer, EXT, DC_STATE) \
+    DC_WITH_1(X, glDeleteFramebuffers, EXT, DC_STATE) \
     X(glGetError, NULL, dc_on_get_error, "") \
     DC_WITH_2(X, glBeginQuery, ARB, EXT, NULL, dc_on_scope_begin, "t") \
     DC_WITH_2(X, glEndQuery, ARB, EXT, NULL, dc_on_scope_end, "t") \

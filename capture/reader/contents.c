@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+#define WORTH_SPLITTING_BYTES (INT64_C(1) << 16)
+
 dc_contents *dc_contents_hold(dc_contents *contents) {
     if (contents && contents->holders++ == 1) {
         contents->fetched = (dc_span){0};
@@ -50,6 +52,21 @@ static bool renew(dc_buffer_copy *buffer, size_t kept, dc_error *error) {
     return true;
 }
 
+/* For a large buffer whose start is rewritten for each draw: the draws so far keep only what they
+ * fetched, and the memory goes on with the buffer. */
+static bool split_off(dc_buffer_copy *buffer, dc_error *error) {
+    dc_contents *held = buffer->contents;
+    if (!renew(buffer, (size_t)DC_MAX(held->fetched.end, 0), error)) {
+        return false;
+    }
+    const dc_contents part = *buffer->contents;
+    buffer->contents->bytes = held->bytes;
+    buffer->contents->capacity = held->capacity;
+    held->bytes = part.bytes;
+    held->capacity = part.capacity;
+    return true;
+}
+
 /* Whether the write changes any byte that was written before. */
 static bool changes(const dc_contents *old, dc_span written, const uint8_t *bytes) {
     const dc_span both = dc_span_intersect(written, (dc_span){0, (int64_t)old->bytes.size});
@@ -81,7 +98,9 @@ bool dc_buffer_copy_write(dc_buffer_copy *buffer, const dc_record_buffer *record
     } else if (overwrites && old->holders > 1 &&
                !dc_span_is_empty(dc_span_intersect(written, old->fetched))) {
         buffer->streamed = true;
-        ok = renew(buffer, old->bytes.size, error);
+        ok = old->fetched.end + WORTH_SPLITTING_BYTES < (int64_t)old->bytes.size
+                 ? split_off(buffer, error)
+                 : renew(buffer, old->bytes.size, error);
     }
     if (!ok || !extend(buffer->contents, (size_t)written.first, (size_t)written.end, error)) {
         return false;

@@ -135,8 +135,8 @@ typedef struct dc_record_draw {
     uint32_t mode, index_size, count;
     int32_t base_vertex;
     uint32_t instance_count, base_instance;
-    uint32_t state, restart_index;
-    uint32_t framebuffer, width, height; /* only with geometry; the size is the viewport's */
+    uint32_t state, restart_index, framebuffer;
+    uint32_t width, height; /* of the viewport; only with geometry */
 } dc_record_draw;
 
 typedef struct dc_record_positions {
