@@ -4,7 +4,7 @@
 #include "scene/load.h"
 #include "tests/accuracy/accuracy.h"
 
-#include <stdio.h>
+
 #include <stdlib.h>
 
 /* Single precision decides the side of an edge wrongly within this distance, in pixels. */
@@ -58,17 +58,17 @@ static bool is_just_behind_another(const dc_hit *hit, const dc_stack *stack) {
 }
 
 typedef struct driver_bug {
-    const char *name; /* its scene is tests/accuracy/bugs/NAME.json */
+    const char *scene;
     bool (*acts_on)(const dc_hit *hit, const dc_stack *stack);
 } driver_bug;
 
 static const driver_bug BUGS[] = {
-    {"points-shifted", is_point},
-    {"line-from-behind", is_line_from_behind},
-    {"sample-depth", overshoots_its_depth},
-    {"depth16-steps", is_just_behind_another},
-    {"cracked-seam", has_edge_on_centre},
-    {"mirrored-texel", has_mirrored_texture},
+    {"tests/gl/reduced/point-shift.json", is_point},
+    {"tests/accuracy/bugs/line-from-behind.json", is_line_from_behind},
+    {"tests/accuracy/bugs/sample-depth.json", overshoots_its_depth},
+    {"tests/accuracy/bugs/depth16-steps.json", is_just_behind_another},
+    {"tests/accuracy/bugs/cracked-seam.json", has_edge_on_centre},
+    {"tests/accuracy/bugs/mirrored-texel.json", has_mirrored_texture},
 };
 
 typedef struct search {
@@ -83,7 +83,7 @@ static bool explain_pixel(void *context, size_t index, dc_stack *stack) {
     for (size_t bug = 0; bug < DC_COUNT(BUGS); bug++) {
         for (size_t i = 0; work->present[bug] && i < stack->count; i++) {
             if (BUGS[bug].acts_on(&stack->hits[i], stack)) {
-                work->found = BUGS[bug].name;
+                work->found = BUGS[bug].scene;
                 return true;
             }
         }
@@ -93,9 +93,7 @@ static bool explain_pixel(void *context, size_t index, dc_stack *stack) {
 }
 
 static bool driver_has(court *session, const driver_bug *bug, const screenshot_kind *kind, bool *present) {
-    char path[128];
-    snprintf(path, sizeof path, "tests/accuracy/bugs/%s.json", bug->name);
-    dc_scene *scene = dc_scene_load(path, NULL, &session->error);
+    dc_scene *scene = dc_scene_load(bug->scene, NULL, &session->error);
     if (!scene) {
         return false;
     }
