@@ -4,6 +4,7 @@
 #include <drawcheck.h>
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stdio.h>
 
 #include <cmocka.h>
 
@@ -26,7 +27,8 @@ static void trees_are_drawn_right(void **state) {
                                   ? dc_scene_verify(scene, pixels, &layout, NULL, &error)
                                   : NULL;
     if (!result || !result->pass) {
-        fail_msg("%s", result ? result->text : error.message);
+        fprintf(stderr, "%s\n", result ? result->text : error.message);
+        fail();
     }
     dc_verification_free(result);
     dc_scene_free(scene);
