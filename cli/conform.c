@@ -77,6 +77,7 @@ static int run_cases(const settings *chosen, const dc_catalog *catalog, dc_error
     dc_conformance conformance = {.catalog = catalog,
                                   .driver = chosen->driver,
                                   .out = chosen->runner.out,
+                                  .timeout = chosen->runner.timeout,
                                   .shrink = !chosen->no_shrink};
     const dc_suite suite = dc_conformance_suite(&conformance);
     return dc_suite_command(&suite, &chosen->runner, NULL, error);

@@ -20,7 +20,10 @@ static bool start(void *context, json_t *facts, dc_error *error) {
 static bool run(void *context, size_t index, bool explain, dc_case_outcome *outcome,
                 dc_error *error) {
     dc_conformance *self = context;
-    return dc_tester_run(&self->tester, &self->catalog->cases[index], explain, outcome, error);
+    const dc_case *test = &self->catalog->cases[index];
+    dc_case_allow_time(outcome,
+                       dc_seconds_for(test, self->timeout ? self->timeout : DC_DEFAULT_TIMEOUT));
+    return dc_tester_run(&self->tester, test, explain, outcome, error);
 }
 
 static void stop(void *context) {
@@ -29,9 +32,10 @@ static void stop(void *context) {
 
 static bool shrink(void *context, dc_case *test, dc_status status, bool *in_time, dc_error *error) {
     const dc_conformance *self = context;
+    const dc_shrinking shrinking = {self->driver, status, self->deadline};
+    const bool ok = dc_shrink_on_driver(test, &shrinking, error);
     *in_time = dc_clock() < self->deadline;
-    return !*in_time ||
-           dc_shrink_on_driver(test, &(dc_shrinking){self->driver, status, self->deadline}, error);
+    return ok;
 }
 
 static bool note_skips(dc_report *report, dc_error *error) {

@@ -8,6 +8,7 @@
 typedef struct dc_conformance {
     const dc_catalog *catalog;
     const char *driver, *out; /* NULL for the defaults */
+    uint32_t timeout;         /* as the runner has it */
     bool shrink;
 
     dc_tester tester; /* in a worker */

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define MOST_SHRUNK 24U
+#define MOST_WORDS 6
 /* Widening a trait may add a pass for every so many failures that it adds. */
 #define FAILURES_FOR_A_PASS 4U
 
@@ -27,7 +28,8 @@ typedef enum likeness {
 typedef struct traits {
     dc_case model;
     likeness likenesses[DC_PARAMETER_COUNT];
-    uint32_t lacks; /* what the entry point does not take */
+    uint64_t words[DC_PARAMETER_COUNT]; /* if not 0, a bit for each value that is allowed */
+    uint32_t lacks;                     /* what the entry point does not take */
 } traits;
 
 typedef struct grouping {
@@ -65,7 +67,8 @@ static bool is_like(const grouping *self, const traits *group, size_t parameter,
 
 static bool has_traits(const grouping *self, const traits *group, const dc_case *test) {
     for (size_t i = 0; i < DC_PARAMETER_COUNT; i++) {
-        if (!is_like(self, group, i, test->values[i])) {
+        if (!is_like(self, group, i, test->values[i]) ||
+            (group->words[i] && !(group->words[i] >> test->values[i] & 1))) {
             return false;
         }
     }
@@ -194,6 +197,12 @@ static void print_trait(dc_text *text, const grouping *self, const traits *group
         print_entry_kind(text, group);
     } else if (how == NOT_DEFAULT && parameter == DC_NUMBER_OF(restart)) {
         dc_text_print(text, "restart on");
+    } else if (group->words[parameter]) {
+        dc_text_print(text, "%s=", key);
+        for (uint64_t rest = group->words[parameter]; rest; rest &= rest - 1) {
+            dc_parameter_print(text, parameter, __builtin_ctzll(rest));
+            dc_text_print(text, "%s", rest & (rest - 1) ? "|" : "");
+        }
     } else if (how == NOT_DEFAULT) {
         dc_text_print(text, "%s other than ", key);
         dc_parameter_print(text, parameter, self->plain.values[parameter]);
@@ -237,6 +246,19 @@ static void gather(grouping *self, size_t seed, const dc_case *model) {
     }
 }
 
+/* "type=i32|u32" says more than "type other than f32". */
+static void list_words(const grouping *self, traits *group, size_t parameter) {
+    if (group->likenesses[parameter] != NOT_DEFAULT || dc_parameter_at(parameter)->numbers ||
+        parameter == DC_NUMBER_OF(restart)) {
+        return;
+    }
+    uint64_t words = 0;
+    for (size_t i = 0; i < self->report->count; i++) {
+        words |= (uint64_t)is_open_failure(self, i) << case_of(self, i)->values[parameter];
+    }
+    group->words[parameter] = __builtin_popcountll(words) <= MOST_WORDS ? words : 0;
+}
+
 /* Describes the failures that are in no group by what they share with the model. */
 static bool note_group(const grouping *self, const dc_case *model, bool shrunk, dc_error *error) {
     traits group = traits_of(self, model, model);
@@ -246,6 +268,9 @@ static bool note_group(const grouping *self, const dc_case *model, bool shrunk, 
                 group.likenesses[j]++;
             }
         }
+    }
+    for (size_t i = 0; i < DC_PARAMETER_COUNT; i++) {
+        list_words(self, &group, i);
     }
     narrow(self, &group);
     dc_text text = {0};

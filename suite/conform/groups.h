@@ -5,7 +5,7 @@
 #include "suite/cases/case.h"
 #include "suite/report/report.h"
 
-/* Makes a case that fails with this status simpler, unless no time is left for that. */
+/* Makes a case that fails with this status minimal, and says whether the time sufficed. */
 typedef bool dc_case_shrinker(void *context, dc_case *test, dc_status status, bool *in_time,
                               dc_error *error);
 

@@ -83,7 +83,7 @@ typedef struct notebook {
 static dc_status try_on_driver(notebook *notes, const dc_case *test) {
     dc_case_outcome outcome = {0};
     dc_error ignored;
-    dc_case_allow_time(notes->outcome, SECONDS_A_TRY);
+    dc_case_allow_time(notes->outcome, dc_seconds_for(test, SECONDS_A_TRY));
     dc_tester_reset(&notes->tester);
     const bool ran = dc_tester_run(&notes->tester, test, false, &outcome, &ignored);
     free(outcome.message);

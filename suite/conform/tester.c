@@ -2,11 +2,14 @@
 
 #include "suite/cases/expected.h"
 #include "suite/cases/needs.h"
+#include "suite/cases/rules.h"
 #include "suite/compose/compose.h"
 #include "suite/report/pictures.h"
 #include "suite/script/play.h"
 
 #include <inttypes.h>
+
+#define PRIMITIVES_TO_DOUBLE_TIME 16384
 
 bool dc_tester_open(dc_tester *tester, const char *driver, dc_error *error) {
     *tester = (dc_tester){0};
@@ -33,6 +36,10 @@ void dc_tester_close(dc_tester *tester) {
     dc_judge_destroy(tester->judge);
     dc_renderer_destroy(tester->renderer);
     dc_image_free(&tester->image);
+}
+
+double dc_seconds_for(const dc_case *test, double base) {
+    return base * (1 + (double)dc_case_work(test) / PRIMITIVES_TO_DOUBLE_TIME);
 }
 
 static bool conclude(dc_case_outcome *outcome, dc_status status, const dc_error *reason,

@@ -23,6 +23,10 @@ void dc_tester_close(dc_tester *tester);
 /* The next case gets a new context. */
 void dc_tester_reset(dc_tester *tester);
 
+/* The seconds to allow a case, where `base` would do for a small one. Some drivers take long over
+ * each instance, and that is no hang. */
+double dc_seconds_for(const dc_case *test, double base);
+
 /* As dc_suite's `run`. The case is legal. */
 bool dc_tester_run(dc_tester *tester, const dc_case *test, bool explain, dc_case_outcome *outcome,
                    dc_error *error);

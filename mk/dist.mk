@@ -1,0 +1,29 @@
+# `make dist` packs the program for a machine that has only libc and a GL driver.
+# `make dist-aarch64` does so for 64-bit Arm, with Debian's cross compiler.
+
+DIST_NAME := drawcheck-$(shell sed -n 's/.*DC_VERSION "\(.*\)"/\1/p' include/drawcheck.h)-$(firstword $(subst -, ,$(MACHINE)))
+DIST_FOLDER ?= $(BUILD)
+
+.PHONY: dist dist-aarch64 dist-tarball
+
+dist:
+	@scripts/install-packages.sh build
+	@$(MAKE) --no-print-directory -s -j$(JOBS) dist-tarball
+
+ARM_ROOT := $(abspath $(BUILD))/aarch64/root
+ARM_LIBRARIES := $(ARM_ROOT)/usr/lib/aarch64-linux-gnu:$(ARM_ROOT)/lib/aarch64-linux-gnu
+
+dist-aarch64:
+	@scripts/install-packages.sh build aarch64
+	@packaging/unpack-arm64.sh $(ARM_ROOT)
+	@$(MAKE) --no-print-directory -s -j$(JOBS) dist-tarball BUILD=$(BUILD)/aarch64 DIST_FOLDER=$(BUILD) \
+	    CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar DIST_ROOT=$(ARM_ROOT) \
+	    LDFLAGS="$(addprefix -L,$(subst :, ,$(ARM_LIBRARIES))) -Wl,-rpath-link,$(ARM_LIBRARIES)"
+
+# The older kind of search path, which also serves the libraries' own needs.
+$(BUILD)/drawcheck-portable: $(CLI_OBJECTS) $(ARCHIVES)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -s -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/../lib/drawcheck' \
+	    -o $@ $^ $(LDLIBS)
+
+dist-tarball: $(BUILD)/drawcheck-portable $(BUILD)/libdrawcheck-capture.so
+	@packaging/tarball.sh $(DIST_FOLDER)/$(DIST_NAME).tar.gz $^ "$(CC)" "$(DIST_ROOT)"
