@@ -170,6 +170,12 @@ static bool compare(const settings *chosen, const dc_words *operands, dc_report 
     if (chosen->scene && (chosen->rules.color_tolerance || chosen->rules.position_tolerance)) {
         return dc_fail(error, "--scene works out the tolerance of each pixel, and takes no other");
     }
+    const dc_precision *known = &chosen->verdict.precision;
+    if (!chosen->scene && (known->subpixel_bits || known->depth_bits || known->vertex_float_bits ||
+                           known->fragment_float_bits || known->samples || known->srgb ||
+                           chosen->verdict.coverage_only)) {
+        return dc_fail(error, "options that describe a driver, and --coverage, need --scene");
+    }
     if (!chosen->scene && (dc_is_folder(golden) || dc_is_folder(actual))) {
         const char *other = dc_is_folder(golden) ? actual : golden;
         return dc_is_folder(other)
@@ -204,10 +210,10 @@ static const dc_option options[] = {
     DC_PRECISION_OPTIONS(settings),
     {"allow-outside", NULL, dc_parse_flag, offsetof(settings, load.allow_outside),
      "let the scene read files outside its folder and this one", 0},
-    {"color-tolerance", "LEVELS", parse_levels, offsetof(settings, rules.color_tolerance),
-     "let each channel differ by so many of 255 levels", 0},
-    {"position-tolerance", "PIXELS", parse_reach, offsetof(settings, rules.position_tolerance),
-     "let edges move by so many pixels", 0},
+    {"color-tolerance", "N", parse_levels, offsetof(settings, rules.color_tolerance),
+     "let each channel differ by N of 255 levels", 0},
+    {"position-tolerance", "N", parse_reach, offsetof(settings, rules.position_tolerance),
+     "let edges move by N pixels", 0},
     {"ignore", "X,Y,W,H", parse_region, offsetof(settings, ignored),
      "leave out a region, measured from the top left; may be repeated", 0},
     {"ignore-alpha", NULL, dc_parse_flag, offsetof(settings, rules.ignore_alpha),

@@ -94,7 +94,7 @@ class Report(unittest.TestCase):
     def test_verify_names_and_outlines_the_instance(self):
         self.open(1, "verify", "three.json", "two.png")
         actual = self.one(".actual canvas")
-        self.assertIn("instance-count", self.one(".finding").text)
+        self.assertIn("instance-count", [code.text for code in self.all(".finding code")])
         self.assertIn(f'draw 0 "{MARKUP}", part 0, instance 1', self.hover(actual, 48, 16))
         self.assertIn("background", self.hover(actual, 32, 16))
         readout = self.hover(actual, 80, 10)

@@ -70,6 +70,27 @@ TEST(the_diff_image_never_replaces_an_input) {
     assert_int_equal(compare("golden.png longer.png").status, 0);
 }
 
+TEST(a_scene_admits_another_drivers_image_and_names_a_mistake) {
+    const char *const render =
+        "$DRAWCHECK render golden/three-parts.json --driver egl -o $T/gl.png";
+    const char *const arguments =
+        "--scene golden/three-parts.json --json --out $T/out --diff $T/diff.png";
+    shell("%s", render);
+    assert_int_equal(
+        shell("$DRAWCHECK compare golden/three-parts.png $T/gl.png %s", arguments).status, 0);
+    shell("%s --mistake base-vertex-missing", render);
+    shell_result result =
+        shell("$DRAWCHECK compare golden/three-parts.png $T/gl.png %s", arguments);
+    assert_int_equal(result.status, 1);
+    assert_contains(result.out, "\"id\": \"base-vertex-missing\"");
+    result = shell("$DRAWCHECK compare $T/gl.png golden/three-parts.png %s", arguments);
+    assert_int_equal(result.status, 1);
+    assert_contains(result.out, "the golden does not show the scene");
+    result = shell("$DRAWCHECK compare $T/gl.png $T/gl.png %s --ignore 0,0,480,320", arguments);
+    assert_int_equal(result.status, 0);
+    assert_int_equal(compare("golden.png longer.png --samples 4").status, 2);
+}
+
 TEST(folders_match_by_name_in_both_directions) {
     shell("cd $T && mkdir -p a/sub b/sub empty && cp golden.png a/1.PNG && cp golden.png b/1.PNG");
     assert_int_equal(compare("a b").status, 0);
@@ -101,6 +122,7 @@ int main(void) {
         cmocka_unit_test(options_excuse_only_what_they_name),
         cmocka_unit_test(another_size_is_a_difference),
         cmocka_unit_test(the_diff_image_never_replaces_an_input),
+        cmocka_unit_test(a_scene_admits_another_drivers_image_and_names_a_mistake),
         cmocka_unit_test(folders_match_by_name_in_both_directions),
         cmocka_unit_test(two_copies_of_a_damaged_file_do_not_pass),
     };

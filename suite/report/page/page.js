@@ -12,7 +12,7 @@ function badge(status, text = status) {
   return element('span', {className: `badge ${tone}`}, text);
 }
 
-const percent = share => `${Math.floor(share * 1000) / 10}%`;
+const percent = share => `${(share * 100).toFixed(1)}%`;
 const row = (...cells) => element('tr', {}, ...cells.map(cell => element('td', {}, cell)));
 const nameOf = name => element('span', {className: 'name'}, name);
 
@@ -35,12 +35,16 @@ function fillFailure(result, body) {
   const {mistakes = [], findings = [], instances = [], decided} = result.details ?? {};
   const cards = [...mistakes, ...findings];
   const onCard = line => cards.some(({message, fix}) => [message, fix].some(text => text && line.includes(text)));
-  const lines = (result.message ?? '').split('\n').filter(line => !onCard(line));
-  body.append(element('p', {className: 'message'}, lines.join('\n')), ...cards.map(findingCard),
+  // The cards take the place of their lines, and what follows those goes below the pictures.
+  const lines = (result.message ?? '').split('\n');
+  const cut = lines.some(onCard) ? lines.findIndex(onCard) : lines.length;
+  const paragraph = some => element('p', {className: 'message'}, some.join('\n').trimEnd());
+  const root = element('div', {className: 'viewer'});
+  body.append(paragraph(lines.slice(0, cut)), ...cards.map(findingCard), root,
+      paragraph(lines.slice(cut).filter(line => !onCard(line))),
       element('p', {className: 'quiet'}, decided !== undefined &&
           `${percent(decided)} of the pixels are held to one surface and a few levels.`));
   if (!result.pictures) return;
-  const root = body.appendChild(element('div', {className: 'viewer'}));
   Viewer.create(root, result.pictures, instances)
       .catch(error => root.append(`The pictures cannot be shown: ${error.message}`));
 }
@@ -78,7 +82,7 @@ function showResults() {
     quietList(status, matching, Boolean(wanted) || status === 'Flake' || (status === 'Pass' && run.pass))));
 }
 
-const driverLine = facts => [facts.driver, facts.renderer, facts.version].filter(Boolean).join(', ');
+const driverLine = facts => [facts.program, facts.driver, facts.renderer, facts.version].filter(Boolean).join(', ');
 
 function showHeader() {
   const verdict = run.pass ? 'Pass' : run.problem ? 'Incomplete' : 'Fail';
@@ -112,8 +116,8 @@ showHeader();
 showResults();
 if (run.side_by_side) showDrivers(run.side_by_side);
 for (const facts of run.side_by_side?.drivers ?? [run.facts]) {
-  if (!facts.driver) continue;
-  byId('facts').append(fold([`About ${facts.label ?? 'the driver'}`],
+  if (!Object.keys(facts).length) continue;
+  byId('facts').append(fold([`About ${facts.label ?? 'the run'}`],
       body => body.append(element('table', {}, ...factRows(facts)))));
 }
 byId('facts').append(element('p', {className: 'quiet'}, run.generator));

@@ -103,7 +103,7 @@ class Owners {
   }
 }
 
-const MOST_ZOOM = 64, GRID_FROM_ZOOM = 12, MOST_INSTANCE_BUTTONS = 24, DRAG_FROM_PIXELS = 4;
+const MOST_ZOOM = 64, GRID_FROM_ZOOM = 12, MOST_INSTANCE_BUTTONS = 12, DRAG_FROM_PIXELS = 4;
 
 class Viewer {
   static async create(root, pictures, faulty) {
@@ -125,8 +125,9 @@ class Viewer {
     this.width = Math.max(...this.panes.map(pane => pane.image.width));
     this.height = Math.max(...this.panes.map(pane => pane.image.height));
     this.readout = element('div', {className: 'readout'});
-    root.append(this.instanceButtons(), this.controls(),
-        element('div', {className: 'panes'}, ...this.panes.map(pane => pane.figure)), this.readout);
+    root.append(this.controls(),
+        element('div', {className: 'panes'}, ...this.panes.map(pane => pane.figure)), this.readout,
+        this.instanceButtons());
     this.point(null);
     this.fit();
     new ResizeObserver(() => this.draw()).observe(root);
@@ -193,7 +194,7 @@ class Viewer {
     });
     const rest = this.faulty.length - buttons.length;
     return element('div', {className: 'row instances', hidden: !buttons.length}, ...buttons,
-        rest > 0 && `and ${rest} more outlined`);
+        rest > 0 && `and ${rest} more`);
   }
 
   // One pane alone and large, or all of them.
@@ -290,11 +291,11 @@ class Viewer {
           (width / 2 - this.centre[0] * scale) * density, (height / 2 - this.centre[1] * scale) * density);
       context.imageSmoothingEnabled = scale * density < 1;
       context.drawImage(image.canvas, 0, 0);
-      this.drawMarks(context, scale, image === this.diff);
+      this.drawMarks(context, scale, image);
     }
   }
 
-  drawMarks(context, scale, onDiff) {
+  drawMarks(context, scale, image) {
     const stroke = (path, colour, width) => {
       Object.assign(context, {strokeStyle: colour, lineWidth: width / scale, lineCap: 'square'});
       context.stroke(path);
@@ -305,16 +306,17 @@ class Viewer {
       return path;
     };
     if (scale >= GRID_FROM_ZOOM) stroke(this.grid(), '#8886', 1);
-    if (onDiff && scale < DOT_SIZE) {
+    if (image === this.diff && scale < DOT_SIZE) {
       const size = DOT_SIZE / scale;
       context.fillStyle = '#e00020';
       for (const [x, y] of this.diff.dots) context.fillRect(x + (1 - size) / 2, y + (1 - size) / 2, size, size);
     }
     if (this.marks) {
       const outlines = new Path2D();
-      // On the diff, an outline would hide the few pixels inside it until they are large.
-      if (!onDiff || scale >= 4) for (const shape of this.shapes?.values() ?? []) outlines.addPath(shape.path);
-      stroke(outlines, '#000', scale >= 4 ? 4 : 2.5);
+      // Until pixels are large, outlines would hide the diff, and many would hide what was drawn.
+      const hides = image === this.diff || (image === this.actual && this.faulty.length > MOST_INSTANCE_BUTTONS);
+      if (!hides || scale >= 4) for (const shape of this.shapes?.values() ?? []) outlines.addPath(shape.path);
+      stroke(outlines, '#000a', scale >= 4 ? 4 : 2);
       stroke(outlines, '#00f0ff', scale >= 4 ? 2 : 1);
       const small = this.spots.filter(([, , width, height]) => width * height < this.width * this.height / 20);
       stroke(boxes(small), '#ff8c00', 2);
