@@ -13,8 +13,8 @@ run build/threads/tests/base/test_pool
 for scene in valley grass blending fish lines-points; do
     run build/threads/drawcheck render golden/$scene.json -o "$work/$scene.png" --threads 4
 done
-run build/threads/drawcheck render golden/windmills.json -o "$work/wrong.png" --mistake base-vertex-missing
+run build/threads/drawcheck render golden/three-parts.json -o "$work/wrong.png" --mistake base-vertex-missing
 status=0
-run build/threads/drawcheck verify golden/windmills.json "$work/wrong.png" --out "$work/report" >/dev/null || status=$?
+run build/threads/drawcheck verify golden/three-parts.json "$work/wrong.png" --out "$work/report" >/dev/null || status=$?
 [ $status = 1 ]
 run build/threads/drawcheck compare golden golden --out "$work/report"

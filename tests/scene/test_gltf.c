@@ -38,30 +38,17 @@ static const struct {
 /* Accessors 0 to 3 read views 0 to 3, and `accessors` go on from 4. */
 static const char *model(const char *accessors, const char *rest) {
     write_bytes("d.bin", &DATA, sizeof DATA);
-    return write_quoted(
-        "model.gltf",
+    /* clang-format off */
+    return write_quoted("model.gltf",
         "{'asset': {'version': '2.0'}, 'buffers': [{'uri': 'd.bin', 'byteLength': 212}], "
-        "'bufferViews': [" VIEW(0, 36) "}," VIEW(36, 24) "}," VIEW(60, 16) "}," VIEW(
-            76,
-            24) "}," VIEW(100,
-                          48) ", 'byteStride': 12}," VIEW(148,
-                                                          16) "}," VIEW(164,
-                                                                        48) "}], 'accessors': "
-                                                                            "[" ACCESSOR(
-                                                                                0, 5126, VEC3,
-                                                                                3) "}"
-                                                                                   "," ACCESSOR(1, 5126, VEC3, 2) "}," ACCESSOR(
-                                                                                       2, 5122,
-                                                                                       VEC4,
-                                                                                       2) ", "
-                                                                                          "'normali"
-                                                                                          "zed': "
-                                                                                          "true}"
-                                                                                          "," ACCESSOR(3,
-                                                                                                       5126,
-                                                                                                       VEC3,
-                                                                                                       2) "}%s%s], %s}",
+        "'bufferViews': [" VIEW(0, 36) "}," VIEW(36, 24) "}," VIEW(60, 16) "}," VIEW(76, 24) "},"
+                           VIEW(100, 48) ", 'byteStride': 12}," VIEW(148, 16) "}," VIEW(164, 48) "}], "
+        "'accessors': [" ACCESSOR(0, 5126, VEC3, 3) "},"
+                         ACCESSOR(1, 5126, VEC3, 2) "},"
+                         ACCESSOR(2, 5122, VEC4, 2) ", 'normalized': true},"
+                         ACCESSOR(3, 5126, VEC3, 2) "}%s%s], %s}",
         *accessors ? ", " : "", accessors, rest);
+    /* clang-format on */
 }
 
 #define PRIMITIVE "{'attributes': {'POSITION': 0}"

@@ -116,8 +116,8 @@ TEST(with_no_camera_the_scene_is_framed_at_any_scale) {
     static const char *const PLACES[] = {
         "'instances': {'positions': [0,0,0], 'scales': [1e-4, 1e-4, 1e-4]}",
         "'instances': {'positions': [5000,0,0, 5003,1,0]}",
-        "'instances': {'grid': {'count': [1, 9, 2], 'spacing': [1e5, 1e5, 1e5]}, 'scales': [9e4, "
-        "9e4, 9e4]}"};
+        ("'instances': {'grid': {'count': [1, 9, 2], 'spacing': [1e5, 1e5, 1e5]}, "
+         "'scales': [9e4, 9e4, 9e4]}")};
     for (size_t i = 0; i < DC_COUNT(PLACES); i++) {
         dc_scene *scene = load_scene(one_draw("'shape': 'cube'", PLACES[i]));
         dc_image image = reference_image(scene, NULL, NULL);
