@@ -10,3 +10,12 @@ for baseline in baselines/*.csv; do
     if grep 'names in the baseline' "$out/log"; then exit 1; fi
     echo "$driver: $(grep ' cases: ' "$out/log")"
 done
+
+# Each bug's minimal case fails on the drivers that its row names.
+sed -n 's/^| \([a-z0-9 ]*\) |.*`\(minimal[^`]*\)` |$/\2 \1/p' docs/driver-bugs.md | while read -r case drivers; do
+    for driver in $drivers; do
+        scripts/with-driver.sh "$driver" build/drawcheck conform "$case" --no-shrink --out "$out/one" \
+            >"$out/log" 2>&1 && status=0 || status=$?
+        [ $status = 1 ] || { cat "$out/log" && echo "$case does not fail on $driver" && exit 1; }
+    done
+done

@@ -73,7 +73,7 @@ void dc_shrink(dc_case *test, dc_case_test *fails, void *context) {
 typedef struct notebook {
     dc_shrinking shrinking;
     dc_case first, simplest;
-    size_t count;
+    size_t count, count_at_start; /* of tries: now, and when the current worker began */
     dc_case tries[MOST_TRIES];
     dc_status statuses[MOST_TRIES];
     dc_tester tester; /* this and the next are the current worker's */
@@ -84,7 +84,9 @@ static dc_status try_on_driver(notebook *notes, const dc_case *test) {
     dc_case_outcome outcome = {0};
     dc_error ignored;
     dc_case_allow_time(notes->outcome, dc_seconds_for(test, SECONDS_A_TRY));
-    dc_tester_reset(&notes->tester);
+    if (notes->count > notes->count_at_start + 1) {
+        dc_tester_reset(&notes->tester);
+    }
     const bool ran = dc_tester_run(&notes->tester, test, false, &outcome, &ignored);
     free(outcome.message);
     json_decref(outcome.details);
@@ -138,11 +140,14 @@ bool dc_shrink_on_driver(dc_case *test, const dc_shrinking *shrinking, dc_error 
     const dc_suite suite = {.count = 1, .context = notes, .start = start, .run = run, .stop = stop};
     bool ok = true;
     for (bool again = true; again;) {
-        const size_t tried = notes->count;
+        const size_t tried = notes->count_at_start = notes->count;
         dc_status status;
         ok = dc_run_alone(&suite, 0, 0, &status, error);
         again = ok && status != DC_STATUS_PASS && notes->count > tried;
-        if (again) {
+        if (again && status == DC_STATUS_CRASH && notes->count > tried + 1) {
+            notes->count--; /* an earlier try may be to blame: the next worker begins with this one
+                             */
+        } else if (again) {
             notes->statuses[notes->count - 1] = status;
         }
     }
