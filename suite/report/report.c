@@ -10,6 +10,8 @@
 
 /* Pictures are kept until they fill this much of the page. */
 #define MOST_PICTURE_BYTES (24U << 20)
+/* Of one result. A mistake can put a million at fault, by each technique. */
+#define MOST_INSTANCES 1000U
 
 const char *dc_status_name(dc_status status) {
     static const char *const names[DC_STATUS_COUNT] = {
@@ -85,6 +87,22 @@ static bool keep_pictures(dc_report *report, json_t *pictures, json_t **kept, dc
     return ok || dc_fail_memory(error);
 }
 
+static bool keep_details(json_t *details, json_t **kept, dc_error *error) {
+    const json_t *instances = json_object_get(details, "instances");
+    if (json_array_size(instances) <= MOST_INSTANCES) {
+        *kept = json_incref(details);
+        return true;
+    }
+    json_t *first = json_array();
+    *kept = json_pack("{so sI}", "instances", first, "instances_left_out",
+                      (json_int_t)(json_array_size(instances) - MOST_INSTANCES));
+    bool ok = json_object_update_missing(*kept, details) == 0;
+    for (size_t i = 0; ok && i < MOST_INSTANCES; i++) {
+        ok = json_array_append(first, json_array_get(instances, i)) == 0;
+    }
+    return ok || dc_fail_memory(error);
+}
+
 bool dc_report_wants_pictures(const dc_report *report) {
     return report->png_bytes < MOST_PICTURE_BYTES;
 }
@@ -100,9 +118,9 @@ bool dc_report_add(dc_report *report, const dc_result *result, dc_error *error) 
     dc_result copy = *result;
     copy.name = dc_case_name(result->name, error);
     copy.message = result->message ? dc_printable(result->message, "", error) : NULL;
-    copy.details = json_incref(result->details);
-    copy.pictures = NULL;
+    copy.details = copy.pictures = NULL;
     if (!copy.name || (result->message && !copy.message) ||
+        !keep_details(result->details, &copy.details, error) ||
         !keep_pictures(report, result->pictures, &copy.pictures, error) ||
         !DC_RESERVE(report->results, report->capacity, report->count + 1, error)) {
         free_result(&copy);

@@ -32,7 +32,7 @@ function findingCard({id, message, fix}) {
 }
 
 function fillFailure(result, body) {
-  const {mistakes = [], findings = [], instances = [], decided} = result.details ?? {};
+  const {mistakes = [], findings = [], instances = [], instances_left_out: leftOut, decided} = result.details ?? {};
   const cards = [...mistakes, ...findings];
   const onCard = line => cards.some(({message, fix}) => [message, fix].some(text => text && line.includes(text)));
   // The cards take the place of their lines, and what follows those goes below the pictures.
@@ -42,6 +42,7 @@ function fillFailure(result, body) {
   const root = element('div', {className: 'viewer'});
   body.append(paragraph(lines.slice(0, cut)), ...cards.map(findingCard), root,
       paragraph(lines.slice(cut).filter(line => !onCard(line))),
+      element('p', {className: 'quiet'}, leftOut && `${leftOut} more instances at fault are not outlined.`),
       element('p', {className: 'quiet'}, decided !== undefined &&
           `${percent(decided)} of the pixels are held to one surface and a few levels.`));
   if (!result.pictures) return;
