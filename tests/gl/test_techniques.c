@@ -56,6 +56,7 @@ static bool meets_driver_bug(const char *scene, const char *technique) {
         {"softpipe", "instances", "texture-buffer"},
         {"ANGLE", "divided", "indirect"},
         {"zink (SwiftShader", "transparent", "fixed-function"},
+        {"zink (SwiftShader", "random", "fixed-function"},
     };
     for (size_t i = 0; i < DC_COUNT(bugs); i++) {
         if (strstr(dc_gl_driver_description(driver), bugs[i].renderer) &&
