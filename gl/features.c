@@ -144,10 +144,6 @@ const char *dc_gl_feature_extension(const dc_gl *gl, dc_gl_feature feature) {
     return provider ? provider->name : NULL;
 }
 
-const char *dc_gl_feature_name(dc_gl_feature feature) {
-    return FEATURES[feature].name;
-}
-
 bool dc_gl_require(const dc_gl *gl, uint64_t features, dc_error *error) {
     const uint64_t missing = features & ~gl->features;
     return !missing ||

@@ -63,7 +63,7 @@
     X(DIRECT_STATE, VertexArrayAttribBinding) X(DIRECT_STATE, VertexArrayAttribFormat) \
     X(DIRECT_STATE, VertexArrayAttribIFormat) X(DIRECT_STATE, VertexArrayBindingDivisor) \
     X(DIRECT_STATE, VertexArrayVertexBuffer) \
-    X(ARB_PROGRAMS, BindProgramARB) X(ARB_PROGRAMS, DeleteProgramsARB) \
+    X(ARB_PROGRAMS, BindProgramARB) \
     X(ARB_PROGRAMS, GenProgramsARB) X(ARB_PROGRAMS, ProgramEnvParameter4fvARB) \
     X(ARB_PROGRAMS, ProgramStringARB) \
     X(FIXED_FUNCTION, AlphaFunc) X(FIXED_FUNCTION, ClientActiveTexture) \

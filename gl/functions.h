@@ -79,9 +79,6 @@ static inline bool dc_gl_has(const dc_gl *gl, dc_gl_feature feature) {
     return (gl->features & DC_GL_BIT(feature)) != 0;
 }
 
-/* For messages: "base instance". */
-const char *dc_gl_feature_name(dc_gl_feature feature);
-
 /* The extension that a shader must enable for a feature; NULL if the version has it, or none. */
 const char *dc_gl_feature_extension(const dc_gl *gl, dc_gl_feature feature);
 
