@@ -63,7 +63,7 @@ static bool is_vertex_data(const dc_draw_view *view, uint32_t column, uint32_t p
     const bool by_name = named == DC_SLOT_UV || named == DC_SLOT_NORMAL;
     return count > 2 && count == dc_view_element_count(view, position) && count != read &&
            !view->any_base_instance && !shader->moves_position[column] &&
-           (by_name || !view->instanced || (named == DC_SLOT_COLOR && read > count));
+           (by_name || !view->instanced || read > count);
 }
 
 static void take_first_free(dc_roles *roles, uint32_t column, const dc_slot *slots, size_t count) {

@@ -74,17 +74,19 @@ static bool both_shaded(const dc_change *pair) {
 
 static void pair_up(const pairing *work, size_t expected, size_t actual, dc_change *pair) {
     pair->frame = work->frame;
-    pair->call = (uint32_t)(actual < work->actual->call_count ? actual : expected);
-    pair->expected =
-        expected < work->expected->call_count ? &work->expected->calls[expected] : NULL;
-    pair->actual = actual < work->actual->call_count ? &work->actual->calls[actual] : NULL;
+    pair->call = (uint32_t)actual;
+    pair->expected = &work->expected->calls[expected];
+    pair->actual = &work->actual->calls[actual];
 }
 
 /* 2 for the same call, 1 for one with the same primitives, 0 for another. */
 static int likeness(const pairing *work, size_t expected, size_t actual) {
+    if (expected >= work->expected->call_count || actual >= work->actual->call_count) {
+        return 0;
+    }
     dc_change pair;
     pair_up(work, expected, actual, &pair);
-    if (!pair.expected || !pair.actual || !same_primitives(&pair)) {
+    if (!same_primitives(&pair)) {
         return 0;
     }
     pair.instance_count = 0;
@@ -172,10 +174,16 @@ static bool compare_bodies(const pairing *work, dc_error *error) {
             pair_up(work, expected++, actual++, &change);
             ok = compare_calls(work, &change, error);
         } else if (missing) {
-            pair_up(work, expected++, SIZE_MAX, &change);
+            change = (dc_change){.frame = work->frame,
+                                 .call = (uint32_t)expected,
+                                 .expected = &work->expected->calls[expected]};
+            expected++;
             ok = emit(work, &change, DC_CHANGE_CALL_MISSING, error);
         } else {
-            pair_up(work, SIZE_MAX, actual++, &change);
+            change = (dc_change){.frame = work->frame,
+                                 .call = (uint32_t)actual,
+                                 .actual = &work->actual->calls[actual]};
+            actual++;
             ok = emit(work, &change, DC_CHANGE_CALL_ADDED, error);
         }
     }

@@ -88,7 +88,9 @@ static void handle(dc_handler *handler, dc_call *call) {
         return;
     }
     const int program_errno = errno;
-    call->context = dc_this_thread.context;
+    /* A context is unloaded when it was destroyed and its handle has been given to a new one. */
+    dc_context *context = dc_this_thread.context;
+    call->context = context && context->loaded ? context : NULL;
     if (call->context || is_window_system_call(call->hook)) {
         handler(call);
         dc_context_end_quiet(call->context);
@@ -106,7 +108,7 @@ __attribute__((noinline)) static dc_word dispatch(PARAMETERS, size_t index, cons
     if (!function) {
         return 0;
     }
-    if (dc_this_thread.inside_hook || !dc_process_is_watched()) {
+    if (dc_this_thread.inside_hook || !(dc_process_is_watched() || dc_process_attach())) {
         return function(ARGUMENTS);
     }
     dc_call call = {.hook = hook, .caller = caller, .target = target, .arguments = {ARGUMENTS}};
@@ -196,7 +198,7 @@ __attribute__((noinline)) static void *look_up_hooked(void *handle, const dc_hoo
         symbol = real_dlsym()(RTLD_NEXT, hook->name);
         symbol = symbol ? symbol : dc_symbol_near(caller, hook->name);
     }
-    return symbol && dc_process_is_watched() ? stand_in_for(hook, symbol) : symbol;
+    return symbol && dc_process_attach() ? stand_in_for(hook, symbol) : symbol;
 }
 
 EXPORTED void *dlsym(void *restrict handle, const char *restrict name) {

@@ -40,7 +40,7 @@ static void start_afresh(void) {
     dc_this_thread.context = NULL;
 }
 
-__attribute__((constructor)) static void attach(void) {
+static void attach(void) {
     const int program_errno = errno;
     const char *path = getenv(DC_CHANNEL_VARIABLE);
     dc_channel *channel = path ? map_channel(path) : NULL;
@@ -51,6 +51,16 @@ __attribute__((constructor)) static void attach(void) {
         pthread_atfork(NULL, NULL, start_afresh);
     }
     errno = program_errno;
+}
+
+__attribute__((constructor)) static void attach_once(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, attach);
+}
+
+bool dc_process_attach(void) {
+    attach_once();
+    return dc_process_is_watched();
 }
 
 void dc_process_give_up(void) {

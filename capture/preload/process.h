@@ -34,6 +34,9 @@ static inline bool dc_process_is_watched(void) {
     return atomic_load_explicit(&dc_this_process.watched, memory_order_relaxed);
 }
 
+/* The same, for a call that may come from another library's constructor, ahead of ours. */
+bool dc_process_attach(void);
+
 static inline bool dc_process_wants_geometry(void) {
     return dc_this_process.channel->geometry;
 }

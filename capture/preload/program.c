@@ -89,7 +89,7 @@ void dc_on_program_create(dc_call *call) {
     dc_program *program = renew(call->context, (GLuint)call->result);
     if (program && (GLenum)dc_call_argument(call, 't') == GL_VERTEX_SHADER) {
         const char *const *texts = (const char *const *)dc_call_argument(call, 'N');
-        for (GLsizei i = 0; i < (GLsizei)dc_call_argument(call, 'c'); i++) {
+        for (GLsizei i = 0; texts && i < (GLsizei)dc_call_argument(call, 'c'); i++) {
             append_source(program, "", texts[i]);
         }
     }

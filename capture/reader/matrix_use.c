@@ -6,6 +6,7 @@
 /* Bounds on the work, far above what a real shader needs. */
 #define MOST_OPERANDS 64U
 #define MOST_STEPS 64U
+#define MOST_PRODUCTS 4096U
 
 typedef struct operand {
     size_t first, last;
@@ -78,7 +79,7 @@ static bool has_row_product(const dc_glsl *glsl) {
         const size_t name = i + dc_glsl_is(glsl, i, "(");
         for (size_t j = 0; j < count && dc_glsl_is(glsl, i - 1, "*"); j++) {
             if (dc_token_equal(dc_glsl_at(glsl, name), matrices[j]) &&
-                (++tried > MOST_STEPS * MOST_OPERANDS || follows_vector(glsl, i))) {
+                (++tried > MOST_PRODUCTS || follows_vector(glsl, i))) {
                 return true;
             }
         }

@@ -12,7 +12,7 @@
 /* Changes with the layout here or in record.h, so that a library of another release stays out. */
 #define DC_CHANNEL_VERSION 1U
 
-#define DC_CHANNEL_RINGS 128U
+#define DC_CHANNEL_RINGS 64U
 #define DC_CHANNEL_HEADER_BYTES (UINT64_C(1) << 16)
 #define DC_RING_BYTES (UINT64_C(1) << 23)
 #define DC_CACHE_LINE 64
