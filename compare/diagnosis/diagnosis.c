@@ -15,6 +15,15 @@ static bool examine_draws(dc_prover *prover, dc_diagnosis *diagnosis) {
     return ok;
 }
 
+static bool examine(const dc_inquiry *inquiry, dc_diagnosis *diagnosis) {
+    dc_prover prover;
+    dc_prover_open(&prover, inquiry);
+    const bool ok = dc_search_picture_faults(&prover, diagnosis) &&
+                    (diagnosis->mistakes.count || examine_draws(&prover, diagnosis));
+    dc_prover_close(&prover);
+    return ok;
+}
+
 bool dc_diagnose(dc_renderer *renderer, dc_judge *judge, const dc_scene *scene,
                  const dc_image *image, const dc_verdict_options *options,
                  const dc_verdict *verdict, dc_diagnosis *diagnosis, dc_error *error) {
@@ -29,11 +38,7 @@ bool dc_diagnose(dc_renderer *renderer, dc_judge *judge, const dc_scene *scene,
                           .options = *options,
                           .verdict = verdict,
                           .error = error};
-    dc_prover prover = {0};
-    const bool ok = dc_inquiry_open(&inquiry) && dc_prover_open(&prover, &inquiry) &&
-                    dc_search_picture_faults(&prover, diagnosis) &&
-                    (diagnosis->mistakes.count || examine_draws(&prover, diagnosis));
-    dc_prover_close(&prover);
+    const bool ok = dc_inquiry_open(&inquiry) && examine(&inquiry, diagnosis);
     dc_inquiry_close(&inquiry);
     if (!ok) {
         dc_diagnosis_free(diagnosis);

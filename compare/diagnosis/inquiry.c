@@ -40,13 +40,12 @@ float dc_gap_to_range(const dc_inquiry *inquiry, size_t at, dc_range range) {
     return DC_MAX(DC_MAX(gap[0], gap[1]), DC_MAX(gap[2], alpha_gap));
 }
 
-uint32_t dc_gap_to_render(const dc_inquiry *inquiry, size_t at, const dc_image *render,
-                          const dc_pixel_id *ids) {
+uint32_t dc_gap_to_color(const dc_inquiry *inquiry, size_t at, const uint8_t drawn[4],
+                         bool covered) {
     if (inquiry->options.coverage_only) {
-        return dc_shows_background(inquiry, at) == (ids[at].part == DC_NO_PART) ? 0 : UINT8_MAX;
+        return dc_shows_background(inquiry, at) != covered ? 0 : UINT8_MAX;
     }
     const uint8_t *seen = inquiry->image->pixels + 4 * at;
-    const uint8_t *drawn = render->pixels + 4 * at;
     int gap = inquiry->options.precision.no_alpha ? 0 : abs(seen[3] - drawn[3]);
     for (int i = 0; i < 3; i++) {
         gap = DC_MAX(gap, abs(seen[i] - inquiry->encoded[drawn[i]]));

@@ -6,6 +6,9 @@
 #include "ref/bounds/range.h"
 #include "ref/bounds/tolerance.h"
 
+/* In levels: a change this small may be a driver's filtering. */
+#define DC_LEAST_CHANGE 8U
+
 typedef struct dc_inquiry {
     dc_renderer *renderer;
     dc_judge *judge;
@@ -43,8 +46,14 @@ static inline bool dc_shows_background(const dc_inquiry *inquiry, size_t at) {
 }
 
 /* In levels: how far the image's pixel is from one that the reference drew. */
-uint32_t dc_gap_to_render(const dc_inquiry *inquiry, size_t at, const dc_image *render,
-                          const dc_pixel_id *ids);
+uint32_t dc_gap_to_color(const dc_inquiry *inquiry, size_t at, const uint8_t drawn[4],
+                         bool covered);
+
+static inline uint32_t dc_gap_to_reference(const dc_inquiry *inquiry, size_t at) {
+    const dc_verdict *verdict = inquiry->verdict;
+    return dc_gap_to_color(inquiry, at, verdict->reference->pixels + 4 * at,
+                           verdict->ids[at].part != DC_NO_PART);
+}
 
 void dc_pixel_box_add(dc_pixel_box *box, dc_pixel pixel);
 

@@ -4,31 +4,30 @@
 
 #include "compare/diagnosis/inquiry.h"
 
-#define DC_PROOF_PIXELS 192U
-
-typedef struct dc_pixel_list {
-    dc_pixel items[DC_PROOF_PIXELS];
-    size_t count;
-} dc_pixel_list;
+#define DC_PROOF_PIXELS 16U
 
 typedef struct dc_prover {
     const dc_inquiry *inquiry;
-    dc_judge *judge;          /* its own, so that the first verdict holds */
-    dc_pixel_list background; /* pixels where the image shows it */
-    dc_pixel_list few, many;  /* wrong pixels first, and then right ones */
-    dc_verdict verdict;       /* on the last scene that was judged in full */
+    dc_pixel sample[DC_PROOF_PIXELS]; /* wrong pixels first, and then right ones */
+    size_t wrong_count, sample_count;
+    dc_pixel centres[3]; /* of sketches: two wrong pixels, and one of the background if any */
+
+    /* The picture of the last scene that was proved. */
+    dc_image picture;
+    dc_pixel_id *ids;
+
+    dc_pixel *differing;
+    size_t differing_capacity;
 } dc_prover;
 
-/* Close it even on failure. */
-bool dc_prover_open(dc_prover *prover, const dc_inquiry *inquiry);
+void dc_prover_open(dc_prover *prover, const dc_inquiry *inquiry);
 void dc_prover_close(dc_prover *prover);
 
-/* `image` is the inquiry's, or a changed copy. */
+/* Whether the right scene gives `image`, a changed copy of the inquiry's. */
 bool dc_prove_image(dc_prover *prover, const dc_image *image, const dc_verdict_options *options,
                     bool *proved);
 
-/* With `excuse`, pixels of primitives that fetch out of range may show anything. The scene's
- * instance counts are changed and put back. */
-bool dc_prove_scene(dc_prover *prover, dc_scene *scene, bool excuse, bool *proved);
+/* With `excuse`, pixels of primitives that fetch out of range may show anything. */
+bool dc_prove_scene(dc_prover *prover, const dc_scene *scene, bool excuse, bool *proved);
 
 #endif

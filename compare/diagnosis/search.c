@@ -19,6 +19,7 @@ typedef struct search {
     dc_evidence *evidence;
     dc_diagnosis *diagnosis;
     dc_leads leads;
+    const dc_scene *laid_out; /* the right scene, in the layout being tried */
     uint32_t inferred[DC_INFER_DIVISOR + 1][DC_MOST_INFERRED];
     size_t inferred_counts[DC_INFER_DIVISOR + 1];
 
@@ -30,9 +31,9 @@ typedef struct search {
     size_t retrial_count;
 } search;
 
-/* The prover has just judged this scene in full. */
+/* The prover has just drawn this scene. */
 static uint32_t rank_fit(search *work, const dc_mistake *mistake, const dc_mistaken *mistaken) {
-    const dc_pixel_id *ids = work->prover->verdict.ids;
+    const dc_pixel_id *ids = work->prover->ids;
     bool anything_shows = false;
     bool change_shows = false;
     for (size_t at = 0; !change_shows && at < dc_image_area(work->inquiry->image); at++) {
@@ -74,7 +75,7 @@ static bool list_fit(search *work, const dc_mistake *mistake, const dc_mistaken 
     work->diagnosis->culprits = NULL;
     work->diagnosis->culprit_count = 0;
     return mistake->kind->subject == DC_ABOUT_IMAGE ||
-           dc_blame_by_mistake(inquiry, work->evidence, mistaken, work->prover->verdict.ids,
+           dc_blame_by_mistake(inquiry, work->evidence, mistaken, work->prover->ids,
                                work->diagnosis);
 }
 
@@ -100,9 +101,8 @@ static bool try_made(search *work, const dc_mistake *mistake, const dc_mistaken 
 
 static bool make_and_try(search *work, const dc_mistake *mistake, bool excuse) {
     dc_mistaken mistaken;
-    const bool ok =
-        dc_mistake_make(work->inquiry->scene, mistake, &mistaken, work->inquiry->error) &&
-        (!mistaken.scene || try_made(work, mistake, &mistaken, excuse));
+    const bool ok = dc_mistake_make(work->laid_out, mistake, &mistaken, work->inquiry->error) &&
+                    (!mistaken.scene || try_made(work, mistake, &mistaken, excuse));
     dc_mistaken_free(&mistaken);
     return ok;
 }
@@ -149,9 +149,8 @@ static uint64_t signature(const search *work, const dc_mistaken *everywhere, dc_
 
 static bool try_scope(search *work, const dc_mistake *mistake) {
     dc_mistaken mistaken;
-    const bool ok =
-        dc_mistake_make(work->inquiry->scene, mistake, &mistaken, work->inquiry->error) &&
-        (!mistaken.scene || try_reactions(work, *mistake, &mistaken));
+    const bool ok = dc_mistake_make(work->laid_out, mistake, &mistaken, work->inquiry->error) &&
+                    (!mistaken.scene || try_reactions(work, *mistake, &mistaken));
     dc_mistaken_free(&mistaken);
     return ok;
 }
@@ -159,7 +158,7 @@ static bool try_scope(search *work, const dc_mistake *mistake) {
 static bool try_scopes(search *work, dc_mistake mistake) {
     dc_mistaken everywhere;
     mistake.scope = work->leads.scopes[0];
-    bool ok = dc_mistake_make(work->inquiry->scene, &mistake, &everywhere, work->inquiry->error);
+    bool ok = dc_mistake_make(work->laid_out, &mistake, &everywhere, work->inquiry->error);
     const bool hopeful = everywhere.scene && changes_required_parts(work, &everywhere);
     const size_t count = mistake.kind->subject == DC_ABOUT_IMAGE ? 1 : work->leads.scope_count;
     uint64_t tried[DC_MOST_SCOPES];
@@ -200,9 +199,19 @@ static bool try_values(search *work, dc_mistake mistake) {
     return ok;
 }
 
-static bool layout_is_distinct(const dc_inquiry *inquiry, dc_layout layout, bool *distinct) {
+static bool try_layout(search *work, dc_mistake mistake) {
+    const dc_inquiry *inquiry = work->inquiry;
     dc_scene *scene = dc_scene_derive(inquiry->scene, inquiry->error);
-    const bool ok = scene && dc_layout_apply(scene, layout, distinct, inquiry->error);
+    bool distinct = false;
+    bool ok = scene && dc_layout_apply(scene, mistake.layout, &distinct, inquiry->error);
+    work->laid_out = scene;
+    mistake.laid_out = true;
+    for (size_t i = 0; ok && distinct && !is_listed(work, &mistake) &&
+                       (mistake.variant = dc_variant_at(mistake.kind, i));
+         i++) {
+        ok = try_values(work, mistake);
+    }
+    work->laid_out = inquiry->scene;
     dc_scene_free(scene);
     return ok;
 }
@@ -211,13 +220,7 @@ static bool try_kind(search *work, const dc_mistake_kind *kind) {
     dc_mistake mistake = {.kind = kind};
     bool ok;
     do {
-        bool distinct = false;
-        ok = layout_is_distinct(work->inquiry, mistake.layout, &distinct);
-        for (size_t i = 0; ok && distinct && !is_listed(work, &mistake) &&
-                           (mistake.variant = dc_variant_at(kind, i));
-             i++) {
-            ok = try_values(work, mistake);
-        }
+        ok = try_layout(work, mistake);
     } while (ok && !is_listed(work, &mistake) && dc_layout_next(kind->layouts, &mistake.layout));
     return ok;
 }

@@ -193,8 +193,9 @@ bool dc_mistake_make(const dc_scene *scene, const dc_mistake *mistake, dc_mistak
                      dc_error *error) {
     *mistaken = (dc_mistaken){.scene = dc_scene_derive(scene, error)};
     job work = {.mistake = mistake, .result = mistaken, .scene = mistaken->scene, .error = error};
+    const dc_layout layout = mistake->laid_out ? 0 : mistake->layout;
     bool distinct = false;
-    const bool ok = work.scene && dc_layout_apply(work.scene, mistake->layout, &distinct, error) &&
+    const bool ok = work.scene && dc_layout_apply(work.scene, layout, &distinct, error) &&
                     (!distinct || change_draws(&work));
     /* A count can be wrong by enough to pass the limits. */
     dc_error ignored;

@@ -79,6 +79,7 @@ typedef struct dc_mistake {
     uint32_t value;
     dc_scope scope;
     dc_layout layout;
+    bool laid_out; /* the scene has that layout already */
     dc_reaction reaction;
 } dc_mistake;
 
