@@ -63,9 +63,11 @@ static int run(const void *context, const dc_words *operands, dc_error *error) {
     const settings *chosen = context;
     dc_scene *scene = dc_scene_load(operands->items[0], &chosen->load, error);
     dc_scene *staged = scene ? dc_stage(scene, &chosen->staging, error) : NULL;
-    dc_probe_listing listing = {.scene = staged};
+    dc_probe_listing listing = {.scene = staged, .original = scene};
     const bool ok = staged && read_pixel(operands->items[1], staged, &listing.pixel, error) &&
+                    (listing.first_parts = dc_first_parts(scene, error)) &&
                     probe(chosen, &listing, error);
+    free(listing.first_parts);
     dc_scene_free(staged);
     dc_scene_free(scene);
     return ok ? DC_EXIT_RIGHT : DC_EXIT_TROUBLE;

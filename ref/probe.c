@@ -128,7 +128,7 @@ static void trace_corner(dc_transformer *transformer, uint32_t entry, dc_probed_
     dc_transformer_corner(transformer, corner->vertex, &placed);
     memcpy(corner->clip, placed.clip, sizeof corner->clip);
     corner->clip[DC_X] /= model->tolerance.half_width;
-    corner->clip[DC_Y] /= -model->tolerance.half_height;
+    corner->clip[DC_Y] = 0 - corner->clip[DC_Y] / model->tolerance.half_height;
 }
 
 bool dc_probe_corners(const dc_scene *scene, const dc_probed_fragment *fragments, size_t count,

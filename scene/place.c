@@ -63,6 +63,11 @@ bool dc_place_check(const dc_scene *scene, dc_place place, dc_error *error) {
     return true;
 }
 
+bool dc_same_geometry(const dc_part *a, const dc_part *b) {
+    return a->index_offset == b->index_offset && a->count == b->count &&
+           a->base_vertex == b->base_vertex && dc_mat4_equal(&a->transform, &b->transform);
+}
+
 uint32_t *dc_first_parts(const dc_scene *scene, dc_error *error) {
     uint32_t *first_parts = dc_allocate((size_t)scene->draw_count + 1, sizeof *first_parts, error);
     for (uint32_t d = 0; first_parts && d < scene->draw_count; d++) {

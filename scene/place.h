@@ -27,6 +27,9 @@ static inline bool dc_place_includes(dc_place place, uint32_t draw, uint32_t par
            (place.part == DC_ALL || place.part == part);
 }
 
+/* Whether two parts of one draw give each instance the same triangles. */
+bool dc_same_geometry(const dc_part *a, const dc_part *b);
+
 /* Numbers parts through all draws, as dc_pixel_id does: entry d is the number of draw d's first
  * part, and one more entry holds the total. For free(). */
 uint32_t *dc_first_parts(const dc_scene *scene, dc_error *error);

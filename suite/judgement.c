@@ -66,7 +66,7 @@ bool dc_hear(const dc_hearing *hearing, dc_case_outcome *outcome, dc_error *erro
         return false;
     }
     if (verdict.pass) {
-        return true;
+        return !hearing->explain || dc_diagnosis_json(&(dc_diagnosis){0}, outcome->details, error);
     }
     dc_text message = {0};
     dc_text_print(&message, "%" PRIu64 " pixel%s that no conforming driver could have drawn",

@@ -32,6 +32,11 @@ static bool is_fetched(const dc_draw *draw, dc_slot slot, bool per_instance) {
            (attribute->divisor != 0) == per_instance;
 }
 
+static dc_place place_in_file(const dc_probe_listing *listing, const dc_fragment *fragment) {
+    return dc_place_of(listing->original, listing->first_parts, fragment->id.part,
+                       fragment->id.instance);
+}
+
 static double depth_of(const dc_fragment *fragment) {
     return ((double)fragment->depth_low + fragment->depth_high) / 2;
 }
@@ -84,11 +89,11 @@ void dc_probe_print(const dc_probe_listing *listing) {
         const dc_probed_fragment *fragment = &probe->fragments[i];
         const dc_fragment *bounds = &fragment->bounds;
         const dc_draw *draw = &listing->scene->draws[fragment->place.draw];
-        const dc_place whole = {fragment->place.draw, DC_ALL, DC_ALL};
+        const dc_place place = place_in_file(listing, bounds);
+        const dc_place whole = {place.draw, DC_ALL, DC_ALL};
         printf("%s: draw %u, part %u, instance %u, %s %u of %s\n", fates[fragment->fate].name,
-               fragment->place.draw, fragment->place.part, fragment->place.instance,
-               primitive_names[corner_count(draw) - 1], bounds->id.primitive,
-               dc_place_describe(listing->scene, whole).text);
+               place.draw, place.part, place.instance, primitive_names[corner_count(draw) - 1],
+               bounds->id.primitive, dc_place_describe(listing->original, whole).text);
         printf("    %s; depth %.6f", fates[fragment->fate].reason, depth_of(bounds));
         if (bounds->discarded != DC_ALWAYS) {
             printf(", colour %d %d %d %d", level_of(bounds, 0), level_of(bounds, 1),
@@ -171,14 +176,15 @@ static json_t *fragment_json(const dc_probe_listing *listing, size_t index) {
     const dc_probed_fragment *fragment = &listing->probe.fragments[index];
     const dc_fragment *bounds = &fragment->bounds;
     const dc_draw *draw = &listing->scene->draws[fragment->place.draw];
-    json_t *object = json_pack(
-        "{sI sI sI sI ss ss sb so s[iiii] si}", "draw", (json_int_t)fragment->place.draw, "part",
-        (json_int_t)fragment->place.part, "instance", (json_int_t)fragment->place.instance,
-        "triangle", (json_int_t)bounds->id.primitive, "fate", fates[fragment->fate].name, "reason",
-        fates[fragment->fate].reason, "may_show", bounds->may_show, "depth",
-        real_json(depth_of(bounds)), "color", level_of(bounds, 0), level_of(bounds, 1),
-        level_of(bounds, 2), level_of(bounds, 3), "base_vertex",
-        draw->parts[fragment->place.part].base_vertex);
+    const dc_place place = place_in_file(listing, bounds);
+    json_t *object =
+        json_pack("{sI sI sI sI ss ss sb so s[iiii] si}", "draw", (json_int_t)place.draw, "part",
+                  (json_int_t)place.part, "instance", (json_int_t)place.instance, "triangle",
+                  (json_int_t)bounds->id.primitive, "fate", fates[fragment->fate].name, "reason",
+                  fates[fragment->fate].reason, "may_show", bounds->may_show, "depth",
+                  real_json(depth_of(bounds)), "color", level_of(bounds, 0), level_of(bounds, 1),
+                  level_of(bounds, 2), level_of(bounds, 3), "base_vertex",
+                  draw->parts[fragment->place.part].base_vertex);
     return index < listing->detailed ? add_corners(object, draw, listing->corners[index]) : object;
 }
 

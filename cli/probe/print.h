@@ -8,6 +8,9 @@
 
 typedef struct dc_probe_listing {
     const dc_scene *scene;
+    /* The scene as its file has it, in which a mistake has split no draw. */
+    const dc_scene *original;
+    uint32_t *first_parts;
     dc_pixel pixel;
     dc_probe probe;
     dc_probed_corner (*corners)[3]; /* of the first `detailed` fragments */

@@ -6,6 +6,7 @@
  * two kinds too, which acquits a neighbour that it merely covered. */
 #include "base/memory.h"
 #include "compare/diagnosis/charges.h"
+#include "compare/diagnosis/shift.h"
 
 #include <stdlib.h>
 
@@ -16,12 +17,21 @@
 #define LEAST_REACH 3U
 #define MOST_REACH 32U
 
+/* In pixels: wrong ones this close together hang together. */
+#define RIM 2U
+
+/* So many pixels are more than a neighbour's stray edge. */
+#define LEAST_APART 3U
+
 /* Pixels that the searches around instances may scan, for each one of the image. */
 #define SCANS_A_PIXEL 48U
 #define LEAST_SCANS 4000000U
 
 /* Beyond so many missing instances, none is looked for elsewhere. */
 #define MOST_TRAVELLERS 64U
+
+/* So many pixels do not all show what lies behind them by chance. */
+#define LEAST_HOME 6U
 
 typedef enum pixel_state {
     STRAY,
@@ -51,6 +61,8 @@ typedef struct bid {
     uint32_t suspect;
     uint32_t strays, held; /* the pixels that it would take */
     uint32_t left;         /* of those, the ones that it has left */
+    uint32_t apart;        /* the strays that lie at no other mover's rim */
+    uint32_t shifted;      /* from dc_best_shift */
 } bid;
 
 /* All of its pixels are off in one direction. */
@@ -132,14 +144,6 @@ static void charge_those_in_place(court *work) {
     }
 }
 
-static dc_pixel_box surroundings(const court *work, dc_pixel_box box, uint32_t reach) {
-    box.left -= DC_MIN(box.left, reach);
-    box.top -= DC_MIN(box.top, reach);
-    box.right = DC_MIN(box.right + reach, work->inquiry->image->width - 1);
-    box.bottom = DC_MIN(box.bottom + reach, work->inquiry->image->height - 1);
-    return box;
-}
-
 static uint32_t longer_side(const dc_pixel_box *box) {
     return DC_MAX(box->right - box->left, box->bottom - box->top) + 1;
 }
@@ -148,11 +152,25 @@ static uint32_t longer_side(const dc_pixel_box *box) {
 static dc_pixel_box search_area(court *work, const dc_suspect *suspect) {
     const uint32_t size = DC_MIN(DC_MAX(longer_side(&suspect->seen), LEAST_REACH), MOST_REACH);
     const uint32_t reach = suspect->vacated ? size : LEAST_REACH - 1;
-    dc_pixel_box box = surroundings(work, suspect->seen, reach);
+    dc_pixel_box box = dc_pixel_box_widen(work->inquiry, suspect->seen, reach);
     const uint64_t area = (uint64_t)(box.right - box.left + 1) * (box.bottom - box.top + 1);
     box.count = suspect->seen.count && area <= work->scans_left ? area : 0;
     work->scans_left -= box.count;
     return box;
+}
+
+/* Of a pixel within the rim of this one, with at least this state; 0 if there is none. */
+static uint32_t holder_nearby(const court *work, size_t at, pixel_state least) {
+    const dc_pixel_box box = dc_pixel_surroundings(work->inquiry, at, RIM);
+    for (uint32_t y = box.top; y <= box.bottom; y++) {
+        const size_t row = (size_t)y * work->inquiry->image->width;
+        for (size_t near = row + box.left; near <= row + box.right; near++) {
+            if (work->claims[near].state >= least) {
+                return work->claims[near].holder;
+            }
+        }
+    }
+    return 0;
 }
 
 /* Counts what a suspect would account for, had it moved; with `take`, gives it those pixels. */
@@ -174,6 +192,8 @@ static bid make_bid(court *work, uint32_t number, bool take) {
                 result.held += pixel->state == HELD;
                 if (take) {
                     hold(work, at, number, MOVED);
+                } else if (result.apart < LEAST_APART && pixel->state != HELD) {
+                    result.apart += !holder_nearby(work, at, MOVED);
                 }
             }
         }
@@ -189,10 +209,14 @@ static bool may_have_moved(const dc_suspect *suspect) {
             2 * longer_side(&suspect->wrong) >= longer_side(&suspect->seen));
 }
 
+static int64_t merit(const bid *made) {
+    return (int64_t)made->strays + made->held + made->left + INT64_C(2) * made->shifted;
+}
+
 static int by_merit(const void *first, const void *second) {
     const bid *a = first;
     const bid *b = second;
-    const int64_t lead = ((int64_t)b->strays + b->held + b->left) - a->strays - a->held - a->left;
+    const int64_t lead = merit(b) - merit(a);
     return lead ? (lead > 0) - (lead < 0) : (a->suspect > b->suspect) - (a->suspect < b->suspect);
 }
 
@@ -201,28 +225,37 @@ static void charge_as_moved(court *work, uint32_t suspect) {
     work->charges[suspect].problem = DC_PROBLEM_MOVED;
 }
 
-/* In the first round only those bid that have surely left some pixels. */
+/* Whether it has surely left some pixels, or a shift accounts for most of what it bids for. */
+static bool is_sure(const dc_suspect *suspect, const bid *made) {
+    return suspect->bare || dc_suspect_is_gone(suspect) ||
+           (made->shifted > 1 && 4 * made->shifted >= 3 * (made->strays + made->held));
+}
+
 static bool find_near_movers(court *work, bool sure_only) {
     const dc_evidence *evidence = work->evidence;
     bid *bids = dc_allocate(evidence->suspect_count, sizeof *bids, work->inquiry->error);
     if (!bids) {
         return false;
     }
+    const bool few = work->inquiry->verdict->wrong_pixels <= DC_FEW_WRONG_PIXELS;
     size_t count = 0;
     for (uint32_t i = 0; i < evidence->suspect_count; i++) {
         const dc_suspect *suspect = &evidence->suspects[i];
-        const bool sure = suspect->bare || dc_suspect_is_gone(suspect);
-        if (sure == sure_only && may_have_moved(suspect)) {
-            bids[count] = make_bid(work, i, false);
-            count += bids[count].strays > 0;
+        bid made = may_have_moved(suspect) ? make_bid(work, i, false) : (bid){0};
+        made.shifted = made.strays && few ? dc_best_shift(work->inquiry, suspect) : 0;
+        /* Colours alone tell nothing against one that is all in place. */
+        const bool has_trace = made.left || made.shifted || suspect->foreign;
+        const bool mere_edges = dc_suspect_is_gone(suspect) && 16 * made.strays < made.left;
+        if (made.strays && has_trace && !mere_edges && (!sure_only || is_sure(suspect, &made))) {
+            bids[count++] = made;
         }
     }
     qsort(bids, count, sizeof *bids, by_merit);
     for (size_t i = 0; i < count; i++) {
         const uint32_t number = bids[i].suspect;
         const bid now = make_bid(work, number, false);
-        /* With no trace of its own, it must account for most of what it first bid for. */
-        if (now.strays && (now.left || 2 * now.strays > bids[i].strays)) {
+        if (now.strays &&
+            (now.left >= LEAST_APART || now.apart >= DC_MIN(bids[i].strays, LEAST_APART))) {
             make_bid(work, number, true);
             charge_as_moved(work, number);
         }
@@ -245,18 +278,25 @@ static bool add_to_blob(court *work, blob *found, size_t at) {
     return true;
 }
 
+/* A pixel that an instance has surely left, rather than one where it is covered. */
+static bool is_travellers_home(const court *work, size_t at) {
+    const uint32_t holder = work->claims[at].holder - 1;
+    return is_charged(work, holder, DC_PROBLEM_MISSING) &&
+           (work->evidence->suspects[holder].bare ||
+            work->evidence->suspects[holder].vacated >= LEAST_HOME);
+}
+
 /* The wrong pixels that hang together with a stray, and that no mover has taken. */
 static bool find_blob(court *work, size_t start, blob *found) {
     found->count = 0;
     bool ok = add_to_blob(work, found, start);
     for (size_t i = 0; ok && i < found->count; i++) {
-        dc_pixel_box box = {0};
-        dc_pixel_box_add(&box, dc_pixel_at(work->inquiry, found->pixels[i]));
-        box = surroundings(work, box, 2);
+        const dc_pixel_box box = dc_pixel_surroundings(work->inquiry, found->pixels[i], RIM);
         for (uint32_t y = box.top; y <= box.bottom; y++) {
             const size_t row = (size_t)y * work->inquiry->image->width;
             for (size_t at = row + box.left; ok && at <= row + box.right; at++) {
-                if (work->inquiry->verdict->wrong[at] && work->claims[at].state <= HELD) {
+                if (work->inquiry->verdict->wrong[at] && work->claims[at].state <= HELD &&
+                    !is_travellers_home(work, at)) {
                     ok = add_to_blob(work, found, at);
                 }
             }
@@ -270,7 +310,7 @@ static uint32_t match_traveller(const court *work, const blob *found, const uint
                                 size_t count) {
     const size_t step = found->count / 256 + 1;
     uint32_t best = DC_NO_SUSPECT;
-    size_t best_matches = found->count / 2;
+    size_t best_matches = found->count * 2 / 3;
     for (const uint32_t *suspect = travellers; suspect < travellers + count; suspect++) {
         size_t matches = 0;
         bool inside = false;
@@ -290,7 +330,7 @@ static bool find_far_movers(court *work) {
     uint32_t travellers[MOST_TRAVELLERS];
     size_t count = 0;
     for (uint32_t i = 0; i < work->evidence->suspect_count; i++) {
-        if (is_charged(work, i, DC_PROBLEM_MISSING)) {
+        if (dc_suspect_is_gone(&work->evidence->suspects[i])) {
             if (count == MOST_TRAVELLERS) {
                 return true;
             }
@@ -300,7 +340,10 @@ static bool find_far_movers(court *work) {
     blob found = {0};
     bool ok = true;
     for (size_t at = 0; ok && count && (at = dc_next_wrong(work->inquiry, at)) < work->area; at++) {
-        if (work->claims[at].state != STRAY || !(ok = find_blob(work, at, &found))) {
+        const claim *pixel = &work->claims[at];
+        const bool covered =
+            pixel->state == HELD && is_charged(work, pixel->holder - 1, DC_PROBLEM_COLOR);
+        if ((pixel->state != STRAY && !covered) || !(ok = find_blob(work, at, &found))) {
             continue;
         }
         const uint32_t mover = match_traveller(work, &found, travellers, count);
@@ -324,18 +367,7 @@ static uint32_t find_holder(const court *work, size_t at) {
     if (pixel->holder || (pixel->owner && work->charges[pixel->owner - 1].charged)) {
         return pixel->holder ? pixel->holder : pixel->owner;
     }
-    dc_pixel_box box = {0};
-    dc_pixel_box_add(&box, dc_pixel_at(work->inquiry, at));
-    box = surroundings(work, box, 2);
-    for (uint32_t y = box.top; y <= box.bottom; y++) {
-        const size_t row = (size_t)y * work->inquiry->image->width;
-        for (size_t near = row + box.left; near <= row + box.right; near++) {
-            if (work->claims[near].holder) {
-                return work->claims[near].holder;
-            }
-        }
-    }
-    return 0;
+    return holder_nearby(work, at, HELD);
 }
 
 /* An instance that hides behind a missing one, and does not show, is missing too. */

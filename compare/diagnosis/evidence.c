@@ -13,7 +13,6 @@
 
 /* With few wrong pixels, the instances around them are suspects too: one that moved a little may
  * have left no trace in its own pixels. */
-#define FEW_WRONG_PIXELS 4096U
 #define NEIGHBOURHOOD 2U
 
 /* In levels: less than this may be rounding. */
@@ -66,14 +65,13 @@ bool dc_suspect_add(dc_evidence *evidence, dc_pixel_id id, uint32_t *suspect, dc
 
 static bool list_suspects(const dc_inquiry *inquiry, dc_evidence *evidence) {
     const dc_image *image = inquiry->image;
-    const uint32_t reach = inquiry->verdict->wrong_pixels <= FEW_WRONG_PIXELS ? NEIGHBOURHOOD : 0;
+    const uint32_t reach =
+        inquiry->verdict->wrong_pixels <= DC_FEW_WRONG_PIXELS ? NEIGHBOURHOOD : 0;
     dc_pixel_id last = {.part = DC_NO_PART};
     for (size_t at = 0; (at = dc_next_wrong(inquiry, at)) < dc_image_area(image); at++) {
-        const dc_pixel pixel = dc_pixel_at(inquiry, at);
-        const uint32_t right = DC_MIN(pixel.x + reach, image->width - 1);
-        const uint32_t bottom = DC_MIN(pixel.y + reach, image->height - 1);
-        for (uint32_t y = pixel.y - DC_MIN(pixel.y, reach); y <= bottom; y++) {
-            for (uint32_t x = pixel.x - DC_MIN(pixel.x, reach); x <= right; x++) {
+        const dc_pixel_box box = dc_pixel_surroundings(inquiry, at, reach);
+        for (uint32_t y = box.top; y <= box.bottom; y++) {
+            for (uint32_t x = box.left; x <= box.right; x++) {
                 const dc_pixel_id id = inquiry->verdict->ids[(size_t)y * image->width + x];
                 uint32_t suspect;
                 if (!dc_same_instance(id, last) &&
@@ -138,7 +136,7 @@ static bool choose_samples(const dc_inquiry *inquiry, dc_evidence *evidence) {
             const uint64_t right = suspect->seen.count - suspect->wrong.count;
             chosen = is_chosen(&passed[number][wrong], wrong ? suspect->wrong.count : right, quota);
         } else if (wrong) {
-            chosen = is_chosen(&unowned, inquiry->verdict->wrong_pixels, FEW_WRONG_PIXELS);
+            chosen = is_chosen(&unowned, inquiry->verdict->wrong_pixels, DC_FEW_WRONG_PIXELS);
         }
         if (chosen && (ok = DC_RESERVE(evidence->samples, evidence->sample_capacity,
                                        evidence->sample_count + 1, inquiry->error))) {

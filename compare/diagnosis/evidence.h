@@ -6,6 +6,9 @@
 
 #define DC_NO_SUSPECT UINT32_MAX
 
+/* Up to so many wrong pixels get a closer look. */
+#define DC_FEW_WRONG_PIXELS 4096U
+
 /* One instance of one part. */
 typedef struct dc_suspect {
     dc_pixel_id id;
@@ -49,9 +52,9 @@ uint32_t dc_suspect_find(const dc_evidence *evidence, dc_pixel_id id);
 /* Adds it if it is new. Past a limit, or for the background, *suspect is DC_NO_SUSPECT. */
 bool dc_suspect_add(dc_evidence *evidence, dc_pixel_id id, uint32_t *suspect, dc_error *error);
 
-/* Whether nothing of it is left where it belongs. */
+/* Whether nothing of it is left where it belongs, but for a few doubtful edges. */
 static inline bool dc_suspect_is_gone(const dc_suspect *suspect) {
-    return suspect->vacated && !suspect->foreign && !suspect->present;
+    return suspect->vacated > 24 * (suspect->foreign + suspect->present);
 }
 
 #endif

@@ -63,3 +63,17 @@ void dc_pixel_box_add(dc_pixel_box *box, dc_pixel pixel) {
     box->top = DC_MIN(box->top, pixel.y);
     box->bottom = DC_MAX(box->bottom, pixel.y);
 }
+
+dc_pixel_box dc_pixel_box_widen(const dc_inquiry *inquiry, dc_pixel_box box, uint32_t reach) {
+    box.left -= DC_MIN(box.left, reach);
+    box.top -= DC_MIN(box.top, reach);
+    box.right = DC_MIN(box.right + reach, inquiry->image->width - 1);
+    box.bottom = DC_MIN(box.bottom + reach, inquiry->image->height - 1);
+    return box;
+}
+
+dc_pixel_box dc_pixel_surroundings(const dc_inquiry *inquiry, size_t at, uint32_t reach) {
+    const dc_pixel pixel = dc_pixel_at(inquiry, at);
+    return dc_pixel_box_widen(inquiry, (dc_pixel_box){1, pixel.x, pixel.y, pixel.x, pixel.y},
+                              reach);
+}

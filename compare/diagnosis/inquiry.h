@@ -57,4 +57,8 @@ static inline uint32_t dc_gap_to_reference(const dc_inquiry *inquiry, size_t at)
 
 void dc_pixel_box_add(dc_pixel_box *box, dc_pixel pixel);
 
+/* Wider by so many pixels on every side, as far as the image goes. */
+dc_pixel_box dc_pixel_box_widen(const dc_inquiry *inquiry, dc_pixel_box box, uint32_t reach);
+dc_pixel_box dc_pixel_surroundings(const dc_inquiry *inquiry, size_t at, uint32_t reach);
+
 #endif

@@ -1,11 +1,14 @@
 #include "compare/diagnosis/leads.h"
 
 #include "base/memory.h"
+#include "scene/mistakes/arrays.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define LEADING_DRAWS 3U
 #define LEADING_PARTS 6U
+#define MOST_INFERRED 3
 
 /* What the evidence says of one part. */
 typedef struct standing {
@@ -105,47 +108,48 @@ void dc_leads_free(dc_leads *leads) {
     free(leads->vacated);
 }
 
-static dc_pixel_id lower(dc_pixel_id a, dc_pixel_id b) {
-    return b.instance < a.instance ? b : a;
+static void lower(const dc_inquiry *inquiry, uint32_t *counts, dc_pixel_id id) {
+    const uint32_t draw = dc_place_of(inquiry->scene, inquiry->first_parts, id.part, 0).draw;
+    counts[draw] = DC_MIN(counts[draw], id.instance);
 }
 
-/* The lowest instance that is gone: by any trace, by a trace of its own, and beyond doubt. */
-static void find_lowest_gone(const dc_inquiry *inquiry, const dc_evidence *evidence,
-                             dc_pixel_id lowest[DC_MOST_INFERRED]) {
+/* The lowest instance of each draw that is gone: by any trace, by one of its own, or surely. */
+static void find_lowest_gone(const dc_inquiry *inquiry, const dc_evidence *evidence, int sureness,
+                             uint32_t *counts) {
     for (uint32_t i = 0; i < evidence->suspect_count; i++) {
         const dc_suspect *suspect = &evidence->suspects[i];
-        lowest[1] = suspect->vacated ? lower(lowest[1], suspect->id) : lowest[1];
-        if (dc_suspect_is_gone(suspect) && (suspect->vacated > 1 || suspect->bare)) {
-            lowest[2] = lower(lowest[2], suspect->id);
+        const bool surely = dc_suspect_is_gone(suspect) && (suspect->vacated > 1 || suspect->bare);
+        if (sureness < 2 ? suspect->vacated > 0 : surely) {
+            lower(inquiry, counts, suspect->id);
         }
     }
-    lowest[0] = lowest[1];
-    for (size_t i = 0; i < evidence->sample_count; i++) {
+    for (size_t i = 0; sureness == 0 && i < evidence->sample_count; i++) {
         const dc_sample *sample = &evidence->samples[i];
         for (uint32_t b = 0;
              inquiry->verdict->wrong[sample->at] && b < sample->reading.blocker_count; b++) {
-            lowest[0] = lower(lowest[0], sample->reading.blockers[b]);
+            lower(inquiry, counts, sample->reading.blockers[b]);
         }
     }
 }
 
-size_t dc_infer_values(const dc_inquiry *inquiry, const dc_evidence *evidence,
-                       dc_inference inference, uint32_t values[DC_MOST_INFERRED]) {
-    const dc_pixel_id none = {DC_NO_PART, DC_ALL, 0};
-    dc_pixel_id lowest[DC_MOST_INFERRED] = {none, none, none};
-    if (inference != DC_INFER_NOTHING) {
-        find_lowest_gone(inquiry, evidence, lowest);
-    }
-    size_t count = 0;
-    for (size_t i = 0; i < DC_MOST_INFERRED && lowest[i].part != DC_NO_PART; i++) {
-        const dc_place place = dc_place_of(inquiry->scene, inquiry->first_parts, lowest[i].part, 0);
-        const uint32_t all = inquiry->scene->draws[place.draw].parts[place.part].instance_count;
-        const uint32_t left = lowest[i].instance;
-        const uint32_t value =
-            inference == DC_INFER_COUNT ? left : (all + left - 1) / DC_MAX(left, 1);
-        if ((count == 0 || values[count - 1] != value) && (left || inference == DC_INFER_COUNT)) {
-            values[count++] = value;
+bool dc_infer(const dc_inquiry *inquiry, const dc_evidence *evidence, dc_inference inference,
+              dc_inferred *inferred) {
+    const dc_scene *scene = inquiry->scene;
+    const size_t draws = scene->draw_count;
+    *inferred = (dc_inferred){
+        .values = dc_allocate(MOST_INFERRED * draws, sizeof(uint32_t), inquiry->error)};
+    for (int sureness = 0; inferred->values && sureness < MOST_INFERRED; sureness++) {
+        uint32_t *values = inferred->values + inferred->count * draws;
+        for (size_t d = 0; d < draws; d++) {
+            values[d] = (uint32_t)dc_instance_reach(&scene->draws[d]);
         }
+        find_lowest_gone(inquiry, evidence, sureness, values);
+        for (size_t d = 0; inference == DC_INFER_DIVISOR && d < draws; d++) {
+            const uint64_t all = dc_instance_reach(&scene->draws[d]);
+            values[d] = values[d] ? (uint32_t)((all + values[d] - 1) / values[d]) : 1;
+        }
+        inferred->count +=
+            !inferred->count || memcmp(values, values - draws, draws * sizeof *values) != 0;
     }
-    return count;
+    return inferred->values != NULL;
 }

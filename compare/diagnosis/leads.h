@@ -6,7 +6,6 @@
 #include "scene/mistakes/mistake.h"
 
 #define DC_MOST_SCOPES 24
-#define DC_MOST_INFERRED 3
 
 typedef struct dc_leads {
     dc_scope scopes[DC_MOST_SCOPES]; /* the whole scene first */
@@ -21,8 +20,12 @@ typedef struct dc_leads {
 bool dc_leads_find(const dc_inquiry *inquiry, const dc_evidence *evidence, dc_leads *leads);
 void dc_leads_free(dc_leads *leads);
 
-/* Returns how many values it wrote. */
-size_t dc_infer_values(const dc_inquiry *inquiry, const dc_evidence *evidence,
-                       dc_inference inference, uint32_t values[DC_MOST_INFERRED]);
+typedef struct dc_inferred {
+    uint32_t *values; /* one for each draw, `count` times over; for free() */
+    size_t count;
+} dc_inferred;
+
+bool dc_infer(const dc_inquiry *inquiry, const dc_evidence *evidence, dc_inference inference,
+              dc_inferred *inferred);
 
 #endif

@@ -40,17 +40,13 @@ static bool is_sampled(const dc_prover *prover, dc_pixel pixel) {
 void dc_prover_open(dc_prover *prover, const dc_inquiry *inquiry) {
     *prover = (dc_prover){.inquiry = inquiry};
     sample_wrong_pixels(prover);
-    prover->centres[0] = prover->sample[prover->wrong_count / 3];
-    prover->centres[1] = prover->centres[2] = prover->sample[2 * prover->wrong_count / 3];
     /* Seeded, so that a diagnosis is the same each time. */
     dc_random random = {0};
-    for (uint32_t i = 0; i < RANDOM_TRIES; i++) {
+    for (uint32_t i = 0; i < RANDOM_TRIES && prover->sample_count < DC_PROOF_PIXELS; i++) {
         const size_t at = dc_random_below(&random, (uint32_t)dc_image_area(inquiry->image));
         const dc_pixel pixel = dc_pixel_at(inquiry, at);
-        if (dc_shows_background(inquiry, at)) {
-            prover->centres[2] = pixel;
-        } else if (prover->sample_count < DC_PROOF_PIXELS && !inquiry->verdict->wrong[at] &&
-                   !is_sampled(prover, pixel)) {
+        if (!inquiry->verdict->wrong[at] && !dc_shows_background(inquiry, at) &&
+            !is_sampled(prover, pixel)) {
             prover->sample[prover->sample_count++] = pixel;
         }
     }
@@ -68,6 +64,7 @@ typedef struct theory {
     const dc_image *image;
     dc_verdict_options options;
     bool stands;
+    const dc_effect *effects; /* of a mistake, on each part */
 } theory;
 
 static bool try_pixels(theory *tried, const dc_pixel *pixels, size_t count) {
@@ -84,7 +81,7 @@ static bool try_pixels(theory *tried, const dc_pixel *pixels, size_t count) {
 bool dc_prove_image(dc_prover *prover, const dc_image *image, const dc_verdict_options *options,
                     bool *proved) {
     const dc_inquiry *inquiry = prover->inquiry;
-    theory tried = {prover, inquiry->scene, image, *options, true};
+    theory tried = {prover, inquiry->scene, image, *options, true, NULL};
     bool ok = try_pixels(&tried, prover->sample, prover->sample_count);
     dc_verdict verdict = {0};
     if (ok && tried.stands) {
@@ -98,38 +95,74 @@ bool dc_prove_image(dc_prover *prover, const dc_image *image, const dc_verdict_o
     return ok;
 }
 
-/* Lists the pixels that are not as the scene's own picture has them.
- *
- * Where a mistake makes triangles degenerate, or their fetches undefined, the bounds may admit
- * anything. That picture must therefore be clearly nearer to the image than the right one is. */
-static bool compare_picture(theory *tried, size_t *count) {
+/* Whether the scene's own picture has the pixel's colour, or a changed part, within a pixel. */
+static bool is_supported(const theory *tried, size_t at) {
+    const dc_prover *prover = tried->prover;
+    const dc_pixel_box box = dc_pixel_surroundings(prover->inquiry, at, 1);
+    for (uint32_t y = box.top; y <= box.bottom; y++) {
+        for (uint32_t x = box.left; x <= box.right; x++) {
+            const uint32_t part = prover->ids[(size_t)y * prover->picture.width + x].part;
+            if ((part != DC_NO_PART && tried->effects[part]) ||
+                dc_gap_to_color(prover->inquiry, at, dc_image_at(&prover->picture, x, y),
+                                part != DC_NO_PART) <= DC_LEAST_CHANGE) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+typedef struct likeness {
+    int64_t gain; /* wrong pixels that the picture mends, less right ones that it spoils */
+    uint64_t changed, unsupported;
+    size_t differing;
+} likeness;
+
+static bool compare_pixel(const theory *tried, size_t at, likeness *sums) {
     dc_prover *prover = tried->prover;
     const dc_inquiry *inquiry = prover->inquiry;
     const dc_verdict *right = inquiry->verdict;
-    int64_t gain = 0;
+    const bool covered = prover->ids[at].part != DC_NO_PART;
+    const uint32_t before = dc_gap_to_reference(inquiry, at);
+    const uint32_t after = dc_gap_to_color(inquiry, at, prover->picture.pixels + 4 * at, covered);
+    if (right->wrong[at]) {
+        sums->gain += 2 * after < before && after <= DC_MAX(DC_LEAST_CHANGE, before / 8);
+        sums->unsupported += after > DC_LEAST_CHANGE && !is_supported(tried, at);
+        sums->changed += covered && tried->effects[prover->ids[at].part];
+    } else {
+        sums->gain -= after > 2 * before + DC_LEAST_CHANGE;
+    }
+    if (after <= 1) {
+        return true;
+    }
+    if (!DC_RESERVE(prover->differing, prover->differing_capacity, sums->differing + 1,
+                    inquiry->error)) {
+        return false;
+    }
+    prover->differing[sums->differing++] = dc_pixel_at(inquiry, at);
+    return true;
+}
+
+/* Lists the pixels that are not as the scene's own picture has them.
+ *
+ * Where a mistake makes triangles degenerate, or their fetches undefined, the bounds may admit
+ * anything. So the picture must itself mend a quarter of the wrong pixels, and the image may have
+ * little that the picture lacks. Both limits leave a few pixels for a driver's edges. */
+static bool compare_picture(theory *tried, size_t *differing) {
+    const dc_inquiry *inquiry = tried->prover->inquiry;
+    const uint8_t *drawn = tried->prover->picture.pixels;
+    likeness sums = {0};
     for (size_t at = 0; at < dc_image_area(inquiry->image); at++) {
-        const uint8_t *drawn = prover->picture.pixels + 4 * at;
-        if (!right->wrong[at] && !inquiry->options.coverage_only &&
-            memcmp(drawn, inquiry->image->pixels + 4 * at, 4) == 0) {
-            continue;
-        }
-        const bool covered = prover->ids[at].part != DC_NO_PART;
-        const uint32_t before = dc_gap_to_reference(inquiry, at);
-        const uint32_t after = dc_gap_to_color(inquiry, at, drawn, covered);
-        const bool same_cover = covered != dc_shows_background(inquiry, at);
-        const bool had_cover = (right->ids[at].part != DC_NO_PART) == covered;
-        gain += right->wrong[at] ? 2 * after < before || (same_cover && !had_cover)
-                                 : -(after > 2 * before + DC_LEAST_CHANGE);
-        if (after > 1) {
-            if (!DC_RESERVE(prover->differing, prover->differing_capacity, *count + 1,
-                            inquiry->error)) {
-                return false;
-            }
-            prover->differing[(*count)++] = dc_pixel_at(inquiry, at);
+        if ((inquiry->verdict->wrong[at] || inquiry->options.coverage_only ||
+             memcmp(drawn + 4 * at, inquiry->image->pixels + 4 * at, 4) != 0) &&
+            !compare_pixel(tried, at, &sums)) {
+            return false;
         }
     }
-    /* A quarter of the wrong pixels, less two that a driver's edges may spoil. */
-    tried->stands = 4 * (gain + 2) >= (int64_t)right->wrong_pixels;
+    const uint64_t wrong = inquiry->verdict->wrong_pixels;
+    tried->stands = 4 * (sums.gain + 2) >= (int64_t)wrong &&
+                    sums.unsupported <= 4 + sums.changed / 4 + wrong / 256;
+    *differing = sums.differing;
     return true;
 }
 
@@ -184,17 +217,14 @@ static bool try_whole_picture(theory *tried) {
            compare_picture(tried, &count) && (!tried->stands || try_differing_pixels(tried, count));
 }
 
-static bool try_sketch(theory *tried, int centre, bool first_few) {
-    return !tried->stands || dc_sketch(tried->prover->inquiry, tried->scene,
-                                       tried->prover->centres[centre], first_few, &tried->stands);
-}
-
-bool dc_prove_scene(dc_prover *prover, const dc_scene *scene, bool excuse, bool *proved) {
+bool dc_prove_scene(dc_prover *prover, const dc_mistaken *mistaken, bool excuse, bool *proved) {
     const dc_inquiry *inquiry = prover->inquiry;
-    theory tried = {prover, scene, inquiry->image, inquiry->options, true};
+    theory tried = {prover, mistaken->scene,  inquiry->image, inquiry->options,
+                    true,   mistaken->effects};
     tried.options.excuse_undefined = excuse;
-    const bool ok = try_sketch(&tried, 2, true) && try_sketch(&tried, 0, false) &&
-                    try_sketch(&tried, 1, false) &&
+    const dc_pixel centres[2] = {prover->sample[prover->wrong_count / 3],
+                                 prover->sample[2 * prover->wrong_count / 3]};
+    const bool ok = dc_sketch(inquiry, tried.scene, centres, &tried.stands) &&
                     try_pixels(&tried, prover->sample, prover->sample_count) &&
                     (!tried.stands || try_whole_picture(&tried));
     *proved = ok && tried.stands;

@@ -3,6 +3,7 @@
 #define DC_COMPARE_DIAGNOSIS_PROOF_H
 
 #include "compare/diagnosis/inquiry.h"
+#include "scene/mistakes/mistake.h"
 
 #define DC_PROOF_PIXELS 16U
 
@@ -10,7 +11,6 @@ typedef struct dc_prover {
     const dc_inquiry *inquiry;
     dc_pixel sample[DC_PROOF_PIXELS]; /* wrong pixels first, and then right ones */
     size_t wrong_count, sample_count;
-    dc_pixel centres[3]; /* of sketches: two wrong pixels, and one of the background if any */
 
     /* The picture of the last scene that was proved. */
     dc_image picture;
@@ -28,6 +28,6 @@ bool dc_prove_image(dc_prover *prover, const dc_image *image, const dc_verdict_o
                     bool *proved);
 
 /* With `excuse`, pixels of primitives that fetch out of range may show anything. */
-bool dc_prove_scene(dc_prover *prover, const dc_scene *scene, bool excuse, bool *proved);
+bool dc_prove_scene(dc_prover *prover, const dc_mistaken *mistaken, bool excuse, bool *proved);
 
 #endif

@@ -13,6 +13,9 @@
 /* Mistakes that fetch out of range get a second trial, with those pixels excused. */
 #define MOST_RETRIALS 48U
 
+/* In a layout other than the scene's own, only the likeliest values are tried. */
+#define VALUES_A_LAYOUT 5U
+
 typedef struct search {
     const dc_inquiry *inquiry;
     dc_prover *prover;
@@ -20,8 +23,7 @@ typedef struct search {
     dc_diagnosis *diagnosis;
     dc_leads leads;
     const dc_scene *laid_out; /* the right scene, in the layout being tried */
-    uint32_t inferred[DC_INFER_DIVISOR + 1][DC_MOST_INFERRED];
-    size_t inferred_counts[DC_INFER_DIVISOR + 1];
+    dc_inferred inferred[DC_INFER_DIVISOR + 1];
 
     uint32_t *ranks; /* of each listed mistake; the lowest is the likeliest */
     size_t rank_capacity;
@@ -95,7 +97,7 @@ static bool is_listed(const search *work, const dc_mistake *mistake) {
 static bool try_made(search *work, const dc_mistake *mistake, const dc_mistaken *mistaken,
                      bool excuse) {
     bool proved;
-    return dc_prove_scene(work->prover, mistaken->scene, excuse, &proved) &&
+    return dc_prove_scene(work->prover, mistaken, excuse, &proved) &&
            (!proved || list_fit(work, mistake, mistaken));
 }
 
@@ -175,26 +177,18 @@ static bool try_scopes(search *work, dc_mistake mistake) {
     return ok;
 }
 
-static bool is_usual_value(const dc_variant *variant, uint32_t value) {
-    for (uint32_t i = 0; i < variant->value_count; i++) {
-        if (variant->values[i] == value) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool try_values(search *work, dc_mistake mistake) {
     const dc_variant *variant = mistake.variant;
-    bool ok = variant->value_count || variant->inference || try_scopes(work, mistake);
-    for (uint32_t i = 0; ok && i < variant->value_count && !is_listed(work, &mistake); i++) {
+    const uint32_t usual = DC_MIN(variant->value_count, mistake.layout ? VALUES_A_LAYOUT : DC_ALL);
+    bool ok = usual || variant->inference || try_scopes(work, mistake);
+    for (uint32_t i = 0; ok && i < usual && !is_listed(work, &mistake); i++) {
         mistake.value = variant->values[i];
         ok = try_scopes(work, mistake);
     }
-    const size_t count = work->inferred_counts[variant->inference];
-    for (size_t i = 0; ok && i < count && !is_listed(work, &mistake); i++) {
-        mistake.value = work->inferred[variant->inference][i];
-        ok = is_usual_value(variant, mistake.value) || try_scopes(work, mistake);
+    const dc_inferred *inferred = &work->inferred[variant->inference];
+    for (size_t i = 0; ok && i < inferred->count && !is_listed(work, &mistake); i++) {
+        mistake.draw_values = inferred->values + i * work->inquiry->scene->draw_count;
+        ok = try_scopes(work, mistake);
     }
     return ok;
 }
@@ -229,11 +223,9 @@ bool dc_search_mistakes(dc_prover *prover, dc_evidence *evidence, dc_diagnosis *
     const dc_inquiry *inquiry = prover->inquiry;
     search work = {
         .inquiry = inquiry, .prover = prover, .evidence = evidence, .diagnosis = diagnosis};
-    for (dc_inference inference = DC_INFER_COUNT; inference <= DC_INFER_DIVISOR; inference++) {
-        work.inferred_counts[inference] =
-            dc_infer_values(inquiry, evidence, inference, work.inferred[inference]);
-    }
-    bool ok = dc_leads_find(inquiry, evidence, &work.leads);
+    bool ok = dc_leads_find(inquiry, evidence, &work.leads) &&
+              dc_infer(inquiry, evidence, DC_INFER_COUNT, &work.inferred[DC_INFER_COUNT]) &&
+              dc_infer(inquiry, evidence, DC_INFER_DIVISOR, &work.inferred[DC_INFER_DIVISOR]);
     for (size_t i = 0; ok && dc_mistake_kind_at(i); i++) {
         ok = try_kind(&work, dc_mistake_kind_at(i));
     }
@@ -245,6 +237,8 @@ bool dc_search_mistakes(dc_prover *prover, dc_evidence *evidence, dc_diagnosis *
         diagnosis->mistakes.count--;
     }
     dc_leads_free(&work.leads);
+    free(work.inferred[DC_INFER_COUNT].values);
+    free(work.inferred[DC_INFER_DIVISOR].values);
     free(work.ranks);
     return ok;
 }

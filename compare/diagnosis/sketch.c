@@ -3,75 +3,85 @@
 #include "base/memory.h"
 #include "scene/assembly.h"
 
-#define WINDOW_SIDE 32U
+#define SKETCH_SIDE 32U
 
 /* Of each part, where only the first few instances are drawn. */
-#define FEW_PRIMITIVES 128U
+#define FEW_PRIMITIVES 192U
 
 /* Fewer pixels than this prove nothing: they may all lie on edges. */
 #define LEAST_PIXELS 8U
 
-typedef struct window {
-    uint32_t left, top, width, height;
-} window;
-
-static window window_around(const dc_image *image, dc_pixel centre) {
-    const uint32_t width = DC_MIN(image->width, WINDOW_SIDE);
-    const uint32_t height = DC_MIN(image->height, WINDOW_SIDE);
-    return (window){DC_MIN(centre.x - DC_MIN(centre.x, width / 2), image->width - width),
-                    DC_MIN(centre.y - DC_MIN(centre.y, height / 2), image->height - height), width,
-                    height};
-}
-
-/* False if the camera is not the last matrix to act, so that the view cannot be narrowed. */
-static bool narrow_view(dc_scene *scene, window view) {
-    const float width = (float)scene->width;
-    const float height = (float)scene->height;
-    dc_mat4 zoom = dc_mat4_identity();
-    zoom.m[0] = width / (float)view.width;
-    zoom.m[5] = height / (float)view.height;
-    zoom.m[12] = (width - (float)(2 * view.left + view.width)) / (float)view.width;
-    zoom.m[13] = ((float)(2 * view.top + view.height) - height) / (float)view.height;
-    scene->width = view.width;
-    scene->height = view.height;
-    for (dc_draw *draw = scene->draws; draw < scene->draws + scene->draw_count; draw++) {
-        draw->view_projection = dc_mat4_multiply(&zoom, &draw->view_projection);
-        if (draw->order == DC_ORDER_INSTANCE_VP_PART || draw->mode == DC_POINTS) {
-            return false;
-        }
-    }
-    return true;
-}
-
-/* False if that saves little. */
-static bool keep_first_few(dc_scene *scene) {
-    bool saves = false;
-    for (dc_draw *draw = scene->draws; draw < scene->draws + scene->draw_count; draw++) {
-        for (dc_part *part = draw->parts; part < draw->parts + draw->part_count; part++) {
-            const uint32_t primitives = DC_MAX(dc_primitive_count(draw->mode, part->count), 1);
-            const uint32_t few = FEW_PRIMITIVES / primitives + 1;
-            saves |= part->instance_count / 16 > few;
-            part->instance_count = DC_MIN(part->instance_count, few);
-        }
-    }
-    return saves;
-}
+/* Every `step`th pixel of a rectangle. The step is odd, so that centres fall on centres. */
+typedef struct grid {
+    uint32_t left, top, columns, rows, step;
+} grid;
 
 typedef struct tally {
     uint32_t drawn, seen;   /* pixels that the sketch covers, and that the image does */
-    uint32_t spilled, lost; /* those that only the one or the other covers */
+    uint32_t crowded;       /* those that an instance but the first covers */
+    uint32_t spilled, lost; /* those that only the sketch covers, or only the image */
     uint32_t broken;        /* the right scene has them as the image has, and the sketch has not */
     uint32_t wrong, mended; /* by the first verdict; and of those, changed at all */
 } tally;
 
-static void count_pixel(const dc_inquiry *inquiry, size_t at, const uint8_t *color, bool covered,
+static grid window_around(const dc_image *image, dc_pixel centre) {
+    const uint32_t width = DC_MIN(image->width, SKETCH_SIDE);
+    const uint32_t height = DC_MIN(image->height, SKETCH_SIDE);
+    return (grid){DC_MIN(centre.x - DC_MIN(centre.x, width / 2), image->width - width),
+                  DC_MIN(centre.y - DC_MIN(centre.y, height / 2), image->height - height), width,
+                  height, 1};
+}
+
+static grid thumbnail_of(const dc_image *image) {
+    const uint32_t step = (DC_MAX(image->width, image->height) / SKETCH_SIDE + 1) | 1;
+    return (grid){0, 0, image->width / step, image->height / step, step};
+}
+
+/* Points and lines keep their size in pixels, and mipmaps follow the scale. */
+static bool can_draw_on(const dc_draw *draw, grid view) {
+    const bool mipmapped = draw->texture.enabled && draw->texture.mipmap != DC_MIPMAP_NONE;
+    return draw->order != DC_ORDER_INSTANCE_VP_PART && draw->mode != DC_POINTS &&
+           (view.step == 1 ||
+            (draw->mode >= DC_TRIANGLES && !(mipmapped && draw->alpha_cutoff > 0)));
+}
+
+static bool fit_view(dc_scene *scene, grid view) {
+    const float width = (float)(view.columns * view.step);
+    const float height = (float)(view.rows * view.step);
+    dc_mat4 zoom = dc_mat4_identity();
+    zoom.m[0] = (float)scene->width / width;
+    zoom.m[5] = (float)scene->height / height;
+    zoom.m[12] = ((float)scene->width - (float)(2 * view.left)) / width - 1;
+    zoom.m[13] = 1 - ((float)scene->height - (float)(2 * view.top)) / height;
+    scene->width = view.columns;
+    scene->height = view.rows;
+    bool possible = view.columns && view.rows;
+    for (dc_draw *draw = scene->draws; draw < scene->draws + scene->draw_count; draw++) {
+        draw->view_projection = dc_mat4_multiply(&zoom, &draw->view_projection);
+        possible &= can_draw_on(draw, view);
+    }
+    return possible;
+}
+
+static void keep_first_few(dc_scene *scene) {
+    for (dc_draw *draw = scene->draws; draw < scene->draws + scene->draw_count; draw++) {
+        for (dc_part *part = draw->parts; part < draw->parts + draw->part_count; part++) {
+            const uint32_t primitives = DC_MAX(dc_primitive_count(draw->mode, part->count), 1);
+            part->instance_count = DC_MIN(part->instance_count, FEW_PRIMITIVES / primitives + 2);
+        }
+    }
+}
+
+static void count_pixel(const dc_inquiry *inquiry, size_t at, const uint8_t *color, dc_pixel_id id,
                         tally *sums) {
     const dc_verdict *right = inquiry->verdict;
+    const bool covered = id.part != DC_NO_PART;
     const bool seen = !dc_shows_background(inquiry, at);
     const uint32_t before = dc_gap_to_reference(inquiry, at);
     const uint32_t after = dc_gap_to_color(inquiry, at, color, covered);
     const bool differs = after > DC_LEAST_CHANGE;
     sums->drawn += covered;
+    sums->crowded += covered && id.instance > 0;
     sums->seen += seen;
     sums->spilled += differs && covered && !seen;
     sums->lost += differs && seen && !covered;
@@ -80,39 +90,68 @@ static void count_pixel(const dc_inquiry *inquiry, size_t at, const uint8_t *col
     sums->mended += right->wrong[at] && after != before;
 }
 
-/* Lenient, since drivers differ at edges and where surfaces coincide. More instances never bring
- * the background back, and that is all that the first few can show. */
-static bool is_refuted(const tally *sums, bool first_few) {
-    if (first_few) {
-        return sums->spilled >= LEAST_PIXELS + sums->drawn / 4;
-    }
-    const uint32_t limit = LEAST_PIXELS + DC_MAX(sums->drawn, sums->seen) / 4;
-    return sums->spilled + sums->lost >= limit || sums->broken >= limit ||
-           (sums->wrong >= LEAST_PIXELS && sums->mended < sums->wrong / 4);
-}
-
-bool dc_sketch(const dc_inquiry *inquiry, const dc_scene *scene, dc_pixel centre, bool first_few,
-               bool *stands) {
-    const window view = window_around(inquiry->image, centre);
+/* The tally stays empty if the scene cannot be drawn on this grid. */
+static bool draw(const dc_inquiry *inquiry, const dc_scene *scene, grid view, bool first_few,
+                 tally *sums) {
+    *sums = (tally){0};
     dc_scene *small = dc_scene_derive(scene, inquiry->error);
-    if (!small || (first_few && !keep_first_few(small)) || !narrow_view(small, view)) {
-        const bool ok = small != NULL;
-        dc_scene_free(small);
-        return ok;
+    if (!small) {
+        return false;
     }
-    dc_pixel_id ids[WINDOW_SIDE * WINDOW_SIDE];
+    if (first_few) {
+        keep_first_few(small);
+    }
+    dc_pixel_id ids[SKETCH_SIDE * SKETCH_SIDE];
     dc_image sketch = {0};
-    const bool ok = dc_render(inquiry->renderer, small, &sketch, ids, inquiry->error);
-    tally sums = {0};
-    for (uint32_t y = 0; ok && y < view.height; y++) {
-        for (uint32_t x = 0; x < view.width; x++) {
-            count_pixel(inquiry, (size_t)(view.top + y) * inquiry->image->width + view.left + x,
-                        dc_image_at(&sketch, x, y), ids[y * view.width + x].part != DC_NO_PART,
-                        &sums);
+    const bool ok =
+        !fit_view(small, view) || dc_render(inquiry->renderer, small, &sketch, ids, inquiry->error);
+    for (uint32_t y = 0; ok && y < sketch.height; y++) {
+        const size_t row = view.top + y * view.step + view.step / 2;
+        for (uint32_t x = 0; x < sketch.width; x++) {
+            const uint32_t column = view.left + x * view.step + view.step / 2;
+            count_pixel(inquiry, row * inquiry->image->width + column, dc_image_at(&sketch, x, y),
+                        ids[y * sketch.width + x], sums);
         }
     }
-    *stands &= !is_refuted(&sums, first_few);
     dc_image_free(&sketch);
     dc_scene_free(small);
+    return ok;
+}
+
+static bool has_mipmaps(const dc_scene *scene) {
+    for (uint32_t i = 0; i < scene->texture_count; i++) {
+        if (scene->textures[i].level_count > 1) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Lenient, since drivers differ at edges and where surfaces coincide. */
+static bool is_refuted(const tally *sums, bool by_color) {
+    const uint32_t limit = LEAST_PIXELS + DC_MAX(sums->drawn, sums->seen) / 4;
+    const bool mends_little = sums->wrong >= LEAST_PIXELS && sums->mended < sums->wrong / 4;
+    return sums->spilled + sums->lost >= limit ||
+           (by_color && (sums->broken >= limit || mends_little));
+}
+
+bool dc_sketch(const dc_inquiry *inquiry, const dc_scene *scene, const dc_pixel centres[2],
+               bool *stands) {
+    const grid thumbnail = thumbnail_of(inquiry->image);
+    tally sums;
+    bool ok = draw(inquiry, scene, thumbnail, true, &sums);
+    /* More instances never bring the background back. */
+    *stands &= sums.spilled < LEAST_PIXELS + sums.drawn / 8;
+    /* A window is quick where instances are small and can be skipped whole. Where a few fill the
+     * picture, it would have to clip every triangle. */
+    const bool large = sums.crowded > thumbnail.columns * thumbnail.rows / 16;
+    if (ok && *stands && large) {
+        ok = draw(inquiry, scene, thumbnail, false, &sums);
+        *stands = !is_refuted(&sums, !has_mipmaps(scene));
+    }
+    for (int i = 0; ok && *stands && !large && i < 2; i++) {
+        ok = draw(inquiry, scene, window_around(inquiry->image, centres[i]), false, &sums);
+        *stands = !is_refuted(&sums, true);
+    }
     return ok;
 }

@@ -4,9 +4,9 @@
 
 #include "compare/diagnosis/inquiry.h"
 
-/* Draws a small window around a pixel, with all instances or with the first few of each part.
- * Clears *stands if the image plainly shows something else there. */
-bool dc_sketch(const dc_inquiry *inquiry, const dc_scene *scene, dc_pixel centre, bool first_few,
+/* Draws a thumbnail, and small windows around two wrong pixels. Clears *stands if the image
+ * plainly shows something else. */
+bool dc_sketch(const dc_inquiry *inquiry, const dc_scene *scene, const dc_pixel centres[2],
                bool *stands);
 
 #endif

@@ -55,8 +55,5 @@ bool dc_call_is_twin(const dc_lint_call *call) {
     const dc_part *part = call->part;
     /* A program that draws a single object twice has surely changed a uniform. */
     return part != call->draw->parts && (!call->shader || part->instance_count > 1) &&
-           part[-1].index_offset == part->index_offset && part[-1].count == part->count &&
-           part[-1].base_vertex == part->base_vertex &&
-           part[-1].base_instance == part->base_instance &&
-           dc_mat4_equal(&part[-1].transform, &part->transform);
+           part[-1].base_instance == part->base_instance && dc_same_geometry(part - 1, part);
 }

@@ -246,6 +246,13 @@ static bool holds_instances(const dc_lint_call *call, dc_slot slot, int64_t from
     return varies && is_new && filled;
 }
 
+/* Whether the call draws the same triangles as the one so many before it, in the same state. If
+ * not, the two are parts of one mesh, or passes. */
+static bool repeats_geometry(const dc_lint_call *call, uint32_t distance) {
+    const dc_part *part = call->part;
+    return part - call->draw->parts >= distance && dc_same_geometry(part - distance, part);
+}
+
 bool dc_lint_base_instance(const dc_lint_call *call, dc_finding *finding) {
     const dc_usage *use = call->instance_use;
     if (!use->length || use->rank == 0) {
@@ -253,7 +260,8 @@ bool dc_lint_base_instance(const dc_lint_call *call, dc_finding *finding) {
     }
     const int64_t batches = use->room / use->length;
     const bool equal = use->pile == use->length && use->room % use->length == 0 && batches > 1 &&
-                       use->calls % batches == 0 && use->rank == use->calls / batches;
+                       use->calls % batches == 0 && use->rank == use->calls / batches &&
+                       repeats_geometry(call, use->rank);
     if (!equal && (use->repeat || use->pile != use->room)) {
         return false;
     }

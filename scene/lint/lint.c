@@ -15,7 +15,8 @@ enum {
     INDICES = 1,
     VERTICES = 2,
     BINDINGS = 4,
-    MATRICES = 8
+    MATRICES = 8,
+    WHOLE_DRAW = 16 /* the doubt lasts through the draw's later parts */
 };
 
 static const struct rule {
@@ -34,7 +35,7 @@ static const struct rule {
     {"instance-count", dc_lint_instance_count, BINDINGS, 0},
     {"base-instance-missing", dc_lint_base_instance, BINDINGS, 0},
 
-    {"index-type", dc_lint_index_type, VERTICES, INDICES | VERTICES},
+    {"index-type", dc_lint_index_type, VERTICES, INDICES | VERTICES | WHOLE_DRAW},
     {"index-offset-in-elements", dc_lint_index_offset, INDICES, INDICES | VERTICES},
     {"first-index-missing", dc_lint_first_index, INDICES, INDICES | VERTICES},
     {"restart-collision", dc_lint_restart, INDICES | VERTICES, 0},
@@ -65,6 +66,7 @@ typedef struct linter {
     dc_usage *index_uses, *vertex_uses, *instance_uses;
     dc_findings *findings;
     size_t first_finding;
+    uint32_t spoiled_in_draw;
     uint32_t buffers[MOST_FINDINGS + DC_COUNT(rules)]; /* that each new finding is about */
     dc_error *error;
 } linter;
@@ -187,7 +189,10 @@ static bool report(linter *work, const dc_lint_call *call, const dc_finding *fou
 static bool check_call(linter *work, const dc_lint_call *call) {
     const dc_place place = {(uint32_t)(call->draw - work->scene->draws),
                             (uint32_t)(call->part - call->draw->parts), DC_ALL};
-    uint32_t spoiled = 0;
+    if (call == work->calls || call[-1].draw != call->draw) {
+        work->spoiled_in_draw = 0;
+    }
+    uint32_t spoiled = work->spoiled_in_draw;
     dc_finding found;
     for (const struct rule *rule = rules; rule < rules + DC_COUNT(rules); rule++) {
         found.id = rule->id;
@@ -195,6 +200,7 @@ static bool check_call(linter *work, const dc_lint_call *call) {
         found.slot = DC_SLOT_COUNT;
         if (!(rule->goes_by & spoiled) && rule->check(call, &found)) {
             spoiled |= rule->spoils;
+            work->spoiled_in_draw |= rule->spoils & WHOLE_DRAW ? rule->spoils : 0;
             if (!report(work, call, &found)) {
                 return false;
             }

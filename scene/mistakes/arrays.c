@@ -65,6 +65,17 @@ void dc_bind_elements(dc_attribute *attribute, uint32_t buffer, uint64_t offset,
     attribute->stride = stride;
 }
 
+float *dc_copy_array(dc_scene *scene, dc_attribute *attribute, uint64_t kept, uint64_t count,
+                     dc_error *error) {
+    uint32_t buffer;
+    uint8_t *bytes = dc_scene_add_buffer(scene, NULL, count * DC_COLUMN_BYTES, &buffer, error);
+    if (bytes) {
+        dc_copy_elements(scene, attribute, kept, bytes, DC_COLUMN_BYTES);
+        dc_bind_elements(attribute, buffer, 0, DC_COLUMN_BYTES);
+    }
+    return (void *)bytes;
+}
+
 dc_mat4 *dc_copy_matrices(dc_scene *scene, dc_draw *draw, uint64_t count, dc_error *error) {
     uint32_t buffer;
     uint8_t *bytes = dc_scene_add_buffer(scene, NULL, count * DC_MATRIX_BYTES, &buffer, error);

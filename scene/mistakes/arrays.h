@@ -38,6 +38,10 @@ void dc_copy_elements(const dc_scene *scene, const dc_attribute *attribute, uint
 /* Points an attribute at such floats. It keeps its divisor. */
 void dc_bind_elements(dc_attribute *attribute, uint32_t buffer, uint64_t offset, uint32_t stride);
 
+/* Gives an attribute its own copy of its elements below `kept`, with room for `count`. */
+float *dc_copy_array(dc_scene *scene, dc_attribute *attribute, uint64_t kept, uint64_t count,
+                     dc_error *error);
+
 /* Gives the draw its own tightly packed copy of `count` matrices, and returns that. */
 dc_mat4 *dc_copy_matrices(dc_scene *scene, dc_draw *draw, uint64_t count, dc_error *error);
 

@@ -6,19 +6,6 @@
 
 #include <string.h>
 
-/* Gives an attribute its own copy of its elements below `kept`, with room for `count`. */
-static float *copy_array(const dc_alteration *change, dc_attribute *attribute, uint64_t kept,
-                         uint64_t count) {
-    uint32_t buffer;
-    uint8_t *bytes =
-        dc_scene_add_buffer(change->scene, NULL, count * DC_COLUMN_BYTES, &buffer, change->error);
-    if (bytes) {
-        dc_copy_elements(change->scene, attribute, kept, bytes, DC_COLUMN_BYTES);
-        dc_bind_elements(attribute, buffer, 0, DC_COLUMN_BYTES);
-    }
-    return (void *)bytes;
-}
-
 /* What a program's spare capacity usually holds: the identity, in white. */
 static bool add_spare_instance(const dc_alteration *change) {
     const uint64_t count = dc_instance_reach(change->was);
@@ -31,7 +18,7 @@ static bool add_spare_instance(const dc_alteration *change) {
     if (!dc_is_instanced(tint)) {
         return true;
     }
-    float *colors = copy_array(change, tint, count, count + 1);
+    float *colors = dc_copy_array(change->scene, tint, count, count + 1, change->error);
     for (size_t i = 0; colors && i < 4; i++) {
         colors[4 * count + i] = 1;
     }
@@ -48,6 +35,8 @@ static uint32_t wrong_instance_count(const dc_alteration *change, uint32_t count
         return count - (count > 0);
     case DC_INSTANCES_TWICE:
         return count * 2;
+    case DC_INSTANCES_MORE:
+        return count + change->value;
     default:
         return count + 1;
     }
@@ -58,7 +47,10 @@ bool dc_change_instance_count(const dc_alteration *change) {
     if (spare && !dc_has_instance_matrices(change->was) && dc_instance_reach(change->was)) {
         return true;
     }
-    const bool caps = change->how == DC_INSTANCES_VALUE && change->scene->draw_count > 1;
+    /* One count for several calls is a limit. */
+    const bool caps =
+        change->how == DC_INSTANCES_VALUE &&
+        (change->scene->draw_count > 1 || change->value <= dc_instance_reach(change->was));
     for (uint32_t p = 0; p < change->draw->part_count; p++) {
         uint32_t *count = &change->draw->parts[p].instance_count;
         const uint32_t wrong = wrong_instance_count(change, *count);
@@ -67,12 +59,13 @@ bool dc_change_instance_count(const dc_alteration *change) {
     return !spare || add_spare_instance(change);
 }
 
+/* In whole instances: one whose matrix is cut short has no translation and no w, so never shows. */
 static uint64_t shortened_size(const dc_alteration *change, const dc_attribute *attribute) {
-    const uint64_t needed = dc_instance_reach(change->was) * attribute->stride;
+    const uint64_t held =
+        change->how ? dc_instance_reach(change->was) / DC_MAX(change->value, 1) : change->value;
     /* An array that starts further into its buffer keeps what comes before it. */
     const uint64_t start = attribute->offset - attribute->offset % DC_MAX(attribute->stride, 1);
-    return start + (change->how ? needed / DC_MAX(change->value, 1)
-                                : (uint64_t)change->value * attribute->stride);
+    return start + held * attribute->stride;
 }
 
 bool dc_shorten_instances(const dc_alteration *change) {
@@ -109,7 +102,7 @@ static bool repeat_batch(const dc_alteration *change, uint64_t batch) {
         if (!dc_is_instanced(attribute)) {
             continue;
         }
-        float *values = copy_array(change, attribute, batch, count);
+        float *values = dc_copy_array(change->scene, attribute, batch, count, change->error);
         if (!values) {
             return false;
         }

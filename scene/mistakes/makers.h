@@ -45,7 +45,7 @@ enum {
     DC_INSTANCES_HALF,
     DC_INSTANCES_VALUE,
     DC_INSTANCES_ONE_FEWER,
-    DC_INSTANCES_ONE_MORE,
+    DC_INSTANCES_MORE, /* by `value` */
     DC_INSTANCES_TWICE,
     DC_INSTANCES_SPARE
 };
@@ -90,10 +90,9 @@ enum {
 dc_mistake_maker dc_transpose;
 
 enum {
-    DC_MULTIPLY_INSTANCE_FIRST,
-    DC_MULTIPLY_PART_FIRST,
-    DC_MULTIPLY_CAMERA_LAST,
-    DC_MULTIPLY_REVERSED
+    DC_MULTIPLY_INSTANCE_FIRST = 1,
+    DC_MULTIPLY_PART_FIRST = 2,
+    DC_MULTIPLY_CAMERA_LAST = 4
 };
 dc_mistake_maker dc_reorder;
 

@@ -1,6 +1,8 @@
 /* Mistakes in what the matrices hold, how they are bound and how they are multiplied. */
 #include "scene/mistakes/makers.h"
 
+#include <string.h>
+
 bool dc_drop_part_transform(const dc_alteration *change) {
     const dc_draw *was = change->was;
     for (uint32_t p = 0; p < was->part_count; p++) {
@@ -101,33 +103,30 @@ static bool has_part_transforms(const dc_draw *draw) {
     return false;
 }
 
-static dc_mat4 times_camera(const dc_alteration *change, const dc_mat4 *all, uint64_t index) {
-    return dc_mat4_multiply(&all[index], &change->was->view_projection);
+/* The camera acts first, on the positions themselves, which leaves the lighting as it was. */
+static bool apply_camera_first(const dc_alteration *change) {
+    dc_draw *draw = change->draw;
+    dc_attribute *position = &draw->attributes[DC_SLOT_POSITION];
+    const uint64_t count = dc_mesh_vertex_count(change->scene, draw);
+    float *values = dc_copy_array(change->scene, position, count, count, change->error);
+    for (uint64_t i = 0; values && i < count; i++) {
+        float moved[4];
+        dc_mat4_apply(&draw->view_projection, values + 4 * i, moved);
+        memcpy(values + 4 * i, moved, sizeof moved);
+    }
+    draw->view_projection = dc_mat4_identity();
+    return values != NULL;
 }
 
 bool dc_reorder(const dc_alteration *change) {
     dc_draw *draw = change->draw;
-    if (!dc_has_instance_matrices(draw) ||
-        (change->how != DC_MULTIPLY_INSTANCE_FIRST && !has_part_transforms(draw))) {
-        return true;
-    }
-    switch (change->how) {
-    case DC_MULTIPLY_INSTANCE_FIRST:
+    if (change->how & DC_MULTIPLY_INSTANCE_FIRST && dc_has_instance_matrices(draw)) {
         draw->order = DC_ORDER_INSTANCE_VP_PART;
-        return true;
-    case DC_MULTIPLY_PART_FIRST:
-        draw->order = DC_ORDER_VP_PART_INSTANCE;
-        return true;
-    case DC_MULTIPLY_CAMERA_LAST:
-        for (uint32_t p = 0; p < draw->part_count; p++) {
-            dc_mat4 *transform = &draw->parts[p].transform;
-            *transform = dc_mat4_multiply(transform, &draw->view_projection);
-        }
-        draw->view_projection = dc_mat4_identity();
-        return true;
-    default:
-        draw->order = DC_ORDER_VP_PART_INSTANCE;
-        draw->view_projection = dc_mat4_identity();
-        return edit_matrices(change, times_camera);
     }
+    if (change->how & DC_MULTIPLY_PART_FIRST && has_part_transforms(draw)) {
+        draw->order = DC_ORDER_VP_PART_INSTANCE;
+    }
+    const dc_attribute *position = &draw->attributes[DC_SLOT_POSITION];
+    return !(change->how & DC_MULTIPLY_CAMERA_LAST) || !position->enabled || position->divisor ||
+           apply_camera_first(change);
 }

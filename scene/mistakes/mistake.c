@@ -52,8 +52,7 @@ static dc_effect state_effect(const dc_draw *a, const dc_draw *b) {
 }
 
 static dc_effect call_effect(const dc_part *a, const dc_part *b) {
-    if (a->index_offset != b->index_offset || a->count != b->count ||
-        a->base_vertex != b->base_vertex || !dc_mat4_equal(&a->transform, &b->transform)) {
+    if (!dc_same_geometry(a, b)) {
         return DC_EFFECT_SHAPE;
     }
     return a->instance_count != b->instance_count || a->base_instance != b->base_instance
@@ -79,7 +78,9 @@ static void note_change(job *work, uint32_t d, const dc_draw *wrong, uint32_t p)
     dc_mistaken *result = work->result;
     if (result->changed_count++ == 0) {
         result->finding.place = (dc_place){d, p, DC_ALL};
-        dc_mistake_describe(work->mistake, &work->scene->draws[d], wrong, p, &result->finding);
+        dc_mistake here = *work->mistake;
+        here.value = dc_mistake_value(&here, d);
+        dc_mistake_describe(&here, &work->scene->draws[d], wrong, p, &result->finding);
     }
 }
 
@@ -111,12 +112,14 @@ static bool add_parts(job *work, uint32_t d, dc_draw *wrong) {
             effects[p] = DC_MAX(of_state, of_call);
             note_change(work, d, wrong, p);
             react(work, wrong, part);
+        } else {
+            *part = was->parts[p];
         }
     }
     work->changed_draws += work->result->changed_count > changed_before;
     for (uint32_t first = 0, end = 1; first < was->part_count; end++) {
-        if (end == was->part_count || !effects[end] != !effects[first]) {
-            if (!add_run(work, effects[first] ? wrong : was, first, end)) {
+        if (end == was->part_count || (of_state && !effects[end] != !effects[first])) {
+            if (!add_run(work, effects[first] || !of_state ? wrong : was, first, end)) {
                 return false;
             }
             first = end;
@@ -135,8 +138,8 @@ static bool add_draw(job *work, uint32_t d) {
     dc_draw wrong = *was;
     dc_part *parts = dc_duplicate(was->parts, was->part_count, sizeof *parts, work->error);
     wrong.parts = parts;
-    const dc_alteration change = {work->scene,    was,        &wrong, mistake->variant->how,
-                                  mistake->value, work->error};
+    const dc_alteration change = {
+        work->scene, was, &wrong, mistake->variant->how, dc_mistake_value(mistake, d), work->error};
     const bool ok = parts && mistake->kind->make(&change) && add_parts(work, d, &wrong);
     free(parts);
     return ok;

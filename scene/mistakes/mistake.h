@@ -77,11 +77,16 @@ typedef struct dc_mistake {
     const dc_mistake_kind *kind;
     const dc_variant *variant;
     uint32_t value;
+    const uint32_t *draw_values; /* NULL, or a value for each draw in place of that */
     dc_scope scope;
     dc_layout layout;
     bool laid_out; /* the scene has that layout already */
     dc_reaction reaction;
 } dc_mistake;
+
+static inline uint32_t dc_mistake_value(const dc_mistake *mistake, uint32_t draw) {
+    return mistake->draw_values ? mistake->draw_values[draw] : mistake->value;
+}
 
 static inline bool dc_scope_includes(dc_scope scope, uint32_t draw, uint32_t part) {
     const bool named = dc_place_includes((dc_place){scope.draw, scope.part, DC_ALL}, draw, part);

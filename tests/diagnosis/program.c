@@ -217,13 +217,15 @@ static GLuint link_shaders(const program *app) {
              "uniform mat4 vp, part; uniform vec4 paint, light;\n"
              "void main() {\n"
              "  gl_Position = %s * vec4(position, 1.0);\n"
-             "  mat3 model = mat3(instance * part);\n"
+             "  mat3 model = mat3(%s);\n"
              "  shade = color * tint * paint;\n"
              "  if (light.w > 0.0)\n"
              "    shade.rgb *= %f + %f * max(0.0, dot(normalize(%s * normal), light.xyz));\n"
              "  shade = clamp(shade, 0.0, 1.0);\n"
              "}\n",
              has(app, "multiply-order") ? orders[form(app, 3)] : "vp * instance * part",
+             has(app, "multiply-order") && form(app, 3) == 1 ? "part * instance"
+                                                             : "instance * part",
              WORLD_AMBIENT, has(app, "too-dark") ? 0.5 : WORLD_LIGHT,
              has(app, "normal-matrix") ? "model" : "transpose(inverse(model))");
     const GLuint linked = app->gl->CreateProgram();
