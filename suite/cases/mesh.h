@@ -16,7 +16,7 @@ typedef struct dc_case_part {
     uint32_t instances, base_instance;
 } dc_case_part;
 
-dc_case_part dc_case_part_at(const dc_case *test, uint32_t part);
+dc_case_part dc_case_part_at(const dc_case *test, uint32_t number);
 
 static inline uint32_t dc_part_vertices(const dc_case_part *part) {
     return part->runs * part->run_vertices;

@@ -37,7 +37,7 @@ bool dc_picture_of(const dc_passes *passes, dc_picture *picture) {
             continue;
         }
         const uint64_t rows = (picture->tiles + columns - 1) / columns;
-        const uint64_t height = (rows * picture->tile[1] + 2 * MARGIN) * passes->count;
+        const uint64_t height = (rows * picture->tile[1] + UINT64_C(2) * MARGIN) * passes->count;
         if (height <= width || (rows == 1 && height <= DC_LARGEST_PICTURE)) {
             picture->width = width;
             picture->height = ((uint32_t)height + SIZE_STEP - 1) / SIZE_STEP * SIZE_STEP;

@@ -30,7 +30,7 @@ static char argument_letter(dc_call_id id, size_t n) {
     for (; letter && n > 0; n--) {
         letter = strpbrk(letter + 1, "UIBSP");
     }
-    return letter ? *letter : (char)0;
+    return *(letter ? letter : "");
 }
 
 static void print_block_name(dc_text *text, const dc_script *script, uint32_t item) {
