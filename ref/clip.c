@@ -1,5 +1,6 @@
 #include "ref/clip.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -52,6 +53,24 @@ static uint32_t clip_to_plane(const plane *boundary, dc_clip_vertex *polygon, ui
     return kept_count;
 }
 
+/* Whether a triangle passes through the eye, as far as floats can tell. It has no area then, but
+ * clipping would blow its rounding errors up to the size of the view. Singular matrices make these.
+ */
+static bool meets_the_eye(const dc_clip_vertex corners[3]) {
+    double determinant = 0;
+    double magnitude = 0;
+    int in_front = 0;
+    for (int i = 0; i < 3; i++) {
+        const double w = corners[i].position[3];
+        const double *next = corners[(i + 1) % 3].position;
+        const double *last = corners[(i + 2) % 3].position;
+        determinant += w * (next[0] * last[1] - next[1] * last[0]);
+        magnitude += fabs(w) * (fabs(next[0] * last[1]) + fabs(next[1] * last[0]));
+        in_front += w > 0;
+    }
+    return in_front < 3 && fabs(determinant) <= 2 * FLT_EPSILON * magnitude;
+}
+
 uint32_t dc_clip(dc_clip_vertex polygon[DC_MAX_CLIPPED_CORNERS], uint32_t count,
                  const float guard[2]) {
     for (uint32_t i = 0; i < count; i++) {
@@ -65,6 +84,9 @@ uint32_t dc_clip(dc_clip_vertex polygon[DC_MAX_CLIPPED_CORNERS], uint32_t count,
     /* A point goes when its centre leaves the view, however wide it is. */
     const double limits[3] = {count == 1 ? 1 : guard[0], count == 1 ? 1 : guard[1], 1};
     const bool closed = count == 3;
+    if (closed && meets_the_eye(polygon)) {
+        return 0;
+    }
     for (int i = 5; i >= 0; i--) {
         const plane boundary = {i / 2, i % 2 ? -1 : 1, limits[i / 2]};
         bool inside = true;

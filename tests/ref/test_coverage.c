@@ -96,6 +96,15 @@ TEST(a_triangle_with_a_corner_that_is_no_number_is_dropped) {
     }
 }
 
+/* The three corners add up to nothing but rounding. */
+TEST(a_triangle_through_the_eye_is_dropped) {
+    dc_scene *scene = empty_scene(2, 1);
+    add_clip_space_draw(
+        scene, DC_TRIANGLES,
+        (float[]){0.7F, 0.1F, 0, 0.9F, -0.3F, 0.6F, 0, -0.2F, -0.4F, -0.7F, 0, -0.6999999F}, 3);
+    assert_picture(scene, "..");
+}
+
 /* A jittered grid that reaches past the view by `reach`, with many vertices on pixel centres. */
 static dc_scene *random_sheet(dc_random *random, double reach) {
     enum {
@@ -177,6 +186,7 @@ int main(void) {
         cmocka_unit_test(a_line_has_one_pixel_for_each_step_along_its_longer_axis),
         cmocka_unit_test(a_point_is_a_square_unless_its_centre_is_out_of_view),
         cmocka_unit_test(a_triangle_with_a_corner_that_is_no_number_is_dropped),
+        cmocka_unit_test(a_triangle_through_the_eye_is_dropped),
         cmocka_unit_test(a_mesh_with_shared_edges_hits_every_pixel_once),
         cmocka_unit_test(the_widest_image_has_no_gap_along_a_diagonal),
     };
