@@ -16,8 +16,7 @@ typedef struct dc_verdict_options {
     bool no_shortcut;
 } dc_verdict_options;
 
-/* The pointers are the judge's. They hold until its next dc_judge_image, whatever else is called.
- */
+/* The pointers are the judge's. They hold until its next dc_judge_image. */
 typedef struct dc_verdict {
     bool pass;
     uint64_t wrong_pixels;
@@ -28,7 +27,7 @@ typedef struct dc_verdict {
     const dc_pixel_id *ids; /* of the reference's image */
 } dc_verdict;
 
-/* Keeps memory between calls, and nothing else. One thread at a time may use a judge. */
+/* One thread at a time may use a judge. */
 typedef struct dc_judge dc_judge;
 
 /* Borrows the renderer and its threads. */
@@ -67,8 +66,8 @@ typedef struct dc_survey {
     double decided;
     uint64_t sampled_pixels;
     uint64_t instances; /* those of every part */
-    /* Those hidden, outside the view, or too small to be sure of a pixel: a verdict may pass an
-     * image that lacks one. */
+    /* Those hidden, outside the view, too small to be sure of a pixel or in front of their own
+     * colour: a verdict may pass an image that lacks one. */
     uint64_t unverifiable;
     bool estimated; /* so many instances show that only a sample of them was examined */
     dc_instance_id first_unverifiable[DC_SURVEY_LISTED];

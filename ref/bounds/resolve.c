@@ -8,6 +8,8 @@
 #include <stdlib.h>
 
 #define SHEET_BITS 32
+/* Farther than any two colours are apart. */
+#define UNLIKE_LEVELS 256.0F
 #define INSERTION_SORT_LIMIT 64
 
 static const dc_draw *draw_of(const dc_hit *hit) {
@@ -41,7 +43,7 @@ static void add_candidate(dc_candidates *candidates, const dc_candidate *added) 
         dc_candidate *other = &candidates->items[i];
         const bool alike =
             other->may_have == added->may_have && other->must_have == added->must_have;
-        const float distance = color_distance(other, added) + (alike ? 0 : 256);
+        const float distance = color_distance(other, added) + (alike ? 0 : UNLIKE_LEVELS);
         if (distance < least) {
             least = distance;
             closest = other;

@@ -36,7 +36,7 @@ static inline uint32_t wrap_texel(int32_t texel, int32_t size, dc_wrap wrap) {
     if (texel >= 0 && texel < size) {
         return (uint32_t)texel;
     }
-    if (wrap == DC_WRAP_CLAMP) {
+    if (wrap == DC_WRAP_CLAMP || size <= 1) {
         return texel < 0 ? 0 : (uint32_t)size - 1;
     }
     const int32_t period = wrap == DC_WRAP_MIRROR ? 2 * size : size;

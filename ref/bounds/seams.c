@@ -117,7 +117,7 @@ static void collect_sheets(dc_seams *seams, member *members) {
 
 void dc_seams_join(dc_seams *seams, const dc_model *model, dc_point at) {
     seams->sheet_count = 0;
-    if (seams->hit_count == 0) {
+    if (seams->hit_count < 1) {
         return;
     }
     edge edges[3 * DC_SEAM_HITS];

@@ -189,6 +189,7 @@ const dc_varyings *dc_primitive_varyings(dc_primitive *primitive, const dc_model
     const dc_model_part *part = primitive->part;
     const double rounding = LIGHTING_ROUNDINGS * model->tolerance.vertex_rounding;
     const dc_vec4 part_color = dc_vec4_load(part->part->color);
+    const bool lit = part->draw->lit;
     placement placed;
     varyings->color_error = dc_vec4_of(0);
     for (int i = 0; i < 3; i++) {
@@ -196,13 +197,14 @@ const dc_varyings *dc_primitive_varyings(dc_primitive *primitive, const dc_model
         varyings->colors[i] = dc_invocation_read(&at, DC_SLOT_COLOR) *
                               dc_invocation_read(&at, DC_SLOT_INSTANCE_COLOR) * part_color;
         varyings->coordinates[i] = read_coordinates(&at);
-        if (part->draw->lit) {
+        if (lit) {
             if (i == 0 || !part->rigid) {
                 place(&at, rounding, &placed);
             }
-            const dc_range lit = light_vertex(&at, &placed, rounding, varyings->colors[i]);
-            varyings->colors[i] = (lit.low + lit.high) / 2;
-            varyings->color_error = dc_vec4_max(varyings->color_error, (lit.high - lit.low) / 2);
+            const dc_range color = light_vertex(&at, &placed, rounding, varyings->colors[i]);
+            varyings->colors[i] = (color.low + color.high) / 2;
+            varyings->color_error =
+                dc_vec4_max(varyings->color_error, (color.high - color.low) / 2);
         }
     }
     return varyings;

@@ -33,7 +33,8 @@ const screenshot_kind *screenshot_kind_at(uint32_t number);
 dc_outcome take_screenshot(court *session, const dc_scene *scene, const screenshot_kind *kind);
 
 /* Sets *bug to the scene of a bug that this driver has and that accounts for all of the verdict's
- * wrong pixels, or to NULL. `kind` is NULL unless the image is a screenshot. The verdict does not outlast the call. */
+ * wrong pixels, or to NULL. `kind` is NULL unless the image is a screenshot. The verdict does not
+ * outlast the call. */
 bool find_driver_bug(court *session, const dc_scene *scene, const screenshot_kind *kind,
                      const dc_verdict *verdict, const char **bug);
 

@@ -4,7 +4,6 @@
 #include "scene/load.h"
 #include "tests/accuracy/accuracy.h"
 
-
 #include <stdlib.h>
 
 /* Single precision decides the side of an edge wrongly within this distance, in pixels. */
@@ -31,7 +30,8 @@ static bool has_edge_on_centre(const dc_hit *hit, const dc_stack *stack) {
 }
 
 static bool filters_mirrored(const dc_sampler *sampler) {
-    return sampler->enabled && (sampler->magnify == DC_FILTER_LINEAR || sampler->minify == DC_FILTER_LINEAR) &&
+    return sampler->enabled &&
+           (sampler->magnify == DC_FILTER_LINEAR || sampler->minify == DC_FILTER_LINEAR) &&
            (sampler->wrap[0] == DC_WRAP_MIRROR || sampler->wrap[1] == DC_WRAP_MIRROR);
 }
 
@@ -92,39 +92,51 @@ static bool explain_pixel(void *context, size_t index, dc_stack *stack) {
     return false;
 }
 
-static bool driver_has(court *session, const driver_bug *bug, const screenshot_kind *kind, bool *present) {
+static bool driver_has(court *session, const driver_bug *bug, const screenshot_kind *kind,
+                       bool *present) {
     dc_scene *scene = dc_scene_load(bug->scene, NULL, &session->error);
     if (!scene) {
         return false;
     }
     dc_verdict_options options = {.precision = kind ? kind->precision : (dc_precision){0}};
-    const dc_outcome outcome = kind ? take_screenshot(session, scene, kind)
-                                    : dc_gl_render(session->driver, dc_technique_default(session->driver), scene, &session->image, &options.precision, &session->error);
+    const dc_outcome outcome =
+        kind ? take_screenshot(session, scene, kind)
+             : dc_gl_render(session->driver, dc_technique_default(session->driver), scene,
+                            &session->image, &options.precision, &session->error);
     dc_verdict verdict = {.pass = true};
-    const bool ok = outcome == DC_SKIPPED || (outcome == DC_DONE &&
-                    dc_judge_image(session->judge, scene, &session->image, &options, &verdict, &session->error));
+    const bool ok = outcome == DC_SKIPPED ||
+                    (outcome == DC_DONE && dc_judge_image(session->judge, scene, &session->image,
+                                                          &options, &verdict, &session->error));
     *present = !verdict.pass;
     dc_scene_free(scene);
     return ok;
 }
 
-static bool search_pixels(court *session, const dc_scene *scene, uint32_t samples, const dc_sweep *sweep) {
+static bool search_pixels(court *session, const dc_scene *scene, uint32_t samples,
+                          const dc_sweep *sweep) {
     /* A coarse grid, so that a point that has moved is still found at the pixels it moved to. */
     const dc_precision coarse = {.subpixel_bits = samples > 1 ? 0 : 2, .samples = samples};
     dc_model model;
-    const bool ok = dc_model_create(&model, scene, &coarse, &session->error) &&
-                    dc_sweep_run(&model, dc_renderer_pool(session->renderer), sweep, &session->error);
+    const bool ok =
+        dc_model_create(&model, scene, &coarse, &session->error) &&
+        dc_sweep_run(&model, dc_renderer_pool(session->renderer), sweep, &session->error);
     dc_model_free(&model);
     return ok;
 }
 
-bool find_driver_bug(court *session, const dc_scene *scene, const screenshot_kind *kind, const dc_verdict *verdict, const char **bug) {
+bool find_driver_bug(court *session, const dc_scene *scene, const screenshot_kind *kind,
+                     const dc_verdict *verdict, const char **bug) {
     dc_pixel *pixels = dc_allocate(verdict->wrong_pixels, sizeof *pixels, &session->error);
     search work = {0};
-    dc_sweep sweep = {.pixels = pixels, .keep = DC_KEEP_HIDDEN, .one_thread = true, .visit = explain_pixel, .context = &work};
+    dc_sweep sweep = {.pixels = pixels,
+                      .keep = DC_KEEP_HIDDEN,
+                      .one_thread = true,
+                      .visit = explain_pixel,
+                      .context = &work};
     for (uint32_t i = 0; pixels && i < scene->width * scene->height; i++) {
         if (verdict->wrong[i]) {
-            pixels[sweep.pixel_count++] = (dc_pixel){(uint16_t)(i % scene->width), (uint16_t)(i / scene->width)};
+            pixels[sweep.pixel_count++] =
+                (dc_pixel){(uint16_t)(i % scene->width), (uint16_t)(i / scene->width)};
         }
     }
     bool ok = pixels;

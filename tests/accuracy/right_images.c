@@ -34,15 +34,16 @@ static bool keep_evidence(court *session, const dc_scene *scene, const char *nam
     return ok;
 }
 
-static bool note_failure(court *session, const dc_scene *scene, const char *name, const char *way, const screenshot_kind *kind, const dc_verdict_options *options, const dc_verdict *verdict,
-                         tally *sums) {
+static bool note_failure(court *session, const dc_scene *scene, const char *name, const char *way,
+                         const screenshot_kind *kind, const dc_verdict_options *options,
+                         const dc_verdict *verdict, tally *sums) {
     const size_t first =
         (size_t)((const uint8_t *)memchr(verdict->wrong, 1, dc_image_area(&session->image)) -
                  verdict->wrong);
     const char *bug;
     const unsigned long long count = verdict->wrong_pixels;
     if (!keep_evidence(session, scene, name, way) ||
-        !find_driver_bug(session, scene, kind,  verdict, &bug)) {
+        !find_driver_bug(session, scene, kind, verdict, &bug)) {
         return false;
     }
     fprintf(stderr, "%s, %s: %llu wrong pixels from %zu,%zu at the %s precision: %s\n", name, way,
@@ -75,8 +76,8 @@ static bool judge_image(court *session, const dc_scene *scene, const char *name,
             return false;
         }
         if (!verdict.pass) {
-            return note_failure(session, scene, name, dc_technique_name(technique), NULL, &options[i],
-                                &verdict, sums);
+            return note_failure(session, scene, name, dc_technique_name(technique), NULL,
+                                &options[i], &verdict, sums);
         }
         if (ordinary) {
             sums->least_decided[i] = DC_MIN(sums->least_decided[i], survey.decided);

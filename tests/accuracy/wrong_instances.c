@@ -12,7 +12,7 @@
 #define CROWD (CROWD_SIDE * CROWD_SIDE)
 /* An instance counts as visible if the reference shows so many pixels of it. */
 #define VISIBLE_PIXELS 4U
-#define COLOR_LEVELS 6
+#define COLOR_LEVELS 6.0F
 
 typedef struct victim {
     const dc_scene *scene;

@@ -163,9 +163,12 @@ TEST(wild_numbers_are_survived) {
     for (uint64_t seed = 400; seed < 440; seed++) {
         dc_scene *scene = checked(random_scene(seed, RANDOM_ALL, &error));
         dc_random random = {seed};
-        for (const dc_bytes *buffer = scene->buffers; buffer < scene->buffers + scene->buffer_count; buffer++) {
-            for (size_t at = dc_random_below(&random, 20); at < buffer->size / sizeof(float); at += 1 + dc_random_below(&random, 200)) {
-                memcpy(buffer->data + at * sizeof(float), &wild[dc_random_below(&random, DC_COUNT(wild))], sizeof(float));
+        for (const dc_bytes *buffer = scene->buffers; buffer < scene->buffers + scene->buffer_count;
+             buffer++) {
+            for (size_t at = dc_random_below(&random, 20); at < buffer->size / sizeof(float);
+                 at += 1 + dc_random_below(&random, 200)) {
+                memcpy(buffer->data + at * sizeof(float),
+                       &wild[dc_random_below(&random, DC_COUNT(wild))], sizeof(float));
             }
         }
         scene->width = scene->height = 24;
@@ -222,7 +225,7 @@ int main(void) {
         cmocka_unit_test(neither_the_shortcuts_nor_the_threads_change_a_pixel_of_the_verdict),
         cmocka_unit_test(a_ruined_image_fails_with_nearly_the_exact_mask),
         cmocka_unit_test(wild_numbers_are_survived),
-cmocka_unit_test(the_survey_tells_which_of_ten_thousand_instances_would_be_missed),
+        cmocka_unit_test(the_survey_tells_which_of_ten_thousand_instances_would_be_missed),
     };
     return cmocka_run_group_tests(tests, start, stop);
 }

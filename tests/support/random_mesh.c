@@ -52,7 +52,7 @@ static void add_rock(test_mesh *mesh, dc_random *random) {
     const uint64_t lumps = dc_random_next(random);
     for (uint32_t row = 0; row <= rows; row++) {
         for (uint32_t column = 0; column <= columns; column++) {
-            const uint32_t around = row % rows ? column % columns : 0;
+            const uint32_t around = row == 0 || row == rows || column == columns ? 0 : column;
             const double radius =
                 dc_random_between(&(dc_random){lumps + (uint64_t)row * columns + around}, 0.6, 0.8);
             double ring;
