@@ -18,8 +18,9 @@ int dc_stem_length(const char *path) {
 
 static bool is_wanted(const void *context, const char *path, bool is_folder) {
     (void)context;
-    return is_folder ? !dc_folder_holds_report(path)
-                     : dc_path_is_scene(path) && !dc_path_has_extension(path, ".schema.json");
+    return is_folder ? strcmp(basename(path), DC_DEFAULT_OUT) != 0
+                     : dc_path_is_scene(path) && !dc_path_has_extension(path, ".schema.json") &&
+                           !dc_is_result_json(path);
 }
 
 /* Takes over `path`. */

@@ -88,6 +88,7 @@ void dc_report_free(dc_report *report);
  * that drawcheck did not write, and leaves alone one that is the run's baseline. */
 bool dc_report_save(dc_report *report, const char *folder, dc_error *error);
 
-bool dc_folder_holds_report(const char *folder);
+/* Whether it is a run.json that drawcheck wrote, or the findings.json beside one. */
+bool dc_is_result_json(const char *path);
 
 #endif

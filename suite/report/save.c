@@ -3,6 +3,8 @@
 #include "suite/report/formats.h"
 
 #include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -49,12 +51,12 @@ static bool may_replace(const char *path, const char *mark) {
     return was_read && (mark ? strstr(start, mark) != NULL : starts_with_result(start));
 }
 
-bool dc_folder_holds_report(const char *folder) {
-    dc_error error;
-    char *path = dc_format(&error, "%s/run.json", folder);
-    const bool holds = path && access(path, F_OK) == 0 && may_replace(path, DC_RUN_JSON_MARK);
-    free(path);
-    return holds;
+bool dc_is_result_json(const char *path) {
+    const char *name = basename(path);
+    char record[PATH_MAX];
+    snprintf(record, sizeof record, "%.*srun.json", (int)(name - path), path);
+    return (!strcmp(name, "run.json") || !strcmp(name, "findings.json")) &&
+           access(record, F_OK) == 0 && may_replace(record, DC_RUN_JSON_MARK);
 }
 
 static bool write_files(const dc_report *report, char *const paths[], dc_error *error) {

@@ -46,6 +46,7 @@ TEST(a_folder_needs_goldens_and_only_update_writes_them) {
     write_scene("s/a.json", 48, QUAD, "");
     assert_contains(check("s --driver ref").out, "size mismatch");
     assert_string_equal(check("s --update").out, "replaced  s/a.png\n");
+    assert_int_equal(by_reference("s --out s"), 0);
     assert_int_equal(by_reference("."), 0);
 }
 
