@@ -36,8 +36,9 @@ static void add_names(name_set *set, const dc_glsl *glsl, size_t first, size_t e
     }
 }
 
-static size_t statement_end(const dc_glsl *glsl, size_t index) {
-    while (index < glsl->count && !dc_glsl_is(glsl, index, ";")) {
+static size_t statement_end(const dc_glsl *glsl, size_t index, bool in_macro) {
+    while (index < glsl->count && !dc_glsl_is(glsl, index, ";") &&
+           !(in_macro && dc_glsl_is(glsl, index, "# define"))) {
         index++;
     }
     return index;
@@ -45,9 +46,14 @@ static size_t statement_end(const dc_glsl *glsl, size_t index) {
 
 /* Adds what the name at `index` gets there: a value, a macro's text or a function's body. */
 static size_t add_definition(name_set *set, const dc_glsl *glsl, size_t index) {
-    size_t first =
-        dc_glsl_is(glsl, index - 1, "define") ? index + 1 : dc_glsl_assigned_value(glsl, index);
-    size_t end = first ? statement_end(glsl, first) : index;
+    if (dc_glsl_is(glsl, index - 2, "define")) {
+        /* Another name for it, by which it may be assigned. */
+        add_names(set, glsl, index - 1, index);
+        return index;
+    }
+    const bool is_macro = dc_glsl_is(glsl, index - 1, "define");
+    size_t first = is_macro ? index + 1 : dc_glsl_assigned_value(glsl, index);
+    size_t end = first ? statement_end(glsl, first, is_macro) : index;
     if (!first && dc_glsl_is(glsl, index + 1, "(")) {
         first = dc_glsl_partner(glsl, index + 1) + 1;
         end = dc_glsl_is(glsl, first, "{") ? dc_glsl_partner(glsl, first) : index;

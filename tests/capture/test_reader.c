@@ -31,6 +31,7 @@ TEST(the_side_that_a_matrix_is_applied_on_is_read_from_the_shader) {
         {"vec4 w = m * vec4(p, 1.0); gl_Position = u.vp * w;", COLUMNS},
         {"mat4 a = m; gl_Position = vp * a * vec4(p, 1); n = transpose(inverse(mat3(a))) * n;",
          COLUMNS},
+        {"#define OUT gl_Position\n#define T t\nvoid main() { OUT = m * vec4(p, 1); }", COLUMNS},
         {"gl_Position = vec4(p, 1) * m * vp;", ROWS},
         {"vec4 q = vec4(p, 1); gl_Position = vp * (q * m);", ROWS},
         {"mat4 a = transpose(m); gl_Position = vp * a * vec4(p, 1);", ROWS},
