@@ -2,7 +2,6 @@
 # What `drawcheck run` adds to a frame on llvmpipe, beside what `apitrace trace` adds: the best of
 # three runs of the median frame, as the program itself times it.
 . bench/common.bash
-scripts/install-packages.sh apitrace
 
 frame_ms() {
     for _ in 1 2 3; do
