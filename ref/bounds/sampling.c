@@ -13,8 +13,9 @@
 
 /* Footprints up to this many texels a side are followed exactly. */
 #define EXACT_SIDE 6
-/* Up to this many they give the range of their texels, and beyond it any colour. */
+/* Up to this size they give the range of their texels, and beyond it any colour. */
 #define HULL_SIDE 64
+#define HULL_TEXELS 1024
 #define FARTHEST_TEXEL 0x1p29F
 
 /* The texels that a range of one coordinate touches. */
@@ -165,7 +166,8 @@ static void sample_level(const request *asked, uint32_t number, dc_filter filter
     if (!find_span(lookup->centre[0], lookup->error[0], level->width, wrap[0], linear,
                    asked->subtexel, &columns) ||
         !find_span(lookup->centre[1], lookup->error[1], level->height, wrap[1], linear,
-                   asked->subtexel, &rows)) {
+                   asked->subtexel, &rows) ||
+        columns.count * rows.count > HULL_TEXELS) {
         dc_palette_add(palette, ANY_COLOR);
     } else if (is_plain(level, &columns, &rows)) {
         const dc_vec4 texel =
