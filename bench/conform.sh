@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Tests a second on llvmpipe: conform against piglit's tests of the same features, each on all
-# cores, first with an empty shader cache and then with the one that this left. Skips do not count.
-# piglit's time is its own figure, which leaves out the loading of its list of tests.
+# cores, first with an empty shader cache and then with the one that this left.
+# piglit's skips count and ours do not, and its time is its own figure, without its start-up.
 . bench/common.bash
 scripts/install-packages.sh piglit >&2
 export MESA_SHADER_CACHE_DIR=$work/cache
@@ -11,10 +11,10 @@ features+='|indirect_parameters|draw_parameters|primitive.restart|point-vertex-i
 
 # Each prints its tests and its seconds.
 time_piglit() {
-    scripts/with-driver.sh llvmpipe piglit run --overwrite --all-concurrent --log-level dummy \
-        --platform surfaceless_egl --include-tests "$features" quick "$work/piglit" >/dev/null
-    bzcat "$work/piglit/results.json.bz2" | jq -r '[
-        ([.tests[] | select(.result != "skip")] | length), .time_elapsed.end - .time_elapsed.start] | @tsv'
+    xvfb-run -a scripts/with-driver.sh llvmpipe piglit run --overwrite --all-concurrent \
+        --log-level dummy --include-tests "$features" --platform mixed_glx_egl quick "$work/piglit" >/dev/null
+    bzcat "$work/piglit/results.json.bz2" |
+        jq -r '[(.tests | length), .time_elapsed.end - .time_elapsed.start] | @tsv'
 }
 
 time_conform() {
