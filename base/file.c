@@ -20,7 +20,7 @@ bool dc_bytes_create(dc_bytes *bytes, uint64_t size, dc_error *error) {
     if (size > DC_MAX_FILE_BYTES) {
         return dc_fail(error, "%" PRIu64 " bytes is past the limit of 2 GiB", size);
     }
-    bytes->data = dc_allocate(size + DC_BYTES_PADDING, 1, error);
+    bytes->data = dc_allocate_dense(size + DC_BYTES_PADDING, error);
     bytes->size = bytes->data ? size : 0;
     return bytes->data != NULL;
 }

@@ -8,6 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+void dc_text_expect(dc_text *text, size_t size) {
+    text->data = dc_allocate_dense(size, &(dc_error){0});
+    text->capacity = text->data ? size : 0;
+}
+
 void dc_text_append(dc_text *text, const char *bytes, size_t size) {
     dc_error error;
     text->failed =

@@ -13,6 +13,9 @@ typedef struct dc_text {
     bool failed;
 } dc_text;
 
+/* For a text that is still empty and will be large: saves growing it. */
+void dc_text_expect(dc_text *text, size_t size);
+
 void dc_text_append(dc_text *text, const char *bytes, size_t size);
 void dc_text_print(dc_text *text, const char *format, ...) DC_PRINTF(2);
 

@@ -7,6 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The pixels that memcmp passes over at once, and the bits of a uint32_t. */
+#define SPAN 32U
+
 /* How the actual image is read: as it is, or with a suspected change undone. */
 typedef struct reading {
     bool flipped, mirrored, swapped, without_alpha;
@@ -90,10 +93,11 @@ bool dc_diff_ignores(const dc_diff_options *options, uint32_t x, uint32_t y) {
 
 /* In levels; 0 if the options excuse it. */
 static inline uint32_t difference_at(const comparison *pair, uint32_t x, uint32_t y) {
-    const uint32_t levels = distance(pair, x, y, x, y);
-    const bool excused = levels <= pair->options->color_tolerance ||
-                         (pair->options->ignored_count && dc_diff_ignores(pair->options, x, y)) ||
-                         (pair->options->position_tolerance && matches_nearby(pair, x, y));
+    const dc_diff_options *options = pair->options;
+    const uint32_t exact = distance(pair, x, y, x, y);
+    const uint32_t levels = exact > options->color_tolerance ? exact : 0;
+    const bool excused = (options->ignored_count && levels && dc_diff_ignores(options, x, y)) ||
+                         (options->position_tolerance && levels && matches_nearby(pair, x, y));
     return excused ? 0 : levels;
 }
 
@@ -133,28 +137,58 @@ void dc_region_include(dc_region *region, dc_region other) {
     region->height = bottom - region->y;
 }
 
-static bool compare_span(const comparison *pair, dc_region span, dc_diff *diff, dc_error *error) {
-    for (uint32_t x = span.x; x < span.x + span.width; x++) {
-        const uint32_t levels = difference_at(pair, x, span.y);
-        if (!levels) {
-            continue;
-        }
-        if (!diff->mask && !(diff->mask = dc_allocate(dc_image_area(pair->actual), 1, error))) {
-            return false;
-        }
-        diff->mask[(size_t)span.y * pair->actual->width + x] = 1;
-        diff->different_pixels++;
-        diff->largest_difference = DC_MAX(diff->largest_difference, levels);
-        dc_region_include(&diff->bounds, (dc_region){x, span.y, 1, 1});
+/* difference_at for each pixel, before regions and neighbours, in loops that vectorize. */
+static void measure_span(const comparison *pair, dc_region span, uint8_t levels[SPAN]) {
+    const uint8_t *want = dc_image_at(pair->expected, span.x, span.y);
+    const uint8_t *have = dc_image_at(pair->actual, span.x, span.y);
+    uint8_t gaps[SPAN * 4] = {0};
+    for (size_t i = 0; i < (size_t)span.width * 4; i++) {
+        gaps[i] = (uint8_t)(DC_MAX(want[i], have[i]) - DC_MIN(want[i], have[i]));
     }
+    const uint8_t alpha_mask = pair->reading.without_alpha ? 0 : UINT8_MAX;
+    const uint8_t tolerance = (uint8_t)DC_MIN(pair->options->color_tolerance, UINT8_MAX);
+    for (size_t i = 0; i < SPAN; i++) {
+        const uint8_t alpha = gaps[4 * i + 3] & alpha_mask;
+        const uint8_t red_green = DC_MAX(gaps[4 * i], gaps[4 * i + 1]);
+        const uint8_t blue_alpha = DC_MAX(gaps[4 * i + 2], alpha);
+        const uint8_t gap = DC_MAX(red_green, blue_alpha);
+        levels[i] = gap > tolerance ? gap : 0;
+    }
+}
+
+static bool compare_span(comparison pair, dc_region span, dc_diff *diff, dc_error *error) {
+    uint8_t levels[SPAN];
+    measure_span(&pair, span, levels);
+    const bool has_excuses = pair.options->ignored_count || pair.options->position_tolerance;
+    for (uint32_t i = 0; has_excuses && i < span.width; i++) {
+        levels[i] = levels[i] ? (uint8_t)difference_at(&pair, span.x + i, span.y) : 0;
+    }
+    uint32_t different = 0; /* a bit for each pixel */
+    uint32_t largest = diff->largest_difference;
+    for (uint32_t i = 0; i < SPAN; i++) {
+        different |= (uint32_t)(levels[i] != 0) << i;
+        largest = DC_MAX(largest, levels[i]);
+    }
+    if (!different) {
+        return true;
+    }
+    if (!diff->mask && !(diff->mask = dc_allocate(dc_image_area(pair.actual), 1, error))) {
+        return false;
+    }
+    uint8_t *mask = diff->mask + (size_t)span.y * pair.actual->width + span.x;
+    for (uint32_t i = 0; i < span.width; i++) {
+        mask[i] = levels[i] != 0;
+    }
+    diff->different_pixels += (uint64_t)__builtin_popcount(different);
+    diff->largest_difference = largest;
+    const uint32_t first = (uint32_t)__builtin_ctz(different);
+    const uint32_t end = SPAN - (uint32_t)__builtin_clz(different);
+    dc_region_include(&diff->bounds, (dc_region){span.x + first, span.y, end - first, 1});
     return true;
 }
 
 bool dc_diff_images(const dc_image *expected, const dc_image *actual,
                     const dc_diff_options *options, dc_diff *diff, dc_error *error) {
-    enum {
-        SPAN = 32 /* pixels that memcmp passes over at once */
-    };
     *diff = (dc_diff){0};
     if (expected->width != actual->width || expected->height != actual->height) {
         diff->cause = DC_DIFF_SIZE;
@@ -169,7 +203,7 @@ bool dc_diff_images(const dc_image *expected, const dc_image *actual,
             const dc_region span = {x, y, DC_MIN(SPAN, actual->width - x), 1};
             if (memcmp(dc_image_at(expected, x, y), dc_image_at(actual, x, y),
                        (size_t)span.width * 4) != 0 &&
-                !compare_span(&pair, span, diff, error)) {
+                !compare_span(pair, span, diff, error)) {
                 return false;
             }
         }

@@ -70,8 +70,9 @@ size_t dc_find_spots(const uint8_t *mask, uint32_t width, uint32_t height,
         const uint8_t *row = mask + (size_t)y * width;
         for (const uint8_t *start = memchr(row, 1, width); start;) {
             const uint8_t *end = start;
-            while (end < row + width && *end) {
-                end++;
+            /* Gaps that narrow would be joined anyway. */
+            for (const uint8_t *at = start; at < row + width && at < end + margin; at++) {
+                end = *at ? at + 1 : end;
             }
             const dc_region run = {(uint32_t)(start - row), y, (uint32_t)(end - start), 1};
             if (!add_run(spots, &count, run, 2 * margin)) {

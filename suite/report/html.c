@@ -55,6 +55,8 @@ static void write_data(const dc_report *report, dc_text *page) {
 }
 
 void dc_format_html(const dc_report *report, dc_text *text) {
+    const size_t usual_rest = 100000;
+    dc_text_expect(text, report->png_bytes + usual_rest);
     dc_text_print(text,
                   "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                   "%s\n<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "

@@ -19,7 +19,7 @@ static json_t *base64(const dc_bytes *bytes) {
     const size_t size = bytes->size;
     const uint8_t *data = bytes->data;
     const size_t length = (size + 2) / 3 * 4;
-    char *text = malloc(length + 1);
+    char *text = dc_allocate_dense(length + 1, &(dc_error){0});
     if (!text) {
         return NULL;
     }
