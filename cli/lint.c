@@ -28,7 +28,7 @@ static bool check_ids(const dc_words *ids, dc_error *error) {
         for (size_t rule = 0; dc_lint_id_at(rule); rule++) {
             dc_nearest_offer(&nearest, dc_lint_id_at(rule));
         }
-        if (strcmp(nearest.word, nearest.name) != 0) {
+        if (nearest.name && strcmp(nearest.word, nearest.name) != 0) {
             return dc_fail(error, "--allow: \"%s\" is not a lint rule; the nearest is \"%s\"",
                            nearest.word, nearest.name);
         }

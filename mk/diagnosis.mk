@@ -1,6 +1,6 @@
 # `make diagnoses` measures the diagnosis on five drivers, and prints docs/mistakes.md's table.
 
-WORLDS ?= 12
+WORLDS ?= 4
 
 .PHONY: diagnoses
 

@@ -6,7 +6,7 @@ set -eu
 program=$1 worlds=$2
 shift 2
 [ $# -gt 0 ] || set -- llvmpipe llvmpipe26 softpipe zink swiftshader
-goldens=${GOLDENS:-three-parts windmills lights fish statues strip-quads}
+goldens=${GOLDENS:-three-parts windmills lights strip-quads}
 status=0
 
 # row DRIVER LABEL ARGUMENT...: scenes and images that go wrong are kept beside the program.

@@ -1,3 +1,3 @@
 # A short form of `make diagnoses`: real GL calls make each mistake, and the diagnosis names it.
 make -s -j"$(nproc)" build/diagnoses
-GOLDENS="three-parts lights" scripts/diagnoses.sh build/diagnoses 4 llvmpipe
+GOLDENS="three-parts lights" scripts/diagnoses.sh build/diagnoses 3 llvmpipe

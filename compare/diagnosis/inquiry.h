@@ -55,6 +55,11 @@ static inline uint32_t dc_gap_to_reference(const dc_inquiry *inquiry, size_t at)
                            verdict->ids[at].part != DC_NO_PART);
 }
 
+/* Whether a picture that is `after` levels off at a pixel puts right one that was `before` off. */
+static inline bool dc_mends(uint32_t before, uint32_t after) {
+    return 2 * after < before && (after <= DC_LEAST_CHANGE || after <= before / 8);
+}
+
 void dc_pixel_box_add(dc_pixel_box *box, dc_pixel pixel);
 
 /* Wider by so many pixels on every side, as far as the image goes. */

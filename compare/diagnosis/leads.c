@@ -8,7 +8,10 @@
 
 #define LEADING_DRAWS 3U
 #define LEADING_PARTS 6U
-#define MOST_INFERRED 3
+#define MOST_INFERRED 4
+
+/* A doubtful trace of an instance counts first if it is this close to those that are gone. */
+#define NEAR_COUNT 32U
 
 /* What the evidence says of one part. */
 typedef struct standing {
@@ -108,26 +111,34 @@ void dc_leads_free(dc_leads *leads) {
     free(leads->vacated);
 }
 
-static void lower(const dc_inquiry *inquiry, uint32_t *counts, dc_pixel_id id) {
+static void lower(const dc_inquiry *inquiry, uint32_t *counts, dc_pixel_id id, uint32_t reach) {
     const uint32_t draw = dc_place_of(inquiry->scene, inquiry->first_parts, id.part, 0).draw;
-    counts[draw] = DC_MIN(counts[draw], id.instance);
+    if (id.instance < counts[draw] && counts[draw] - id.instance <= reach) {
+        counts[draw] = id.instance;
+    }
 }
 
-/* The lowest instance of each draw that is gone: by any trace, by one of its own, or surely. */
-static void find_lowest_gone(const dc_inquiry *inquiry, const dc_evidence *evidence, int sureness,
-                             uint32_t *counts) {
-    for (uint32_t i = 0; i < evidence->suspect_count; i++) {
-        const dc_suspect *suspect = &evidence->suspects[i];
-        const bool surely = dc_suspect_is_gone(suspect) && (suspect->vacated > 1 || suspect->bare);
-        if (sureness < 2 ? suspect->vacated > 0 : surely) {
-            lower(inquiry, counts, suspect->id);
+static bool is_mostly_wrong(const dc_suspect *suspect) {
+    return !suspect->present && 2 * suspect->wrong.count > suspect->seen.count;
+}
+
+/* Lowers each draw's count to the first instance that is gone. Each step takes weaker traces than
+ * the one before. */
+static void lower_counts(const dc_inquiry *inquiry, const dc_evidence *evidence, int step,
+                         uint32_t *counts) {
+    for (size_t i = 0; i < evidence->sample_count; i++) {
+        const dc_reading *reading = &evidence->samples[i].reading;
+        if (!inquiry->verdict->wrong[evidence->samples[i].at] || !reading->dispensable) {
+            continue;
         }
-    }
-    for (size_t i = 0; sureness == 0 && i < evidence->sample_count; i++) {
-        const dc_sample *sample = &evidence->samples[i];
-        for (uint32_t b = 0;
-             inquiry->verdict->wrong[sample->at] && b < sample->reading.blocker_count; b++) {
-            lower(inquiry, counts, sample->reading.blockers[b]);
+        const uint32_t owner = dc_suspect_find(evidence, reading->owner);
+        const bool sure =
+            reading->sure && owner != DC_NO_SUSPECT && is_mostly_wrong(&evidence->suspects[owner]);
+        if (sure || step >= 1) {
+            lower(inquiry, counts, reading->owner, sure || step == 3 ? DC_ALL : NEAR_COUNT);
+        }
+        for (uint32_t b = 0; step >= 2 && b < reading->blocker_count; b++) {
+            lower(inquiry, counts, reading->blockers[b], step == 3 ? DC_ALL : NEAR_COUNT);
         }
     }
 }
@@ -137,16 +148,18 @@ bool dc_infer(const dc_inquiry *inquiry, const dc_evidence *evidence, dc_inferen
     const dc_scene *scene = inquiry->scene;
     const size_t draws = scene->draw_count;
     *inferred = (dc_inferred){
-        .values = dc_allocate(MOST_INFERRED * draws, sizeof(uint32_t), inquiry->error)};
-    for (int sureness = 0; inferred->values && sureness < MOST_INFERRED; sureness++) {
+        .values = dc_allocate((MOST_INFERRED + 1) * draws, sizeof(uint32_t), inquiry->error)};
+    uint32_t *counts = inferred->values ? inferred->values + MOST_INFERRED * draws : NULL;
+    for (size_t d = 0; counts && d < draws; d++) {
+        counts[d] = (uint32_t)dc_instance_reach(&scene->draws[d]);
+    }
+    for (int step = 0; counts && step < MOST_INFERRED; step++) {
+        lower_counts(inquiry, evidence, step, counts);
         uint32_t *values = inferred->values + inferred->count * draws;
         for (size_t d = 0; d < draws; d++) {
-            values[d] = (uint32_t)dc_instance_reach(&scene->draws[d]);
-        }
-        find_lowest_gone(inquiry, evidence, sureness, values);
-        for (size_t d = 0; inference == DC_INFER_DIVISOR && d < draws; d++) {
             const uint64_t all = dc_instance_reach(&scene->draws[d]);
-            values[d] = values[d] ? (uint32_t)((all + values[d] - 1) / values[d]) : 1;
+            const uint64_t divisor = counts[d] ? (all + counts[d] - 1) / counts[d] : 1;
+            values[d] = inference == DC_INFER_COUNT ? counts[d] : (uint32_t)divisor;
         }
         inferred->count +=
             !inferred->count || memcmp(values, values - draws, draws * sizeof *values) != 0;

@@ -1,54 +1,47 @@
 #include "compare/diagnosis/proof.h"
 
 #include "base/memory.h"
-#include "base/random.h"
 #include "compare/diagnosis/sketch.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define RANDOM_TRIES 1024U
-
 /* Some mistakes pile thousands of triangles on every pixel. The last step of a proof therefore
  * bounds at most so many fragments, and one more for every two pixels of the image. */
 #define FRAGMENT_BUDGET 100000U
-#define DEPTH_SAMPLES 4U
+#define DEPTH_SAMPLES 2U
+#define LEAST_TRIED 16U
 
-static void sample_wrong_pixels(dc_prover *prover) {
-    const dc_inquiry *inquiry = prover->inquiry;
-    const uint64_t total = inquiry->verdict->wrong_pixels;
-    const uint64_t wanted = DC_MIN(DC_PROOF_PIXELS / 2, total);
-    uint64_t passed = 0;
-    for (size_t at = 0; prover->wrong_count < wanted; at++, passed++) {
-        at = dc_next_wrong(inquiry, at);
-        if (passed >= (2 * prover->wrong_count + 1) * total / (2 * wanted)) {
-            prover->sample[prover->wrong_count++] = dc_pixel_at(inquiry, at);
-        }
-    }
-    prover->sample_count = prover->wrong_count;
-}
+#define RIGHT_PIXELS_TRIED 4096U
 
-static bool is_sampled(const dc_prover *prover, dc_pixel pixel) {
-    for (size_t i = 0; i < prover->sample_count; i++) {
-        if (prover->sample[i].x == pixel.x && prover->sample[i].y == pixel.y) {
-            return true;
+/* The middle one of the pixels that are wrong or right, and that show the background or not. */
+static bool find_middle(const dc_inquiry *inquiry, bool wrong, bool background, dc_pixel *pixel) {
+    const size_t area = dc_image_area(inquiry->image);
+    /* Odd, so that it does not keep to a few columns. */
+    const size_t step = wrong ? 1 : area / RIGHT_PIXELS_TRIED | 1;
+    size_t count = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        size_t passed = 0;
+        for (size_t at = 0; (at = wrong ? dc_next_wrong(inquiry, at) : at) < area; at += step) {
+            if (inquiry->verdict->wrong[at] == wrong &&
+                dc_shows_background(inquiry, at) == background && passed++ == count / 2 && pass) {
+                *pixel = dc_pixel_at(inquiry, at);
+                return true;
+            }
         }
+        count = passed;
     }
     return false;
 }
 
 void dc_prover_open(dc_prover *prover, const dc_inquiry *inquiry) {
     *prover = (dc_prover){.inquiry = inquiry};
-    sample_wrong_pixels(prover);
-    /* Seeded, so that a diagnosis is the same each time. */
-    dc_random random = {0};
-    for (uint32_t i = 0; i < RANDOM_TRIES && prover->sample_count < DC_PROOF_PIXELS; i++) {
-        const size_t at = dc_random_below(&random, (uint32_t)dc_image_area(inquiry->image));
-        const dc_pixel pixel = dc_pixel_at(inquiry, at);
-        if (!inquiry->verdict->wrong[at] && !dc_shows_background(inquiry, at) &&
-            !is_sampled(prover, pixel)) {
-            prover->sample[prover->sample_count++] = pixel;
-        }
+    const struct {
+        bool wrong, background;
+    } sorts[DC_LANDMARKS] = {{true, false}, {false, false}, {true, true}};
+    for (int i = 0; i < DC_LANDMARKS; i++) {
+        prover->landmark_count += find_middle(inquiry, sorts[i].wrong, sorts[i].background,
+                                              &prover->landmarks[prover->landmark_count]);
     }
 }
 
@@ -82,7 +75,7 @@ bool dc_prove_image(dc_prover *prover, const dc_image *image, const dc_verdict_o
                     bool *proved) {
     const dc_inquiry *inquiry = prover->inquiry;
     theory tried = {prover, inquiry->scene, image, *options, true, NULL};
-    bool ok = try_pixels(&tried, prover->sample, prover->sample_count);
+    bool ok = try_pixels(&tried, prover->landmarks, prover->landmark_count);
     dc_verdict verdict = {0};
     if (ok && tried.stands) {
         /* Another judge, so that the first verdict holds. */
@@ -126,7 +119,7 @@ static bool compare_pixel(const theory *tried, size_t at, likeness *sums) {
     const uint32_t before = dc_gap_to_reference(inquiry, at);
     const uint32_t after = dc_gap_to_color(inquiry, at, prover->picture.pixels + 4 * at, covered);
     if (right->wrong[at]) {
-        sums->gain += 2 * after < before && after <= DC_MAX(DC_LEAST_CHANGE, before / 8);
+        sums->gain += dc_mends(before, after);
         sums->unsupported += after > DC_LEAST_CHANGE && !is_supported(tried, at);
         sums->changed += covered && tried->effects[prover->ids[at].part];
     } else {
@@ -198,7 +191,7 @@ static bool try_differing_pixels(theory *tried, size_t count) {
         return false;
     }
     const size_t budget = FRAGMENT_BUDGET + dc_image_area(inquiry->image) / 2;
-    const size_t kept = DC_MIN(count, DC_MAX(budget * DEPTH_SAMPLES / fragments, DC_PROOF_PIXELS));
+    const size_t kept = DC_MIN(count, DC_MAX(budget * DEPTH_SAMPLES / fragments, LEAST_TRIED));
     thin_out(prover->differing, count, prover->differing, kept);
     return try_pixels(tried, prover->differing, kept);
 }
@@ -222,11 +215,9 @@ bool dc_prove_scene(dc_prover *prover, const dc_mistaken *mistaken, bool excuse,
     theory tried = {prover, mistaken->scene,  inquiry->image, inquiry->options,
                     true,   mistaken->effects};
     tried.options.excuse_undefined = excuse;
-    const dc_pixel centres[2] = {prover->sample[prover->wrong_count / 3],
-                                 prover->sample[2 * prover->wrong_count / 3]};
-    const bool ok = dc_sketch(inquiry, tried.scene, centres, &tried.stands) &&
-                    try_pixels(&tried, prover->sample, prover->sample_count) &&
-                    (!tried.stands || try_whole_picture(&tried));
+    const bool ok =
+        dc_sketch(inquiry, tried.scene, prover->landmarks, prover->landmark_count, &tried.stands) &&
+        (!tried.stands || try_whole_picture(&tried));
     *proved = ok && tried.stands;
     return ok;
 }

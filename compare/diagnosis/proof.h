@@ -5,12 +5,13 @@
 #include "compare/diagnosis/inquiry.h"
 #include "scene/mistakes/mistake.h"
 
-#define DC_PROOF_PIXELS 16U
+#define DC_LANDMARKS 3
 
 typedef struct dc_prover {
     const dc_inquiry *inquiry;
-    dc_pixel sample[DC_PROOF_PIXELS]; /* wrong pixels first, and then right ones */
-    size_t wrong_count, sample_count;
+    /* Where the image has something wrong, something right, and nothing where it should. */
+    dc_pixel landmarks[DC_LANDMARKS];
+    size_t landmark_count;
 
     /* The picture of the last scene that was proved. */
     dc_image picture;

@@ -70,9 +70,16 @@ static void add_other(dc_pixel_id list[DC_READING_OTHERS], uint32_t *count, dc_p
     }
 }
 
-/* Whatever may show in front of the farthest that may show is itself unsure to be there. */
+/* The nearest sure fragment hides the rest. With none, a seam does: it is the farthest to show. */
+static bool limits_more(const dc_fragment *a, const dc_fragment *b) {
+    if (is_sure(a) != is_sure(b)) {
+        return is_sure(a);
+    }
+    return is_sure(a) ? a->depth_high < b->depth_high : a->depth_low > b->depth_low;
+}
+
 static const dc_fragment *find_owner(const stack *pixel, bool background_may_show) {
-    const dc_fragment *farthest = NULL;
+    const dc_fragment *limiting = NULL;
     const dc_fragment *likest = NULL;
     float least_gap = SHADE_OFF;
     for (const dc_fragment *fragment = pixel->first; fragment < pixel->end; fragment++) {
@@ -82,14 +89,10 @@ static const dc_fragment *find_owner(const stack *pixel, bool background_may_sho
                 least_gap = gap;
                 likest = fragment;
             }
-            if (!farthest || (is_sure(fragment) && !is_sure(farthest)) ||
-                (is_sure(fragment) == is_sure(farthest) &&
-                 fragment->depth_low > farthest->depth_low)) {
-                farthest = fragment;
-            }
+            limiting = !limiting || limits_more(fragment, limiting) ? fragment : limiting;
         }
     }
-    const dc_fragment *needed = background_may_show ? NULL : farthest;
+    const dc_fragment *needed = background_may_show ? NULL : limiting;
     if (!pixel->inquiry->verdict->wrong[pixel->at]) {
         return likest ? likest : needed;
     }
@@ -103,7 +106,7 @@ static const dc_fragment *find_owner(const stack *pixel, bool background_may_sho
 }
 
 /* Looks behind the owner for what the image shows. */
-static void peel(const stack *pixel, dc_reading *reading) {
+static void peel(const stack *pixel, const dc_fragment *owner, dc_reading *reading) {
     float depth = INFINITY;
     reading->dispensable = dc_shows_background(pixel->inquiry, pixel->at);
     for (const dc_fragment *fragment = pixel->first; fragment < pixel->end; fragment++) {
@@ -113,6 +116,7 @@ static void peel(const stack *pixel, dc_reading *reading) {
             reading->dispensable = true;
         }
     }
+    reading->sure = owner->depth_high < depth;
     for (const dc_fragment *fragment = pixel->first; fragment < pixel->end; fragment++) {
         if (reading->dispensable && is_sure(fragment) && fragment->depth_high < depth &&
             !dc_same_instance(fragment->id, reading->owner)) {
@@ -173,7 +177,7 @@ dc_reading dc_read_pixel(const dc_inquiry *inquiry, size_t at, const dc_fragment
         read_layers(&pixel, &reading);
     } else if (owner) {
         reading.owner = owner->id;
-        peel(&pixel, &reading);
+        peel(&pixel, owner, &reading);
     }
     for (const dc_fragment *fragment = fragments; fragment < pixel.end; fragment++) {
         if (fragment->may_show && !dc_same_instance(fragment->id, reading.owner)) {
@@ -181,5 +185,7 @@ dc_reading dc_read_pixel(const dc_inquiry *inquiry, size_t at, const dc_fragment
         }
     }
     reading.alone |= owner && !background_may_show && reading.rival_count == 0;
+    reading.sure =
+        layered ? reading.alone : reading.sure && (reading.alone || (owner && is_sure(owner)));
     return reading;
 }

@@ -12,6 +12,7 @@ typedef struct dc_reading {
      * DC_NO_PART if the background would do. */
     dc_pixel_id owner;
     bool alone;       /* no other instance may show, nor the background */
+    bool sure;        /* every driver draws the owner here, in front of what the image shows */
     bool dispensable; /* without the owner and the blockers, the pixel would look as it does */
     dc_pixel_id blockers[DC_READING_OTHERS]; /* hidden by the owner, and hiding what shows */
     dc_pixel_id rivals[DC_READING_OTHERS];   /* others that may show */

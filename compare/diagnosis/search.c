@@ -43,11 +43,12 @@ static uint32_t rank_fit(search *work, const dc_mistake *mistake, const dc_mista
         change_shows = ids[at].part != DC_NO_PART && mistaken->effects[ids[at].part];
     }
     const bool undefined = mistaken->out_of_range || mistaken->misaligned;
-    const bool chosen = mistake->scope.draw != DC_ALL;
+    const bool chosen = mistake->scope.draw != DC_ALL || mistake->draw_values;
     const bool weak = mistake->reaction == DC_DROPS_OUT_OF_RANGE || (chosen && !change_shows);
     work->has_telling_fit |= !undefined && !chosen && anything_shows;
-    return (uint32_t)(mistake->variant - mistake->kind->variants) + (mistake->layout != 0) +
-           chosen + (mistake->scope.part != DC_ALL) + (undefined && !change_shows) +
+    return mistake->kind->rarity + (mistake->variant != mistake->kind->variants) +
+           (mistake->layout != 0) + (mistake->scope.draw != DC_ALL) +
+           (mistake->scope.part != DC_ALL) + (undefined && !change_shows) +
            (weak ? RANK_OF_WEAK_FIT : 0);
 }
 

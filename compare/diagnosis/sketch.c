@@ -17,11 +17,13 @@ typedef struct grid {
 } grid;
 
 typedef struct tally {
-    uint32_t drawn, seen;   /* pixels that the sketch covers, and that the image does */
-    uint32_t crowded;       /* those that an instance but the first covers */
-    uint32_t spilled, lost; /* those that only the sketch covers, or only the image */
-    uint32_t broken;        /* the right scene has them as the image has, and the sketch has not */
-    uint32_t wrong, mended; /* by the first verdict; and of those, changed at all */
+    uint32_t drawn, seen;    /* pixels that the sketch covers, and that the image does */
+    uint32_t crowded;        /* those that an instance but the first covers */
+    uint32_t spilled, lost;  /* those that only the sketch covers, or only the image */
+    uint32_t broken;         /* the right scene has them as the image has, and the sketch has not */
+    uint32_t changed;        /* from the right scene's */
+    uint32_t wrong, touched; /* by the first verdict; and of those, the changed ones */
+    uint32_t painted, matched; /* wrong and not background; and of those, as the image has them */
 } tally;
 
 static grid window_around(const dc_image *image, dc_pixel centre) {
@@ -87,7 +89,10 @@ static void count_pixel(const dc_inquiry *inquiry, size_t at, const uint8_t *col
     sums->lost += differs && seen && !covered;
     sums->broken += !right->wrong[at] && after > 2 * before + DC_LEAST_CHANGE;
     sums->wrong += right->wrong[at];
-    sums->mended += right->wrong[at] && after != before;
+    sums->touched += right->wrong[at] && after != before;
+    sums->changed += after != before;
+    sums->painted += right->wrong[at] && seen;
+    sums->matched += right->wrong[at] && seen && dc_mends(before, after);
 }
 
 /* The tally stays empty if the scene cannot be drawn on this grid. */
@@ -130,13 +135,15 @@ static bool has_mipmaps(const dc_scene *scene) {
 /* Lenient, since drivers differ at edges and where surfaces coincide. */
 static bool is_refuted(const tally *sums, bool by_color) {
     const uint32_t limit = LEAST_PIXELS + DC_MAX(sums->drawn, sums->seen) / 4;
-    const bool mends_little = sums->wrong >= LEAST_PIXELS && sums->mended < sums->wrong / 4;
+    const bool touches_little = sums->wrong >= LEAST_PIXELS ? sums->touched < sums->wrong / 4
+                                                            : sums->wrong && !sums->changed;
+    const bool matches_little = sums->matched < sums->painted / 32;
     return sums->spilled + sums->lost >= limit ||
-           (by_color && (sums->broken >= limit || mends_little));
+           (by_color && (sums->broken >= limit || touches_little || matches_little));
 }
 
-bool dc_sketch(const dc_inquiry *inquiry, const dc_scene *scene, const dc_pixel centres[2],
-               bool *stands) {
+bool dc_sketch(const dc_inquiry *inquiry, const dc_scene *scene, const dc_pixel *centres,
+               size_t count, bool *stands) {
     const grid thumbnail = thumbnail_of(inquiry->image);
     tally sums;
     bool ok = draw(inquiry, scene, thumbnail, true, &sums);
@@ -147,9 +154,9 @@ bool dc_sketch(const dc_inquiry *inquiry, const dc_scene *scene, const dc_pixel 
     const bool large = sums.crowded > thumbnail.columns * thumbnail.rows / 16;
     if (ok && *stands && large) {
         ok = draw(inquiry, scene, thumbnail, false, &sums);
-        *stands = !is_refuted(&sums, !has_mipmaps(scene));
+        *stands = !is_refuted(&sums, !has_mipmaps(scene) && sums.wrong >= LEAST_PIXELS);
     }
-    for (int i = 0; ok && *stands && !large && i < 2; i++) {
+    for (size_t i = 0; ok && *stands && !large && i < count; i++) {
         ok = draw(inquiry, scene, window_around(inquiry->image, centres[i]), false, &sums);
         *stands = !is_refuted(&sums, true);
     }

@@ -4,9 +4,9 @@
 
 #include "compare/diagnosis/inquiry.h"
 
-/* Draws a thumbnail, and small windows around two wrong pixels. Clears *stands if the image
+/* Draws a thumbnail, and small windows around these pixels. Clears *stands if the image
  * plainly shows something else. */
-bool dc_sketch(const dc_inquiry *inquiry, const dc_scene *scene, const dc_pixel centres[2],
-               bool *stands);
+bool dc_sketch(const dc_inquiry *inquiry, const dc_scene *scene, const dc_pixel *centres,
+               size_t count, bool *stands);
 
 #endif

@@ -49,6 +49,7 @@ typedef struct dc_mistake_kind {
     dc_mistake_maker *make;
     dc_layout layouts; /* the choices that alter what the mistake shows */
     dc_subject subject;
+    uint32_t rarity;   /* above 0 if it often looks just like a commoner one */
     const char *needs; /* what a scene must have for it to apply */
     const char *predicate, *fix;
     dc_variant variants[DC_MOST_VARIANTS]; /* likeliest first, up to one with no name */

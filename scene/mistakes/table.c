@@ -118,7 +118,7 @@ static const dc_mistake_kind kinds[] = {
                    .how = DC_TINT_SLOT, VALUES(4)},
                   {"holds", .words = "it holds {value}", VALUES(1), .inference = DC_INFER_COUNT}}},
     {"base-instance-missing", dc_drop_base_instance, DC_LAYOUT_SHARED_INSTANCES, DC_ABOUT_DRAW,
-     .needs = "two draws, or two instances", .predicate = "was drawn {how}",
+     .rarity = 1, .needs = "two draws, or two instances", .predicate = "was drawn {how}",
      .fix = "pass each batch's first instance to glDrawElementsInstancedBaseVertexBaseInstance, "
             "or move the instance attributes' offsets to it",
      .variants = {{"shared", .words = "with the first instances of a shared buffer, not its own",
@@ -143,7 +143,7 @@ static const dc_mistake_kind kinds[] = {
      .predicate = "was drawn with divisor 0 on {columns} of its instance matrix",
      .fix = "a mat4 takes four locations: " DIVISOR_FIX,
      .variants = {{"columns", VALUES(SOME_COLUMNS)}}},
-    {"divisor-wrong", dc_set_divisors, 0, DC_ABOUT_DRAW, .needs = "two instances",
+    {"divisor-wrong", dc_set_divisors, 0, DC_ABOUT_DRAW, .rarity = 1, .needs = "two instances",
      .predicate = "was drawn with divisor {value} on {how}, so {value} instances share each one",
      .fix = "the divisor counts instances for each element, not columns or bytes: " DIVISOR_FIX,
      .variants = {{"matrix", .words = "its instance matrix", .how = DC_MATRIX_SLOTS,
@@ -180,8 +180,7 @@ static const dc_mistake_kind kinds[] = {
      .fix = "pass stride {stride} to glVertexAttribPointer for every column: 0 there means one "
             "vec4, and in glBindVertexBuffer it means no advance",
      .variants = {{"bytes", VALUES(16, 64, 0, 4, 20, 48)}}},
-    {"matrix-offsets", dc_set_column_spacing, DC_LAYOUT_INTERLEAVED, DC_ABOUT_DRAW,
-     .needs = "instance matrices",
+    {"matrix-offsets", dc_set_column_spacing, 0, DC_ABOUT_DRAW, .needs = "instance matrices",
      .predicate = "was drawn with the columns of its instance matrix {value} bytes apart, not 16",
      .fix = "offsets are in bytes: pass c * 4 * sizeof(float) to glVertexAttribPointer for "
             "column c",
