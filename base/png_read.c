@@ -1,7 +1,5 @@
 #include "base/png.h"
 
-#include "base/png_rows.h"
-
 #include <libdeflate.h>
 #include <spng.h>
 #include <stdlib.h>
@@ -40,13 +38,12 @@ static uint32_t big_endian(const uint8_t *at) {
     return (uint32_t)at[0] << 24 | (uint32_t)at[1] << 16 | (uint32_t)at[2] << 8 | at[3];
 }
 
-/* libspng stops at the last row, so it would not notice a damaged end. `packed` is NULL, or has
- * room for the IDAT chunks' contents. */
-static bool check_chunks(const uint8_t *data, size_t size, dc_bytes *packed, dc_error *error) {
+/* libspng stops at the last row, so it would not notice a damaged end. */
+static bool check_chunks(const uint8_t *data, size_t size, dc_error *error) {
     enum {
         FRAMING = 12 /* length, type and CRC */
     };
-    size_t packed_size = 0;
+    bool has_pixels = false;
     for (size_t at = strlen(SIGNATURE);
          size - at >= FRAMING && big_endian(data + at) <= size - at - FRAMING;) {
         const size_t length = big_endian(data + at);
@@ -57,15 +54,9 @@ static bool check_chunks(const uint8_t *data, size_t size, dc_bytes *packed, dc_
             return dc_fail(error, "not a readable PNG: the chunk at byte %zu is damaged", at);
         }
         if (!memcmp(type, "IEND", 4)) {
-            return packed_size || dc_fail(error, "not a readable PNG: it has no pixels");
+            return has_pixels || dc_fail(error, "not a readable PNG: it has no pixels");
         }
-        if (!memcmp(type, "IDAT", 4)) {
-            if (packed) {
-                memcpy(packed->data + packed_size, type + 4, length);
-                packed->size = packed_size + length;
-            }
-            packed_size += length;
-        }
+        has_pixels |= length && !memcmp(type, "IDAT", 4);
         at += FRAMING + length;
     }
     return dc_fail(error, "not a readable PNG: the file is cut short");
@@ -90,36 +81,21 @@ bool dc_png_is_intact(const uint8_t *data, size_t size) {
     spng_ctx *decoder;
     struct spng_ihdr header;
     const bool ok =
-        open_png(data, size, &decoder, &header, &error) && check_chunks(data, size, NULL, &error);
+        open_png(data, size, &decoder, &header, &error) && check_chunks(data, size, &error);
     spng_ctx_free(decoder);
     return ok;
-}
-
-static bool decode_pixels(spng_ctx *decoder, const struct spng_ihdr *header, const dc_bytes *packed,
-                          dc_image *image, dc_error *error) {
-    const bool has_alpha = header->color_type == SPNG_COLOR_TYPE_TRUECOLOR_ALPHA;
-    struct spng_trns transparent;
-    if ((has_alpha || header->color_type == SPNG_COLOR_TYPE_TRUECOLOR) && header->bit_depth == 8 &&
-        !header->interlace_method && spng_get_trns(decoder, &transparent) == SPNG_ECHUNKAVAIL) {
-        dc_png_unpack_rows(packed, header->width, header->height, has_alpha ? 4 : 3, image);
-    }
-    return image->pixels ||
-           (dc_image_create(image, header->width, header->height, error) &&
-            check(spng_decode_image(decoder, image->pixels, dc_image_area(image) * 4,
-                                    SPNG_FMT_RGBA8, SPNG_DECODE_TRNS),
-                  error));
 }
 
 bool dc_png_decode(const uint8_t *data, size_t size, dc_image *image, dc_error *error) {
     *image = (dc_image){0};
     spng_ctx *decoder;
     struct spng_ihdr header;
-    dc_bytes packed = {0};
     const bool ok = open_png(data, size, &decoder, &header, error) &&
-                    dc_bytes_create(&packed, size, error) &&
-                    check_chunks(data, size, &packed, error) &&
-                    decode_pixels(decoder, &header, &packed, image, error);
-    free(packed.data);
+                    check_chunks(data, size, error) &&
+                    dc_image_create(image, header.width, header.height, error) &&
+                    check(spng_decode_image(decoder, image->pixels, dc_image_area(image) * 4,
+                                            SPNG_FMT_RGBA8, SPNG_DECODE_TRNS),
+                          error);
     spng_ctx_free(decoder);
     if (!ok) {
         dc_image_free(image);
