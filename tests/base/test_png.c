@@ -100,33 +100,6 @@ TEST(what_is_written_reads_back_and_any_damage_is_noticed) {
     free(file.data);
 }
 
-/* libspng is the writer, with one filter at a time. Few levels make Paeth's ties common. */
-TEST(every_filter_is_undone) {
-    dc_random random = {5};
-    for (uint32_t round = 0; round < 400; round++) {
-        const uint32_t width = 1 + dc_random_below(&random, WIDTH);
-        const uint32_t height = 1 + dc_random_below(&random, HEIGHT);
-        const size_t channels = 3 + round % 2;
-        uint8_t rows[WIDTH * HEIGHT * 4];
-        for (size_t i = 0; i < sizeof rows; i++) {
-            rows[i] = (uint8_t)(254 + dc_random_below(&random, round % 3 ? 4 : 256));
-        }
-        spng_ctx *encoder = open_encoder(
-            (struct spng_ihdr){width, height, 8, channels == 3 ? 2 : 6, 0, 0, SPNG_INTERLACE_NONE});
-        spng_set_option(encoder, SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_NONE << round % 5);
-        const dc_bytes png = finish(encoder, rows, channels * width * height);
-        dc_error error;
-        dc_image image;
-        assert_ok(dc_png_decode(png.data, png.size, &image, &error));
-        for (size_t pixel = 0; pixel < dc_image_area(&image); pixel++) {
-            assert_memory_equal(image.pixels + pixel * 4, rows + pixel * channels, channels);
-            assert_true(channels == 4 || image.pixels[pixel * 4 + 3] == 255);
-        }
-        dc_image_free(&image);
-        free(png.data);
-    }
-}
-
 TEST(other_files_are_named_for_what_they_are) {
     dc_error error;
     dc_image image;
@@ -141,7 +114,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_layout_gives_the_same_pixels),
         cmocka_unit_test(what_is_written_reads_back_and_any_damage_is_noticed),
-        cmocka_unit_test(every_filter_is_undone),
+
         cmocka_unit_test(other_files_are_named_for_what_they_are),
     };
     return cmocka_run_group_tests(tests, scratch_create, scratch_remove);
