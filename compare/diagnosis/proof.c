@@ -106,8 +106,9 @@ static bool is_supported(const theory *tried, size_t at) {
 }
 
 typedef struct likeness {
-    int64_t gain; /* wrong pixels that the picture mends, less right ones that it spoils */
-    uint64_t changed, unsupported;
+    uint64_t mended, spoiled; /* of the wrong pixels, and of the right ones */
+    uint64_t changed;         /* wrong pixels where a changed part shows */
+    uint64_t unsupported, far_off;
     size_t differing;
 } likeness;
 
@@ -118,13 +119,14 @@ static bool compare_pixel(const theory *tried, size_t at, likeness *sums) {
     const bool covered = prover->ids[at].part != DC_NO_PART;
     const uint32_t before = dc_gap_to_reference(inquiry, at);
     const uint32_t after = dc_gap_to_color(inquiry, at, prover->picture.pixels + 4 * at, covered);
-    if (right->wrong[at]) {
-        sums->gain += dc_mends(before, after);
-        sums->unsupported += after > DC_LEAST_CHANGE && !is_supported(tried, at);
-        sums->changed += covered && tried->effects[prover->ids[at].part];
-    } else {
-        sums->gain -= after > 2 * before + DC_LEAST_CHANGE;
-    }
+    const bool wrong = right->wrong[at];
+    const bool spoiled = !wrong && after > 2 * before + DC_LEAST_CHANGE;
+    sums->mended += wrong && dc_mends(before, after);
+    sums->spoiled += spoiled;
+    sums->far_off += after > DC_LEAST_CHANGE;
+    sums->changed += wrong && covered && tried->effects[prover->ids[at].part];
+    sums->unsupported +=
+        (spoiled || (wrong && after > DC_LEAST_CHANGE)) && !is_supported(tried, at);
     if (after <= 1) {
         return true;
     }
@@ -139,8 +141,9 @@ static bool compare_pixel(const theory *tried, size_t at, likeness *sums) {
 /* Lists the pixels that are not as the scene's own picture has them.
  *
  * Where a mistake makes triangles degenerate, or their fetches undefined, the bounds may admit
- * anything. So the picture must itself mend a quarter of the wrong pixels, and the image may have
- * little that the picture lacks. Both limits leave a few pixels for a driver's edges. */
+ * anything. So the picture must itself mend a quarter of the wrong pixels and spoil few right
+ * ones, and the image may have little that the picture lacks. Each limit leaves some pixels for a
+ * driver's edges. */
 static bool compare_picture(theory *tried, size_t *differing) {
     const dc_inquiry *inquiry = tried->prover->inquiry;
     const uint8_t *drawn = tried->prover->picture.pixels;
@@ -153,8 +156,11 @@ static bool compare_picture(theory *tried, size_t *differing) {
         }
     }
     const uint64_t wrong = inquiry->verdict->wrong_pixels;
-    tried->stands = 4 * (sums.gain + 2) >= (int64_t)wrong &&
-                    sums.unsupported <= 4 + sums.changed / 4 + wrong / 256;
+    const uint64_t edges = 4 + wrong / 256;
+    tried->stands = 4 * (sums.mended + 2) >= wrong &&
+                    sums.spoiled <= edges + (sums.mended + sums.changed) / 8 &&
+                    sums.unsupported <= edges + sums.changed / 16;
+    tried->prover->far_off = sums.far_off;
     *differing = sums.differing;
     return true;
 }

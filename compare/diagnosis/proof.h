@@ -16,6 +16,7 @@ typedef struct dc_prover {
     /* The picture of the last scene that was proved. */
     dc_image picture;
     dc_pixel_id *ids;
+    uint64_t far_off; /* its pixels that are more than a shade from the image, though admissible */
 
     dc_pixel *differing;
     size_t differing_capacity;

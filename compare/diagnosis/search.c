@@ -28,6 +28,7 @@ typedef struct search {
     uint32_t *ranks; /* of each listed mistake; the lowest is the likeliest */
     size_t rank_capacity;
     const dc_mistake_kind *last_listed;
+    uint64_t least_far_off; /* of the listed mistakes' pictures */
     bool has_telling_fit; /* one with no undefined fetch, made everywhere, that leaves something */
     dc_mistake retrials[MOST_RETRIALS];
     size_t retrial_count;
@@ -52,9 +53,25 @@ static uint32_t rank_fit(search *work, const dc_mistake *mistake, const dc_mista
            (weak ? RANK_OF_WEAK_FIT : 0);
 }
 
+/* Mistakes that draw the same picture are equally far from the image. One that is much farther
+ * passed only because its bounds are loose. */
+static bool is_much_farther(const search *work, uint64_t far_off, uint64_t other) {
+    const uint64_t edges = 32 + work->inquiry->verdict->wrong_pixels / 64;
+    return far_off > 2 * other + edges;
+}
+
 static bool list_fit(search *work, const dc_mistake *mistake, const dc_mistaken *mistaken) {
     const dc_inquiry *inquiry = work->inquiry;
     dc_findings *list = &work->diagnosis->mistakes;
+    const uint64_t far_off = work->prover->far_off;
+    if (list->count && is_much_farther(work, far_off, work->least_far_off)) {
+        return true;
+    }
+    if (!list->count || is_much_farther(work, work->least_far_off, far_off)) {
+        list->count = 0;
+        work->has_telling_fit = false;
+        work->least_far_off = far_off;
+    }
     if (!DC_RESERVE(work->ranks, work->rank_capacity, list->count + 1, inquiry->error) ||
         !DC_RESERVE(list->items, list->capacity, list->count + 1, inquiry->error)) {
         return false;

@@ -90,7 +90,7 @@ static void move_by_pixels(stage *set, float *place, float pixels) {
     float clip[4];
     dc_mat4_apply(camera, place, clip);
     const float side = (float)(direction % 2 ? set->scene->height : set->scene->width);
-    const float step = (direction < 2 ? 2 : -2) * pixels * clip[3] / side /
+    const float step = (direction < 2 ? 2.0F : -2.0F) * pixels * clip[3] / side /
                        (row[0] * row[0] + row[4] * row[4] + row[8] * row[8]);
     for (size_t i = 0; i < 3; i++) {
         place[i] += step * row[4 * i];
