@@ -8,7 +8,7 @@ shift 3
 [ $# -gt 0 ] || set -- llvmpipe llvmpipe26 softpipe zink swiftshader
 status=0
 
-# row DRIVER MODE COUNT [SCENE...]: scenes and images that fail are kept beside the program.
+# row DRIVER MODE COUNT [ARGUMENT...]: scenes and images that fail are kept beside the program.
 row() {
     name=$1 mode=$2
     shift 2
@@ -26,6 +26,11 @@ echo
 echo "| driver | pixels of noise | removed | moved by a pixel | off by 6 levels |"
 echo "|---|---|---|---|---|"
 for driver; do
-    row "$driver" wrong "$trials"
+    # SwiftShader makes a draw of each instance, which is slow.
+    if [ "$driver" = swiftshader ]; then
+        row "$driver" wrong "$trials" merged
+    else
+        row "$driver" wrong "$trials"
+    fi
 done
 exit "$status"

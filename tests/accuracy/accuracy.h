@@ -7,6 +7,7 @@
 
 typedef struct court {
     dc_gl_driver *driver;
+    const dc_technique *technique; /* for the wrong instances */
     dc_renderer *renderer;
     dc_judge *judge;
     dc_image image;

@@ -6,7 +6,7 @@
 
 #define USAGE                                                                                      \
     "usage: accuracy right FOLDER FIRST-SEED SEEDS [SCENE...]\n"                                   \
-    "       accuracy wrong FOLDER FIRST-SEED TRIALS\n"
+    "       accuracy wrong FOLDER SEED TRIALS [TECHNIQUE]\n"
 
 static bool measure(court *session, char **arguments, uint32_t *faults) {
     const uint32_t first = (uint32_t)strtoul(arguments[3], NULL, 10);
@@ -18,9 +18,12 @@ static bool measure(court *session, char **arguments, uint32_t *faults) {
     if (!session->judge) {
         return false;
     }
-    return strcmp(arguments[1], "right") == 0
-               ? judge_right_images(session, first, count, arguments + 5, faults)
-               : judge_wrong_instances(session, first, count, faults);
+    if (strcmp(arguments[1], "right") == 0) {
+        return judge_right_images(session, first, count, arguments + 5, faults);
+    }
+    session->technique = arguments[5] ? dc_technique_find(arguments[5], &session->error)
+                                      : dc_technique_default(session->driver);
+    return session->technique && judge_wrong_instances(session, first, count, faults);
 }
 
 int main(int argc, char **argv) {

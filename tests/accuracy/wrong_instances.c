@@ -55,8 +55,8 @@ typedef struct score {
 } score;
 
 static bool draw(court *session, const dc_scene *scene, dc_precision *precision) {
-    return dc_gl_render(session->driver, dc_technique_default(session->driver), scene,
-                        &session->image, precision, &session->error) == DC_DONE;
+    return dc_gl_render(session->driver, session->technique, scene, &session->image, precision,
+                        &session->error) == DC_DONE;
 }
 
 static float *element_of(const dc_scene *scene, dc_slot slot, uint32_t instance) {
