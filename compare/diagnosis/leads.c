@@ -8,6 +8,10 @@
 
 #define LEADING_DRAWS 3U
 #define LEADING_PARTS 6U
+
+/* Each trial passes over every draw, so beyond this many only the leading one is singled out. */
+#define MANY_DRAWS 256U
+
 #define MOST_INFERRED 4
 
 /* A doubtful trace of an instance counts first if it is this close to those that are gone. */
@@ -16,7 +20,7 @@
 /* What the evidence says of one part. */
 typedef struct standing {
     uint64_t weight; /* of the evidence against it */
-    bool remains;
+    uint64_t present, vacated;
 } standing;
 
 static void add_scope(dc_leads *leads, dc_scope scope) {
@@ -51,14 +55,23 @@ static void add_draw_scopes(const dc_scene *scene, uint32_t draw, dc_leads *lead
 static void choose_scopes(const dc_inquiry *inquiry, standing *parts, standing *draws,
                           dc_leads *leads) {
     const dc_scene *scene = inquiry->scene;
-    add_scope(leads, (dc_scope){DC_ALL, DC_ALL, false});
-    if (scene->draw_count > 2) {
+    uint32_t touched = 0;
+    for (uint32_t draw = 0; draw < scene->draw_count; draw++) {
+        touched += draws[draw].weight > 1;
+    }
+    leads->local = scene->draw_count > MANY_DRAWS && touched < scene->draw_count / MANY_DRAWS;
+    if (!leads->local) {
+        add_scope(leads, (dc_scope){DC_ALL, DC_ALL, false});
+    }
+    if (scene->draw_count > 2 && !leads->local) {
         add_scope(leads, (dc_scope){0, DC_ALL, true});
         add_scope(leads, (dc_scope){scene->draw_count - 1, DC_ALL, true});
     }
     for (uint32_t i = 0, draw;
          i < LEADING_DRAWS && (draw = take_heaviest(draws, scene->draw_count)) != DC_ALL; i++) {
-        add_draw_scopes(scene, draw, leads);
+        if (i == 0 || scene->draw_count <= MANY_DRAWS) {
+            add_draw_scopes(scene, draw, leads);
+        }
     }
     for (uint32_t i = 0, part;
          i < LEADING_PARTS && (part = take_heaviest(parts, inquiry->part_count)) != DC_ALL; i++) {
@@ -78,13 +91,14 @@ static void weigh_parts(const dc_inquiry *inquiry, const dc_evidence *evidence, 
         const dc_suspect *suspect = &evidence->suspects[i];
         const uint32_t part = suspect->id.part;
         parts[part].weight += vacated_weight * suspect->vacated + suspect->foreign;
-        parts[part].remains |= suspect->present > 0;
+        parts[part].present += suspect->present;
+        parts[part].vacated += suspect->vacated;
         leads->vacated[part] |= suspect->vacated > 0;
         leads->required[part] |= suspect->bare > 1;
     }
     for (uint32_t draw = 0; draw < inquiry->scene->draw_count; draw++) {
         for (uint32_t p = inquiry->first_parts[draw]; p < inquiry->first_parts[draw + 1]; p++) {
-            leads->part_vanished |= leads->vacated[p] && !parts[p].remains;
+            leads->part_vanished |= parts[p].vacated > 8 * parts[p].present;
             parts[p].weight++;
             draws[draw].weight = DC_MAX(draws[draw].weight, parts[p].weight);
         }

@@ -8,8 +8,9 @@
 #define DC_MOST_SCOPES 24
 
 typedef struct dc_leads {
-    dc_scope scopes[DC_MOST_SCOPES]; /* the whole scene first */
+    dc_scope scopes[DC_MOST_SCOPES]; /* the whole scene first, unless the fault is local */
     size_t scope_count;
+    bool local; /* very few of very many draws show any fault */
     /* Parts, numbered through all draws, that a mistake must change, and those that have left
      * some of their pixels or been drawn over there. */
     bool *required, *vacated;

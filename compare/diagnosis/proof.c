@@ -14,34 +14,48 @@
 
 #define RIGHT_PIXELS_TRIED 4096U
 
-/* The middle one of the pixels that are wrong or right, and that show the background or not. */
-static bool find_middle(const dc_inquiry *inquiry, bool wrong, bool background, dc_pixel *pixel) {
+typedef struct landmark {
+    bool wrong, background;
+    bool instanced;    /* an instance but the first belongs there */
+    uint32_t quarters; /* how far through all such pixels it lies */
+} landmark;
+
+static bool find_landmark(const dc_inquiry *inquiry, landmark sort, dc_pixel *pixel) {
+    const dc_verdict *verdict = inquiry->verdict;
     const size_t area = dc_image_area(inquiry->image);
     /* Odd, so that it does not keep to a few columns. */
-    const size_t step = wrong ? 1 : area / RIGHT_PIXELS_TRIED | 1;
-    size_t count = 0;
+    const size_t step = sort.wrong ? 1 : area / RIGHT_PIXELS_TRIED | 1;
+    size_t wanted = SIZE_MAX;
     for (int pass = 0; pass < 2; pass++) {
         size_t passed = 0;
-        for (size_t at = 0; (at = wrong ? dc_next_wrong(inquiry, at) : at) < area; at += step) {
-            if (inquiry->verdict->wrong[at] == wrong &&
-                dc_shows_background(inquiry, at) == background && passed++ == count / 2 && pass) {
+        for (size_t at = 0; (at = sort.wrong ? dc_next_wrong(inquiry, at) : at) < area;
+             at += step) {
+            const bool instanced = verdict->ids[at].part != DC_NO_PART && verdict->ids[at].instance;
+            if (verdict->wrong[at] == sort.wrong && (instanced || !sort.instanced) &&
+                dc_shows_background(inquiry, at) == sort.background && passed++ == wanted) {
                 *pixel = dc_pixel_at(inquiry, at);
                 return true;
             }
         }
-        count = passed;
+        wanted = passed * sort.quarters / 4;
     }
     return false;
 }
 
 void dc_prover_open(dc_prover *prover, const dc_inquiry *inquiry) {
+    static const landmark sorts[DC_LANDMARKS] = {{.wrong = true, .quarters = 1},
+                                                 {.instanced = true, .quarters = 3},
+                                                 {.wrong = true, .background = true, .quarters = 2},
+                                                 {.wrong = true, .quarters = 3},
+                                                 {.quarters = 2}};
     *prover = (dc_prover){.inquiry = inquiry};
-    const struct {
-        bool wrong, background;
-    } sorts[DC_LANDMARKS] = {{true, false}, {false, false}, {true, true}};
-    for (int i = 0; i < DC_LANDMARKS; i++) {
-        prover->landmark_count += find_middle(inquiry, sorts[i].wrong, sorts[i].background,
-                                              &prover->landmarks[prover->landmark_count]);
+    for (size_t i = 0; i < DC_LANDMARKS; i++) {
+        dc_pixel *pixel = &prover->landmarks[prover->landmark_count];
+        bool fresh = find_landmark(inquiry, sorts[i], pixel);
+        for (const dc_pixel *other = prover->landmarks; other < pixel; other++) {
+            fresh &= other->x != pixel->x || other->y != pixel->y;
+        }
+        prover->landmark_count += fresh;
     }
 }
 
@@ -222,7 +236,7 @@ bool dc_prove_scene(dc_prover *prover, const dc_mistaken *mistaken, bool excuse,
                     true,   mistaken->effects};
     tried.options.excuse_undefined = excuse;
     const bool ok =
-        dc_sketch(inquiry, tried.scene, prover->landmarks, prover->landmark_count, &tried.stands) &&
+        dc_sketch(inquiry, mistaken, prover->landmarks, prover->landmark_count, &tried.stands) &&
         (!tried.stands || try_whole_picture(&tried));
     *proved = ok && tried.stands;
     return ok;

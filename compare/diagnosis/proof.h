@@ -5,7 +5,7 @@
 #include "compare/diagnosis/inquiry.h"
 #include "scene/mistakes/mistake.h"
 
-#define DC_LANDMARKS 3
+#define DC_LANDMARKS 5
 
 typedef struct dc_prover {
     const dc_inquiry *inquiry;

@@ -8,7 +8,10 @@
 
 /* Nearly any mistake, made in just the right part, makes that part vanish. Such a fit says little,
  * so it has this much added to its rank, and is left out if there is a telling one. */
-#define RANK_OF_WEAK_FIT 100U
+#define RANK_OF_WEAK_FIT 100000U
+
+/* For each way in which a fit is unusual. Among equals, the order is the table's. */
+#define RANK_STEP 100U
 
 /* Mistakes that fetch out of range get a second trial, with those pixels excused. */
 #define MOST_RETRIALS 48U
@@ -27,7 +30,9 @@ typedef struct search {
 
     uint32_t *ranks; /* of each listed mistake; the lowest is the likeliest */
     size_t rank_capacity;
-    const dc_mistake_kind *last_listed;
+    bool narrow;      /* the wave in hand tries single draws and parts, not the whole scene */
+    bool scope_known; /* a fit shows its changed shapes or colours, so no other scope can fit */
+    dc_scope known_scope;
     uint64_t least_far_off; /* of the listed mistakes' pictures */
     bool has_telling_fit; /* one with no undefined fetch, made everywhere, that leaves something */
     dc_mistake retrials[MOST_RETRIALS];
@@ -38,19 +43,29 @@ typedef struct search {
 static uint32_t rank_fit(search *work, const dc_mistake *mistake, const dc_mistaken *mistaken) {
     const dc_pixel_id *ids = work->prover->ids;
     bool anything_shows = false;
-    bool change_shows = false;
-    for (size_t at = 0; !change_shows && at < dc_image_area(work->inquiry->image); at++) {
-        anything_shows |= ids[at].part != DC_NO_PART;
-        change_shows = ids[at].part != DC_NO_PART && mistaken->effects[ids[at].part];
+    dc_effect shown_effect = DC_EFFECT_NONE;
+    for (size_t at = 0;
+         shown_effect <= DC_EFFECT_INSTANCES && at < dc_image_area(work->inquiry->image); at++) {
+        if (ids[at].part != DC_NO_PART && !dc_shows_background(work->inquiry, at)) {
+            anything_shows = true;
+            shown_effect = DC_MAX(shown_effect, mistaken->effects[ids[at].part]);
+        }
+    }
+    const bool change_shows = shown_effect != DC_EFFECT_NONE;
+    if (shown_effect > DC_EFFECT_INSTANCES &&
+        4 * work->prover->far_off < work->inquiry->verdict->wrong_pixels) {
+        work->scope_known = true;
+        work->known_scope = mistake->scope;
     }
     const bool undefined = mistaken->out_of_range || mistaken->misaligned;
     const bool chosen = mistake->scope.draw != DC_ALL || mistake->draw_values;
     const bool weak = mistake->reaction == DC_DROPS_OUT_OF_RANGE || (chosen && !change_shows);
     work->has_telling_fit |= !undefined && !chosen && anything_shows;
-    return mistake->kind->rarity + (mistake->variant != mistake->kind->variants) +
-           (mistake->layout != 0) + (mistake->scope.draw != DC_ALL) +
-           (mistake->scope.part != DC_ALL) + (undefined && !change_shows) +
-           (weak ? RANK_OF_WEAK_FIT : 0);
+    const uint32_t steps = mistake->kind->rarity + (mistake->variant != mistake->kind->variants) +
+                           (mistake->layout != 0) + (mistake->scope.draw != DC_ALL) +
+                           (mistake->scope.part != DC_ALL) + (undefined && !change_shows);
+    const uint32_t row = (uint32_t)(mistake->kind - dc_mistake_kind_at(0));
+    return steps * RANK_STEP + row + (weak ? RANK_OF_WEAK_FIT : 0);
 }
 
 /* Mistakes that draw the same picture are equally far from the image. One that is much farther
@@ -69,7 +84,7 @@ static bool list_fit(search *work, const dc_mistake *mistake, const dc_mistaken 
     }
     if (!list->count || is_much_farther(work, work->least_far_off, far_off)) {
         list->count = 0;
-        work->has_telling_fit = false;
+        work->has_telling_fit = work->scope_known = false;
         work->least_far_off = far_off;
     }
     if (!DC_RESERVE(work->ranks, work->rank_capacity, list->count + 1, inquiry->error) ||
@@ -84,7 +99,6 @@ static bool list_fit(search *work, const dc_mistake *mistake, const dc_mistaken 
     }
     work->ranks[place] = rank;
     list->items[place] = mistaken->finding;
-    work->last_listed = mistake->kind;
     for (uint32_t part = 0; part < inquiry->part_count; part++) {
         work->leads.required[part] |= work->leads.vacated[part] && mistaken->effects[part];
     }
@@ -109,7 +123,13 @@ static bool changes_required_parts(const search *work, const dc_mistaken *mistak
 }
 
 static bool is_listed(const search *work, const dc_mistake *mistake) {
-    return work->last_listed == mistake->kind;
+    const dc_findings *list = &work->diagnosis->mistakes;
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->items[i].id == mistake->kind->id) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool try_made(search *work, const dc_mistake *mistake, const dc_mistaken *mistaken,
@@ -175,7 +195,26 @@ static bool try_scope(search *work, const dc_mistake *mistake) {
     return ok;
 }
 
+static bool may_fit(const search *work, dc_scope scope) {
+    const dc_scope known = work->known_scope;
+    return !work->scope_known || !work->narrow ||
+           (scope.draw == known.draw && scope.part == known.part && scope.spared == known.spared);
+}
+
+static bool try_local_scopes(search *work, dc_mistake mistake) {
+    const size_t count = mistake.kind->subject == DC_ABOUT_IMAGE ? 0 : work->leads.scope_count;
+    bool ok = true;
+    for (size_t i = 0; ok && i < count && !is_listed(work, &mistake); i++) {
+        mistake.scope = work->leads.scopes[i];
+        ok = try_scope(work, &mistake);
+    }
+    return ok;
+}
+
 static bool try_scopes(search *work, dc_mistake mistake) {
+    if (work->leads.local) {
+        return try_local_scopes(work, mistake);
+    }
     dc_mistaken everywhere;
     mistake.scope = work->leads.scopes[0];
     bool ok = dc_mistake_make(work->laid_out, &mistake, &everywhere, work->inquiry->error);
@@ -189,6 +228,7 @@ static bool try_scopes(search *work, dc_mistake mistake) {
         for (size_t earlier = 0; earlier < i; earlier++) {
             fresh &= tried[earlier] != tried[i];
         }
+        fresh &= (i > 0) == work->narrow && may_fit(work, mistake.scope);
         ok = !fresh || (i ? try_scope(work, &mistake) : try_reactions(work, mistake, &everywhere));
     }
     dc_mistaken_free(&everywhere);
@@ -213,6 +253,9 @@ static bool try_values(search *work, dc_mistake mistake) {
 
 static bool try_layout(search *work, dc_mistake mistake) {
     const dc_inquiry *inquiry = work->inquiry;
+    if (mistake.layout && inquiry->scene->draw_count > DC_LAYOUT_MOST_DRAWS) {
+        return true;
+    }
     dc_scene *scene = dc_scene_derive(inquiry->scene, inquiry->error);
     bool distinct = false;
     bool ok = scene && dc_layout_apply(scene, mistake.layout, &distinct, inquiry->error);
@@ -228,12 +271,20 @@ static bool try_layout(search *work, dc_mistake mistake) {
     return ok;
 }
 
-static bool try_kind(search *work, const dc_mistake_kind *kind) {
-    dc_mistake mistake = {.kind = kind};
-    bool ok;
-    do {
-        ok = try_layout(work, mistake);
-    } while (ok && !is_listed(work, &mistake) && dc_layout_next(kind->layouts, &mistake.layout));
+/* The whole scene first, as a fit there spares most of the rest. */
+static bool try_wave(search *work, bool narrow, bool own_layout, bool other_layouts) {
+    work->narrow = narrow;
+    const bool settled = work->scope_known && work->known_scope.draw == DC_ALL;
+    bool ok = true;
+    for (size_t i = 0; ok && (narrow ? !settled : !work->leads.local) && dc_mistake_kind_at(i);
+         i++) {
+        dc_mistake mistake = {.kind = dc_mistake_kind_at(i)};
+        ok = !own_layout || is_listed(work, &mistake) || try_layout(work, mistake);
+        while (ok && other_layouts && !is_listed(work, &mistake) &&
+               dc_layout_next(mistake.kind->layouts, &mistake.layout)) {
+            ok = try_layout(work, mistake);
+        }
+    }
     return ok;
 }
 
@@ -244,9 +295,8 @@ bool dc_search_mistakes(dc_prover *prover, dc_evidence *evidence, dc_diagnosis *
     bool ok = dc_leads_find(inquiry, evidence, &work.leads) &&
               dc_infer(inquiry, evidence, DC_INFER_COUNT, &work.inferred[DC_INFER_COUNT]) &&
               dc_infer(inquiry, evidence, DC_INFER_DIVISOR, &work.inferred[DC_INFER_DIVISOR]);
-    for (size_t i = 0; ok && dc_mistake_kind_at(i); i++) {
-        ok = try_kind(&work, dc_mistake_kind_at(i));
-    }
+    ok = ok && try_wave(&work, false, true, true) && try_wave(&work, true, true, false) &&
+         try_wave(&work, true, false, true);
     const size_t retrials = diagnosis->mistakes.count ? 0 : work.retrial_count;
     for (size_t i = 0; ok && i < retrials; i++) {
         ok = is_listed(&work, &work.retrials[i]) || make_and_try(&work, &work.retrials[i], true);

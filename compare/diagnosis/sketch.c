@@ -7,6 +7,7 @@
 
 /* Of each part, where only the first few instances are drawn. */
 #define FEW_PRIMITIVES 192U
+#define LEAST_KEPT 2U
 
 /* Fewer pixels than this prove nothing: they may all lie on edges. */
 #define LEAST_PIXELS 8U
@@ -24,6 +25,9 @@ typedef struct tally {
     uint32_t changed;        /* from the right scene's */
     uint32_t wrong, touched; /* by the first verdict; and of those, the changed ones */
     uint32_t painted, matched; /* wrong and not background; and of those, as the image has them */
+    /* Pixels that a changed part covers; and of those, where the image rightly shows the
+     * background, or an unchanged instance that even the first few include. */
+    uint32_t mistaken, intruding;
 } tally;
 
 static grid window_around(const dc_image *image, dc_pixel centre) {
@@ -39,12 +43,10 @@ static grid thumbnail_of(const dc_image *image) {
     return (grid){0, 0, image->width / step, image->height / step, step};
 }
 
-/* Points and lines keep their size in pixels, and mipmaps follow the scale. */
+/* Points and lines keep their size in pixels. */
 static bool can_draw_on(const dc_draw *draw, grid view) {
-    const bool mipmapped = draw->texture.enabled && draw->texture.mipmap != DC_MIPMAP_NONE;
     return draw->order != DC_ORDER_INSTANCE_VP_PART && draw->mode != DC_POINTS &&
-           (view.step == 1 ||
-            (draw->mode >= DC_TRIANGLES && !(mipmapped && draw->alpha_cutoff > 0)));
+           (view.step == 1 || draw->mode >= DC_TRIANGLES);
 }
 
 static bool fit_view(dc_scene *scene, grid view) {
@@ -61,6 +63,8 @@ static bool fit_view(dc_scene *scene, grid view) {
     for (dc_draw *draw = scene->draws; draw < scene->draws + scene->draw_count; draw++) {
         draw->view_projection = dc_mat4_multiply(&zoom, &draw->view_projection);
         possible &= can_draw_on(draw, view);
+        /* A thumbnail would take its cut-outs from far coarser levels than the image does. */
+        draw->texture.mipmap = view.step > 1 ? DC_MIPMAP_NONE : draw->texture.mipmap;
     }
     return possible;
 }
@@ -69,19 +73,25 @@ static void keep_first_few(dc_scene *scene) {
     for (dc_draw *draw = scene->draws; draw < scene->draws + scene->draw_count; draw++) {
         for (dc_part *part = draw->parts; part < draw->parts + draw->part_count; part++) {
             const uint32_t primitives = DC_MAX(dc_primitive_count(draw->mode, part->count), 1);
-            part->instance_count = DC_MIN(part->instance_count, FEW_PRIMITIVES / primitives + 2);
+            part->instance_count =
+                DC_MIN(part->instance_count, FEW_PRIMITIVES / primitives + LEAST_KEPT);
         }
     }
 }
 
-static void count_pixel(const dc_inquiry *inquiry, size_t at, const uint8_t *color, dc_pixel_id id,
-                        tally *sums) {
+static void count_pixel(const dc_inquiry *inquiry, const dc_effect *effects, size_t at,
+                        const uint8_t *color, dc_pixel_id id, tally *sums) {
     const dc_verdict *right = inquiry->verdict;
     const bool covered = id.part != DC_NO_PART;
     const bool seen = !dc_shows_background(inquiry, at);
     const uint32_t before = dc_gap_to_reference(inquiry, at);
     const uint32_t after = dc_gap_to_color(inquiry, at, color, covered);
     const bool differs = after > DC_LEAST_CHANGE;
+    const dc_pixel_id due = right->ids[at];
+    const bool settled = !right->wrong[at] && due.part != DC_NO_PART && !effects[due.part] &&
+                         due.instance < LEAST_KEPT;
+    sums->mistaken += covered && effects[id.part];
+    sums->intruding += covered && effects[id.part] && differs && (!seen || settled);
     sums->drawn += covered;
     sums->crowded += covered && id.instance > 0;
     sums->seen += seen;
@@ -96,10 +106,10 @@ static void count_pixel(const dc_inquiry *inquiry, size_t at, const uint8_t *col
 }
 
 /* The tally stays empty if the scene cannot be drawn on this grid. */
-static bool draw(const dc_inquiry *inquiry, const dc_scene *scene, grid view, bool first_few,
+static bool draw(const dc_inquiry *inquiry, const dc_mistaken *mistaken, grid view, bool first_few,
                  tally *sums) {
     *sums = (tally){0};
-    dc_scene *small = dc_scene_derive(scene, inquiry->error);
+    dc_scene *small = dc_scene_derive(mistaken->scene, inquiry->error);
     if (!small) {
         return false;
     }
@@ -114,8 +124,8 @@ static bool draw(const dc_inquiry *inquiry, const dc_scene *scene, grid view, bo
         const size_t row = view.top + y * view.step + view.step / 2;
         for (uint32_t x = 0; x < sketch.width; x++) {
             const uint32_t column = view.left + x * view.step + view.step / 2;
-            count_pixel(inquiry, row * inquiry->image->width + column, dc_image_at(&sketch, x, y),
-                        ids[y * sketch.width + x], sums);
+            count_pixel(inquiry, mistaken->effects, row * inquiry->image->width + column,
+                        dc_image_at(&sketch, x, y), ids[y * sketch.width + x], sums);
         }
     }
     dc_image_free(&sketch);
@@ -133,32 +143,33 @@ static bool has_mipmaps(const dc_scene *scene) {
 }
 
 /* Lenient, since drivers differ at edges and where surfaces coincide. */
-static bool is_refuted(const tally *sums, bool by_color) {
+static bool is_refuted(const tally *sums) {
     const uint32_t limit = LEAST_PIXELS + DC_MAX(sums->drawn, sums->seen) / 4;
-    const bool touches_little = sums->wrong >= LEAST_PIXELS ? sums->touched < sums->wrong / 4
-                                                            : sums->wrong && !sums->changed;
-    const bool matches_little = sums->matched < sums->painted / 32;
-    return sums->spilled + sums->lost >= limit ||
-           (by_color && (sums->broken >= limit || touches_little || matches_little));
+    return sums->spilled + sums->lost >= limit || sums->broken >= limit ||
+           (sums->wrong >= LEAST_PIXELS && sums->touched < sums->wrong / 8) ||
+           (sums->painted >= 4 * LEAST_PIXELS && sums->matched < sums->painted / 12);
 }
 
-bool dc_sketch(const dc_inquiry *inquiry, const dc_scene *scene, const dc_pixel *centres,
+bool dc_sketch(const dc_inquiry *inquiry, const dc_mistaken *mistaken, const dc_pixel *centres,
                size_t count, bool *stands) {
     const grid thumbnail = thumbnail_of(inquiry->image);
     tally sums;
-    bool ok = draw(inquiry, scene, thumbnail, true, &sums);
-    /* More instances never bring the background back. */
-    *stands &= sums.spilled < LEAST_PIXELS + sums.drawn / 8;
+    bool ok = draw(inquiry, mistaken, thumbnail, true, &sums);
+    /* More instances never bring back what the first few hide. */
+    const bool exact = !has_mipmaps(mistaken->scene);
+    *stands &= sums.intruding < LEAST_PIXELS + sums.mistaken / (exact ? 8 : 2);
     /* A window is quick where instances are small and can be skipped whole. Where a few fill the
      * picture, it would have to clip every triangle. */
-    const bool large = sums.crowded > thumbnail.columns * thumbnail.rows / 16;
+    const bool large = exact && sums.crowded > thumbnail.columns * thumbnail.rows / 16;
     if (ok && *stands && large) {
-        ok = draw(inquiry, scene, thumbnail, false, &sums);
-        *stands = !is_refuted(&sums, !has_mipmaps(scene) && sums.wrong >= LEAST_PIXELS);
+        ok = draw(inquiry, mistaken, thumbnail, false, &sums);
+        *stands = !is_refuted(&sums);
     }
-    for (size_t i = 0; ok && *stands && !large && i < count; i++) {
-        ok = draw(inquiry, scene, window_around(inquiry->image, centres[i]), false, &sums);
-        *stands = !is_refuted(&sums, true);
+    /* A thumbnail may miss every wrong pixel. */
+    const bool needs_windows = !large || sums.wrong < LEAST_PIXELS;
+    for (size_t i = 0; ok && *stands && needs_windows && i < count; i++) {
+        ok = draw(inquiry, mistaken, window_around(inquiry->image, centres[i]), false, &sums);
+        *stands = !is_refuted(&sums) && (sums.changed || !sums.wrong);
     }
     return ok;
 }

@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 /* Every theory that a diagnosis tries copies the data again, so larger scenes are left alone. */
-#define MOST_DRAWS 64U
 #define MOST_ELEMENTS 1000000U
 
 #define INSTANCE_SLOTS (DC_MATRIX_SLOTS | DC_TINT_SLOT | DC_SLOT_BIT(DC_SLOT_MORPH_WEIGHTS))
@@ -41,12 +40,12 @@ static bool is_ordinary(const dc_scene *scene) {
         elements += dc_instance_reach(draw) + dc_mesh_vertex_count(scene, draw) +
                     dc_mesh_index_count(scene, draw) / 3;
     }
-    return scene->draw_count <= MOST_DRAWS && elements <= MOST_ELEMENTS;
+    return scene->draw_count <= DC_LAYOUT_MOST_DRAWS && elements <= MOST_ELEMENTS;
 }
 
 /* Where each draw's elements go in a shared array. Draws of one mesh get the same place. */
 typedef struct shelf {
-    uint64_t firsts[MOST_DRAWS], counts[MOST_DRAWS];
+    uint64_t firsts[DC_LAYOUT_MOST_DRAWS], counts[DC_LAYOUT_MOST_DRAWS];
     uint64_t total;
 } shelf;
 

@@ -16,6 +16,9 @@ enum {
     DC_LAYOUT_INDEX_WIDTHS = DC_LAYOUT_INDICES_32 | DC_LAYOUT_INDICES_16 | DC_LAYOUT_INDICES_8
 };
 
+/* A scene with more has no layout but its own. */
+#define DC_LAYOUT_MOST_DRAWS 64U
+
 /* A set of those; 0 is the scene as it was loaded. */
 typedef uint32_t dc_layout;
 

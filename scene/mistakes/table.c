@@ -100,7 +100,7 @@ static const dc_mistake_kind kinds[] = {
      .predicate = "was drawn with an instance count of {wrong_instances} in place of {instances}",
      .fix = "pass {instances} as the instance count to {call}; if it is 0, draw nothing",
      .variants = {{"half", .how = DC_INSTANCES_HALF},
-                  {"count", .how = DC_INSTANCES_VALUE, VALUES(1), .inference = DC_INFER_COUNT},
+                  {"count", .how = DC_INSTANCES_VALUE, VALUES(1, 0), .inference = DC_INFER_COUNT},
                   {"one-fewer", .how = DC_INSTANCES_ONE_FEWER},
                   {"more", .how = DC_INSTANCES_MORE, VALUES(1, 2, 3)},
                   {"twice", .how = DC_INSTANCES_TWICE},
@@ -116,7 +116,8 @@ static const dc_mistake_kind kinds[] = {
                    .how = DC_MATRIX_SLOTS, VALUES(4, 16)},
                   {"color", .words = "the colours have 1/{value} of their bytes",
                    .how = DC_TINT_SLOT, VALUES(4)},
-                  {"holds", .words = "it holds {value}", VALUES(1), .inference = DC_INFER_COUNT}}},
+                  {"holds", .words = "it holds {value}", VALUES(1, 0),
+                   .inference = DC_INFER_COUNT}}},
     {"base-instance-missing", dc_drop_base_instance, DC_LAYOUT_SHARED_INSTANCES, DC_ABOUT_DRAW,
      .rarity = 1, .needs = "two draws, or two instances", .predicate = "was drawn {how}",
      .fix = "pass each batch's first instance to glDrawElementsInstancedBaseVertexBaseInstance, "

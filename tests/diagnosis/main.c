@@ -145,6 +145,8 @@ static dc_outcome draw(bench *run, const dc_scene *scene, dc_image *image) {
 static bool try_file(bench *run, const char *path) {
     dc_scene *scene = dc_scene_load(path, NULL, &run->error);
     const dc_outcome outcome = scene ? draw(run, scene, &run->right) : DC_FAILED;
+    /* softpipe reads some such arrays out of its own memory. */
+    const bool crashes = strstr(dc_gl_driver_description(run->driver), "softpipe") != NULL;
     bool usable = false;
     bool ok = outcome == DC_SKIPPED ||
               (outcome == DC_DONE && right_image_passes(run, scene, basename(path), &usable));
@@ -153,6 +155,7 @@ static bool try_file(bench *run, const char *path) {
         dc_mistaken mistaken;
         if (dc_mistake_make_named(scene, id, (dc_scope){DC_ALL, DC_ALL, false}, &mistaken,
                                   &run->error) &&
+            !(mistaken.out_of_range && crashes) &&
             draw(run, mistaken.scene, &run->wrong) == DC_DONE) {
             ok = diagnose(run, scene, basename(path), id, true);
         }
