@@ -143,11 +143,30 @@ static bool has_mipmaps(const dc_scene *scene) {
 }
 
 /* Lenient, since drivers differ at edges and where surfaces coincide. */
-static bool is_refuted(const tally *sums) {
-    const uint32_t limit = LEAST_PIXELS + DC_MAX(sums->drawn, sums->seen) / 4;
-    return sums->spilled + sums->lost >= limit || sums->broken >= limit ||
+static bool covers_otherwise(const tally *sums) {
+    return sums->spilled + sums->lost >= LEAST_PIXELS + DC_MAX(sums->drawn, sums->seen) / 4;
+}
+
+static bool is_colored_otherwise(const tally *sums) {
+    return sums->broken >= LEAST_PIXELS + DC_MAX(sums->drawn, sums->seen) / 4 ||
            (sums->wrong >= LEAST_PIXELS && sums->touched < sums->wrong / 8) ||
            (sums->painted >= 4 * LEAST_PIXELS && sums->matched < sums->painted / 12);
+}
+
+/* One window may lie where surfaces coincide and any of them may win, so colours must fail in two.
+ */
+static bool try_windows(const dc_inquiry *inquiry, const dc_mistaken *mistaken,
+                        const dc_pixel *centres, size_t count, bool *stands) {
+    uint32_t doubts = 0;
+    for (size_t i = 0; *stands && i < count; i++) {
+        tally sums;
+        if (!draw(inquiry, mistaken, window_around(inquiry->image, centres[i]), false, &sums)) {
+            return false;
+        }
+        doubts += is_colored_otherwise(&sums);
+        *stands = doubts < 2 && !covers_otherwise(&sums) && (sums.changed || !sums.wrong);
+    }
+    return true;
 }
 
 bool dc_sketch(const dc_inquiry *inquiry, const dc_mistaken *mistaken, const dc_pixel *centres,
@@ -163,13 +182,9 @@ bool dc_sketch(const dc_inquiry *inquiry, const dc_mistaken *mistaken, const dc_
     const bool large = exact && sums.crowded > thumbnail.columns * thumbnail.rows / 16;
     if (ok && *stands && large) {
         ok = draw(inquiry, mistaken, thumbnail, false, &sums);
-        *stands = !is_refuted(&sums);
+        *stands = !covers_otherwise(&sums) && !is_colored_otherwise(&sums);
     }
     /* A thumbnail may miss every wrong pixel. */
     const bool needs_windows = !large || sums.wrong < LEAST_PIXELS;
-    for (size_t i = 0; ok && *stands && needs_windows && i < count; i++) {
-        ok = draw(inquiry, mistaken, window_around(inquiry->image, centres[i]), false, &sums);
-        *stands = !is_refuted(&sums) && (sums.changed || !sums.wrong);
-    }
-    return ok;
+    return ok && (!needs_windows || try_windows(inquiry, mistaken, centres, count, stands));
 }
