@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "compare/diagnosis/sketch.h"
+#include "compare/diagnosis/ties.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +12,7 @@
 #define FRAGMENT_BUDGET 100000U
 #define DEPTH_SAMPLES 2U
 #define LEAST_TRIED 16U
+#define TIE_SAMPLES 24U
 
 #define RIGHT_PIXELS_TRIED 4096U
 
@@ -123,6 +125,7 @@ typedef struct likeness {
     uint64_t mended, spoiled; /* of the wrong pixels, and of the right ones */
     uint64_t changed;         /* wrong pixels where a changed part shows */
     uint64_t unsupported, far_off;
+    uint64_t uncovered; /* far off, with the background on one side */
     size_t differing;
 } likeness;
 
@@ -138,6 +141,7 @@ static bool compare_pixel(const theory *tried, size_t at, likeness *sums) {
     sums->mended += wrong && dc_mends(before, after);
     sums->spoiled += spoiled;
     sums->far_off += after > DC_LEAST_CHANGE;
+    sums->uncovered += after > DC_LEAST_CHANGE && (!covered || dc_shows_background(inquiry, at));
     sums->changed += wrong && covered && tried->effects[prover->ids[at].part];
     sums->unsupported +=
         (spoiled || (wrong && after > DC_LEAST_CHANGE)) && !is_supported(tried, at);
@@ -152,12 +156,30 @@ static bool compare_pixel(const theory *tried, size_t at, likeness *sums) {
     return true;
 }
 
+static bool try_ties(theory *tried, const likeness *sums) {
+    const dc_prover *prover = tried->prover;
+    dc_pixel pixels[TIE_SAMPLES];
+    size_t count = 0;
+    for (size_t i = 0, passed = 0; i < sums->differing && count < TIE_SAMPLES; i++) {
+        const dc_pixel pixel = prover->differing[i];
+        const size_t at = (size_t)pixel.y * prover->picture.width + pixel.x;
+        if (dc_gap_to_color(prover->inquiry, at, prover->picture.pixels + 4 * at, true) >
+                DC_LEAST_CHANGE &&
+            passed++ >= (2 * count + 1) * sums->far_off / 2 / TIE_SAMPLES) {
+            pixels[count++] = pixel;
+        }
+    }
+    return try_pixels(tried, pixels, DC_MIN(count, 1)) &&
+           (!tried->stands ||
+            dc_shows_tied_surfaces(prover->inquiry, tried->scene, pixels, count, &tried->stands));
+}
+
 /* Lists the pixels that are not as the scene's own picture has them.
  *
  * Where a mistake makes triangles degenerate, or their fetches undefined, the bounds may admit
  * anything. So the picture must itself mend a quarter of the wrong pixels and spoil few right
  * ones, and the image may have little that the picture lacks. Each limit leaves some pixels for a
- * driver's edges. */
+ * driver's edges, and does not hold where the rest is down to ties in depth. */
 static bool compare_picture(theory *tried, size_t *differing) {
     const dc_inquiry *inquiry = tried->prover->inquiry;
     const uint8_t *drawn = tried->prover->picture.pixels;
@@ -171,12 +193,16 @@ static bool compare_picture(theory *tried, size_t *differing) {
     }
     const uint64_t wrong = inquiry->verdict->wrong_pixels;
     const uint64_t edges = 4 + wrong / 256;
-    tried->stands = 4 * (sums.mended + 2) >= wrong &&
-                    sums.spoiled <= edges + (sums.mended + sums.changed) / 8 &&
-                    sums.unsupported <= edges + sums.changed / 16;
     tried->prover->far_off = sums.far_off;
     *differing = sums.differing;
-    return true;
+    if (4 * (sums.mended + 2) >= wrong &&
+        sums.spoiled <= edges + (sums.mended + sums.changed) / 8 &&
+        sums.unsupported <= edges + sums.changed / 16) {
+        return true;
+    }
+    /* Ties in depth change colours, and never what is covered. */
+    tried->stands = 16 * sums.mended >= wrong && sums.uncovered <= edges + sums.far_off / 4;
+    return !tried->stands || try_ties(tried, &sums);
 }
 
 static void add_fragments(void *context, size_t index, const dc_fragment *fragments, size_t count,

@@ -97,7 +97,10 @@ static void count_pixel(const dc_inquiry *inquiry, const dc_effect *effects, siz
     sums->seen += seen;
     sums->spilled += differs && covered && !seen;
     sums->lost += differs && seen && !covered;
-    sums->broken += !right->wrong[at] && after > 2 * before + DC_LEAST_CHANGE;
+    /* Two parts of one instance may have come to lie in one plane. */
+    const bool sibling =
+        covered && due.part != DC_NO_PART && id.part != due.part && id.instance == due.instance;
+    sums->broken += !right->wrong[at] && !sibling && after > 2 * before + DC_LEAST_CHANGE;
     sums->wrong += right->wrong[at];
     sums->touched += right->wrong[at] && after != before;
     sums->changed += after != before;

@@ -72,6 +72,32 @@ TEST(the_instance_count_is_inferred) {
     dc_scene_free(scene);
 }
 
+/* Part 1 falls into part 0's plane, and this driver lets the later one win in every other row. */
+TEST(a_mistake_that_makes_parts_coincide_is_named) {
+    dc_scene *scene = load_scene(write_quoted(
+        "ties.json",
+        "{'size': [96, 72], 'draws': [{'instances': {'grid': {'count': [3, 1, 2], 'spacing': [2, "
+        "0, 2]}},"
+        " 'mesh': {'positions': [0,0,0, 1,0,0, 1,1,0, 0,1,0,  0,1,0, 0.6,1,0, 0.6,1.6,0, 0,1.6,0],"
+        "  'indices': [0,1,2, 2,3,0,  0,1,2, 2,3,0],"
+        "  'parts': [{'index_count': 6, 'color': [0, 1, 0]},"
+        "            {'first_index': 6, 'base_vertex': 4, 'color': [1, 0, 0]}]}}]}"));
+    dc_mistaken mistaken = make_mistake(scene, "base-vertex-missing");
+    dc_image image = reference_image(mistaken.scene, NULL, NULL);
+    mistaken.scene->draws[0].depth_test = DC_DEPTH_LEQUAL;
+    dc_image later = reference_image(mistaken.scene, NULL, NULL);
+    for (uint32_t y = 0; y < image.height; y += 2) {
+        memcpy(dc_image_at(&image, 0, y), dc_image_at(&later, 0, y), (size_t)4 * image.width);
+    }
+    dc_diagnosis diagnosis = diagnose_image(scene, &image, (dc_verdict_options){0});
+    dc_image_free(&image);
+    dc_image_free(&later);
+    dc_mistaken_free(&mistaken);
+    find_mistake(&diagnosis, "base-vertex-missing");
+    dc_diagnosis_free(&diagnosis);
+    dc_scene_free(scene);
+}
+
 static void swap_red_and_blue(uint8_t *pixel, dc_random *random) {
     (void)random;
     const uint8_t red = pixel[0];
@@ -125,6 +151,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_mistake_is_named),
         cmocka_unit_test(a_mistake_in_one_part_blames_that_part_alone),
+        cmocka_unit_test(a_mistake_that_makes_parts_coincide_is_named),
         cmocka_unit_test(the_instance_count_is_inferred),
         cmocka_unit_test(faults_of_the_picture_are_named_and_noise_is_not),
     };
