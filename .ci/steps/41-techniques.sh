@@ -28,7 +28,8 @@ for stage in VS:vert FS:frag; do
         { cat "$work/log" && exit 1; }
 done
 
-for driver in llvmpipe llvmpipe26 zink swiftshader zink-swiftshader; do
+# Not llvmpipe26, on which this long run in one process corrupts the heap: see docs/drivers.md.
+for driver in llvmpipe zink swiftshader zink-swiftshader; do
     scripts/with-driver.sh $driver build/tests/gl/test_techniques >"$work/log" 2>&1 ||
         { echo "on $driver:" && cat "$work/log" && exit 1; }
 done
