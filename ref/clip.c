@@ -3,7 +3,7 @@
 #include <float.h>
 #include <math.h>
 #include <stdbool.h>
-#include <stdlib.h>
+
 #include <string.h>
 
 typedef struct plane {
@@ -101,23 +101,4 @@ uint32_t dc_clip(dc_clip_vertex polygon[DC_MAX_CLIPPED_CORNERS], uint32_t count,
         }
     }
     return count;
-}
-
-void dc_widen(dc_window_vertex corners[4], dc_weights weights[4], uint32_t count,
-              float point_size) {
-    if (count == 1) {
-        const int32_t radius = (int32_t)(point_size * DC_SUBPIXELS / 2);
-        corners[1] = corners[0];
-        weights[1] = weights[0];
-        corners[0].x -= radius;
-        corners[1].x += radius;
-    }
-    const int32_t width = count == 1 ? corners[1].x - corners[0].x : DC_SUBPIXELS;
-    const bool x_major = abs(corners[1].x - corners[0].x) >= abs(corners[1].y - corners[0].y);
-    for (int end = 0; end < 2; end++) {
-        corners[3 - end] = corners[end];
-        weights[3 - end] = weights[end];
-        *(x_major ? &corners[end].y : &corners[end].x) -= width / 2;
-        *(x_major ? &corners[3 - end].y : &corners[3 - end].x) += width / 2;
-    }
 }

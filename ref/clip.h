@@ -18,8 +18,4 @@ typedef struct dc_clip_vertex {
 uint32_t dc_clip(dc_clip_vertex polygon[DC_MAX_CLIPPED_CORNERS], uint32_t count,
                  const float guard[2]);
 
-/* Turns the one or two projected corners of a point or a line into the four of a quad: a square,
- * or a parallelogram one pixel across the line's minor axis (14.4.1, 14.5.1). */
-void dc_widen(dc_window_vertex corners[4], dc_weights weights[4], uint32_t count, float point_size);
-
 #endif

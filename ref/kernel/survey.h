@@ -1,0 +1,157 @@
+/* What the binning of triangles, lines and points shares: the tests that a vector of triangles
+ * must pass, and the writing of their records. */
+#ifndef DC_REF_KERNEL_SURVEY_H
+#define DC_REF_KERNEL_SURVEY_H
+
+#include "ref/clip.h"
+#include "ref/kernel/cull.h"
+
+/* A vertex outside the guard band or the depth range has this x, and its outcode for y. */
+#define UNPROJECTED (-(1 << 29))
+
+/* What a vector of triangles is binned by. */
+typedef struct survey {
+    uint32_t visible, crossing; /* lane bits */
+    _Alignas(4 * LANES) uint32_t spans[LANES];
+    uint32_t nearness[LANES];
+} survey;
+
+INLINE void store_vertices(dc_window_vertex *vertices, const vfloat window[4]) {
+    static const lane_offsets in_a_row = {{0, 16, 32, 48,
+#if LANES > 4
+                                           64, 80, 96, 112,
+#endif
+#if LANES > 8
+                                           128, 144, 160, 176, 192, 208, 224, 240
+#endif
+    }};
+    scatter_rows(vertices, &in_a_row, window);
+}
+
+/* The lanes whose triangles can reach only the four pixel centres from (column, row) on, and miss
+ * them all. A dense mesh has many. The products are small enough to be exact. */
+INLINE vmask between_centres(const vint x[3], const vint y[3], vint column, vint row, vfloat area) {
+    const vint side = (vint)area & INT32_MIN;
+    vfloat dx[3];
+    vfloat dy[3];
+    vfloat reach = splat(0);
+    for (int i = 0; i < 3; i++) {
+        dx[i] = to_float(x[i] - column * DC_SUBPIXELS);
+        dy[i] = to_float(y[i] - row * DC_SUBPIXELS);
+        reach = maximum(reach, maximum(absolute(dx[i]), absolute(dy[i])));
+        dy[i] = (vfloat)((vint)dy[i] ^ side);
+    }
+    const vfloat down = (vfloat)((vint)splat(DC_SUBPIXELS) ^ side);
+    vfloat least[4];
+    for (int from = 0; from < 3; from++) {
+        const int to = (from + 1) % 3;
+        const vfloat edge = dx[from] * dy[to] - dx[to] * dy[from];
+        const vfloat per_x = (dy[from] - dy[to]) * DC_SUBPIXELS;
+        const vfloat per_y = (dx[to] - dx[from]) * down;
+        const vfloat at[4] = {edge, edge + per_x, edge + per_y, edge + per_x + per_y};
+        for (int centre = 0; centre < 4; centre++) {
+            least[centre] = from ? minimum(least[centre], at[centre]) : at[centre];
+        }
+    }
+    return less(reach, splat(2 * DC_SUBPIXELS)) &
+           less(maximum(maximum(least[0], least[1]), maximum(least[2], least[3])), splat(0));
+}
+
+INLINE void survey_triangles(const dc_scene *scene, const dc_window_vertex *vertices,
+                             const lane_offsets *const corners[3], float culled, survey *result) {
+    vint x[3];
+    vint y[3];
+    vfloat nearest = splat(1);
+    vmask unprojected[3];
+    for (int corner = 0; corner < 3; corner++) {
+        vfloat fields[4];
+        gather_rows(vertices, corners[corner], fields);
+        x[corner] = (vint)fields[0];
+        y[corner] = (vint)fields[1];
+        nearest = minimum(nearest, fields[2]);
+        unprojected[corner] = equal_int(x[corner], splat_int(UNPROJECTED));
+    }
+    const vmask outside =
+        unprojected[0] & unprojected[1] & unprojected[2] & any_bit(y[0] & y[1] & y[2]);
+    const vmask cut = unprojected[0] | unprojected[1] | unprojected[2];
+    vint columns[2];
+    vint rows[2];
+    const vmask on_screen = pixel_range(x, (int32_t)scene->width - 1, columns) &
+                            pixel_range(y, (int32_t)scene->height - 1, rows);
+    const vfloat area = doubled_area(x, y);
+    const vmask facing = invert(equal(area, splat(0))) & at_most(area * culled, splat(0));
+    result->visible = lane_bits(on_screen & facing & invert(cut));
+    if (result->visible & lane_bits(less(absolute(area), splat(2 * DC_SUBPIXELS * DC_SUBPIXELS)))) {
+        result->visible &= ~lane_bits(between_centres(x, y, columns[0], rows[0], area));
+    }
+    result->crossing = lane_bits(cut & invert(outside));
+    store_int(result->spans,
+              (vint)((vuint)columns[0] >> DC_TILE_BITS | (vuint)rows[0] >> DC_TILE_BITS << 8 |
+                     (vuint)columns[1] >> DC_TILE_BITS << 16 |
+                     (vuint)rows[1] >> DC_TILE_BITS << 24));
+    /* Five bits of exponent and the top of the mantissa: 1 - z falls off as 1 / distance. */
+    const vint bits = (vint)maximum(1 - nearest, splat(0x1p-24F)) - (vint)splat(0x1p-24F);
+    store_int(result->nearness, bits >> (28 - DC_NEARNESS_BITS));
+}
+
+/* The cursors of a dc_bins, held in registers while triangles are added. */
+typedef struct bin_writer {
+    dc_triangle *triangles;
+    dc_entry *entries;
+    uint32_t *spans;
+    dc_entry base;
+    uint32_t record;
+} bin_writer;
+
+INLINE bin_writer open_bins(const bin_target *target) {
+    const dc_bins *bins = target->bins;
+    return (bin_writer){target->frame->triangles, bins->unsorted + bins->count,
+                        bins->spans + bins->count, target->base, bins->next_record};
+}
+
+INLINE void close_bins(const bin_target *target, const bin_writer *writer) {
+    target->bins->count = (uint32_t)(writer->spans - target->bins->spans);
+    target->bins->next_record = writer->record;
+}
+
+INLINE dc_triangle *add_triangle(bin_writer *writer, const dc_window_vertex *vertices,
+                                 const lane_offsets *const corners[3], const survey *surveyed,
+                                 int lane) {
+    dc_triangle *triangle = &writer->triangles[writer->record];
+    for (int corner = 0; corner < 3; corner++) {
+        memcpy(&triangle->corners[corner], (const char *)vertices + corners[corner]->at[lane],
+               sizeof *vertices);
+    }
+    *writer->entries++ =
+        writer->base | (dc_entry)writer->record++ << DC_NEARNESS_BITS | surveyed->nearness[lane];
+    *writer->spans++ = surveyed->spans[lane];
+    return triangle;
+}
+
+INLINE void label_triangle(dc_triangle *triangle, const primitive_group *group, uint32_t call,
+                           uint32_t place, uint32_t flags) {
+    triangle->call = call;
+    triangle->instance = group->instances[group->members[place]];
+    triangle->primitive = group->primitives[place];
+    triangle->flags = flags;
+}
+
+/* Adds a piece of a primitive, with the weights of its three corners. */
+INLINE dc_triangle *add_piece(bin_writer *writer, const dc_window_vertex *vertices,
+                              const lane_offsets *const corners[3], const survey *surveyed,
+                              int lane, const dc_weights weights[3]) {
+    dc_triangle *triangle = add_triangle(writer, vertices, corners, surveyed, lane);
+    memcpy(writer->triangles[writer->record++].weights, weights, 3 * sizeof *weights);
+    return triangle;
+}
+
+/* Clips and projects the group's primitive at `place`, and returns how many corners are left.
+ * `vertices` needs a vector to spare. */
+#define clip_primitive KERNEL(clip_primitive)
+uint32_t clip_primitive(const dc_scene *scene, const dc_call *call, const primitive_group *group,
+                        uint32_t place, dc_window_vertex *vertices, dc_weights *weights);
+
+#define bin_lines_or_points KERNEL(bin_lines_or_points)
+void bin_lines_or_points(const primitive_group *group, const bin_target *target);
+
+#endif
