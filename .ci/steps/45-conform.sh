@@ -3,12 +3,13 @@ make -s -j"$(nproc)"
 out=$(mktemp -d)
 trap 'rm -rf "$out"' EXIT
 
+# One worker, so that each case follows the same others in every run: zink depends on that.
 for baseline in baselines/*.csv; do
     driver=$(basename "$baseline" .csv)
     flakes=baselines/$driver.flakes
     [ -e "$flakes" ] || flakes=
     scripts/with-driver.sh "$driver" build/drawcheck conform --baseline "$baseline" \
-        ${flakes:+--flakes "$flakes"} --timeout 120 \
+        ${flakes:+--flakes "$flakes"} --jobs 1 --timeout 120 \
         --out "$out/$driver" >"$out/log" 2>&1 || { cat "$out/log" && exit 1; }
     if grep 'names in the baseline' "$out/log"; then exit 1; fi
     echo "$driver: $(grep ' cases: ' "$out/log")"
