@@ -21,8 +21,10 @@ static bool add_survey(const dc_hearing *hearing, json_t *details, dc_error *err
             first = NULL;
         }
     }
-    json_t *figures = json_pack("{sf sI so}", "decided", survey.decided, "unverifiable_instances",
-                                (json_int_t)survey.unverifiable, "first_unverifiable", first);
+    json_t *figures =
+        json_pack("{sf sI sb so}", "decided", survey.decided, "unverifiable_instances",
+                  (json_int_t)survey.unverifiable, "unverifiable_estimated", survey.estimated,
+                  "first_unverifiable", first);
     return json_object_update_new(details, figures) == 0 || dc_fail_memory(error);
 }
 
@@ -69,8 +71,9 @@ bool dc_hear(const dc_hearing *hearing, dc_case_outcome *outcome, dc_error *erro
         return !hearing->explain || dc_diagnosis_json(&(dc_diagnosis){0}, outcome->details, error);
     }
     dc_text message = {0};
-    dc_text_print(&message, "%" PRIu64 " pixel%s that no conforming driver could have drawn",
-                  verdict.wrong_pixels, dc_plural(verdict.wrong_pixels));
+    dc_text_print(&message, "%s%" PRIu64 " pixel%s that no conforming driver could have drawn",
+                  verdict.estimated ? "about " : "", verdict.wrong_pixels,
+                  dc_plural(verdict.wrong_pixels));
     const bool ok = !hearing->explain || explain(hearing, &verdict, &message, outcome, error);
     outcome->message = dc_text_take(&message, error);
     return ok && outcome->message;
