@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "capture/results.h"
+#include "cli/display.h"
 #include "cli/installed.h"
 #include "cli/options.h"
 #include "cli/results.h"
@@ -68,6 +69,7 @@ static int conclude(const settings *chosen, const dc_session *session, dc_error 
 }
 
 static int run(const void *raw_settings, const dc_words *operands, dc_error *error) {
+    dc_hold_display();
     const settings *chosen = raw_settings;
     char *library =
         check_settings(chosen, error)
