@@ -15,12 +15,14 @@
 #include <time.h>
 #include <unistd.h>
 
+static bool check_size(uint64_t size, dc_error *error) {
+    return size <= DC_MAX_FILE_BYTES ||
+           dc_fail(error, "%" PRIu64 " bytes is past the limit of 2 GiB", size);
+}
+
 bool dc_bytes_create(dc_bytes *bytes, uint64_t size, dc_error *error) {
-    *bytes = (dc_bytes){0};
-    if (size > DC_MAX_FILE_BYTES) {
-        return dc_fail(error, "%" PRIu64 " bytes is past the limit of 2 GiB", size);
-    }
-    bytes->data = dc_allocate_dense(size + DC_BYTES_PADDING, error);
+    bytes->data =
+        check_size(size, error) ? dc_allocate_dense(size + DC_BYTES_PADDING, error) : NULL;
     bytes->size = bytes->data ? size : 0;
     return bytes->data != NULL;
 }
@@ -34,9 +36,13 @@ static bool read_all(int file, dc_bytes *bytes, dc_error *error) {
         return dc_fail(error, S_ISDIR(status.st_mode) ? "is a folder, not a file"
                                                       : "is not a regular file");
     }
-    if (!dc_bytes_create(bytes, (uint64_t)status.st_size, error)) {
+    const size_t size = (size_t)status.st_size;
+    if (!check_size(size, error) ||
+        !(bytes->data = dc_allocate_to_fill(size + DC_BYTES_PADDING, error))) {
         return false;
     }
+    bytes->size = size;
+    memset(bytes->data + size, 0, DC_BYTES_PADDING);
     for (size_t done = 0; done < bytes->size;) {
         const ssize_t count = read(file, bytes->data + done, bytes->size - done);
         if (count > 0) {
@@ -63,18 +69,20 @@ bool dc_file_read(const char *path, dc_bytes *bytes, dc_error *error) {
 }
 
 /* On failure, errno has the cause. */
-static bool write_and_close(int file, const uint8_t *data, size_t size, bool flush) {
-    bool ok = file >= 0;
-    for (size_t done = 0; ok && done < size;) {
-        const ssize_t count = write(file, data + done, size - done);
-        ok = count >= 0 || errno == EINTR;
-        done += count > 0 ? (size_t)count : 0;
+static bool fill_and_close(int file, const dc_file_source *source, bool flush) {
+    FILE *stream = file >= 0 ? fdopen(file, "w") : NULL;
+    if (!stream) {
+        if (file >= 0) {
+            close(file);
+        }
+        return false;
     }
-    ok = ok && (!flush || fdatasync(file) == 0);
-    return file >= 0 && close(file) == 0 && ok;
+    const bool ok = source->fill(source->context, stream) && fflush(stream) == 0 &&
+                    !ferror(stream) && (!flush || fdatasync(file) == 0);
+    return fclose(stream) == 0 && ok;
 }
 
-static bool replace(const char *path, const struct stat *old, const void *data, size_t size,
+static bool replace(const char *path, const struct stat *old, const dc_file_source *source,
                     dc_error *error) {
     const char *slash = strrchr(path, '/');
     struct timespec now;
@@ -87,7 +95,12 @@ static bool replace(const char *path, const struct stat *old, const void *data, 
     const mode_t mode = old ? old->st_mode & 0777 : 0666;
     const int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     /* Only a file that takes another's place has anything to lose in a power cut. */
-    const bool ok = write_and_close(file, data, size, old != NULL) && rename(temporary, path) == 0;
+    bool ok = fill_and_close(file, source, old && !source->disposable);
+    if (ok && source->disposable) {
+        /* Renaming over a file makes ext4 and btrfs start on the disk at once. */
+        unlink(path);
+    }
+    ok = ok && rename(temporary, path) == 0;
     if (!ok) {
         dc_error_set(error, "%s", strerror(errno));
         if (file >= 0) {
@@ -98,21 +111,32 @@ static bool replace(const char *path, const struct stat *old, const void *data, 
     return ok;
 }
 
-bool dc_file_write(const char *path, const void *data, size_t size, dc_error *error) {
+bool dc_file_write_from(const char *path, const dc_file_source *source, dc_error *error) {
     struct stat status;
     bool ok;
     if (stat(path, &status) != 0) {
-        ok = replace(path, NULL, data, size, error);
+        ok = replace(path, NULL, source, error);
     } else if (S_ISREG(status.st_mode)) {
         char *target = realpath(path, NULL);
-        ok = target ? replace(target, &status, data, size, error)
+        ok = target ? replace(target, &status, source, error)
                     : dc_fail(error, "%s", strerror(errno));
         free(target);
     } else {
-        ok = write_and_close(open(path, O_WRONLY | O_CLOEXEC), data, size, false) ||
+        ok = fill_and_close(open(path, O_WRONLY | O_CLOEXEC), source, false) ||
              dc_fail(error, "%s", strerror(errno));
     }
     return ok || dc_fail_in(error, "cannot write %s", path);
+}
+
+static bool fill_with_bytes(const void *context, FILE *stream) {
+    const dc_bytes *bytes = context;
+    return !bytes->size || fwrite(bytes->data, bytes->size, 1, stream) == 1;
+}
+
+bool dc_file_write(const char *path, const void *data, size_t size, dc_error *error) {
+    const dc_bytes bytes = {(uint8_t *)data, size};
+    return dc_file_write_from(path, &(dc_file_source){.fill = fill_with_bytes, .context = &bytes},
+                              error);
 }
 
 bool dc_folder_create(const char *path, dc_error *error) {

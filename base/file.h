@@ -6,6 +6,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 /* Zero bytes kept after the end of a dc_bytes: text is terminated, and vector loads stay inside. */
 #define DC_BYTES_PADDING 64
@@ -24,6 +25,15 @@ bool dc_file_read(const char *path, dc_bytes *bytes, dc_error *error);
 /* Replaces the file in one step: a reader, a crash or a full disk never leaves half of it.
  * A link is followed, and a device or a pipe is written in place. */
 bool dc_file_write(const char *path, const void *data, size_t size, dc_error *error);
+
+typedef struct dc_file_source {
+    bool (*fill)(const void *context, FILE *stream); /* sets errno if it fails */
+    const void *context;
+    bool disposable; /* the file that it replaces is not worth a wait for the disk */
+} dc_file_source;
+
+/* As dc_file_write, for contents that are made as they are written. */
+bool dc_file_write_from(const char *path, const dc_file_source *source, dc_error *error);
 
 /* Creates the folder and its parents, where they are missing. */
 bool dc_folder_create(const char *path, dc_error *error);

@@ -5,6 +5,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#define HUGE_PAGE ((size_t)2 << 20)
+
 void *dc_allocate(size_t count, size_t item_size, dc_error *error) {
     void *items = calloc(count ? count : 1, item_size);
     if (!items) {
@@ -14,11 +16,25 @@ void *dc_allocate(size_t count, size_t item_size, dc_error *error) {
 }
 
 void *dc_allocate_dense(size_t size, dc_error *error) {
-    const size_t huge_page = (size_t)2 << 20;
     uint8_t *bytes = dc_allocate(size, 1, error);
-    const size_t lead = -(uintptr_t)bytes % huge_page;
-    if (bytes && size >= lead + huge_page) {
-        madvise(bytes + lead, (size - lead) / huge_page * huge_page, MADV_HUGEPAGE);
+    const size_t lead = -(uintptr_t)bytes % HUGE_PAGE;
+    if (bytes && size >= lead + HUGE_PAGE) {
+        madvise(bytes + lead, (size - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    }
+    return bytes;
+}
+
+void *dc_allocate_to_fill(size_t size, dc_error *error) {
+    /* A huge page costs as much as a few dozen small ones, so the last need not be full. */
+    const size_t huge_size = (size + HUGE_PAGE * 3 / 4) / HUGE_PAGE * HUGE_PAGE;
+    void *bytes = NULL;
+    if (!huge_size) {
+        bytes = malloc(DC_MAX(size, 1));
+    } else if (posix_memalign(&bytes, HUGE_PAGE, DC_MAX(size, huge_size)) == 0) {
+        madvise(bytes, huge_size, MADV_HUGEPAGE);
+    }
+    if (!bytes) {
+        dc_error_set(error, "out of memory");
     }
     return bytes;
 }

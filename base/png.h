@@ -15,7 +15,7 @@ bool dc_png_is_intact(const uint8_t *data, size_t size);
 bool dc_png_encode(const dc_image *image, dc_bytes *png, dc_error *error);
 bool dc_png_write(const char *path, const dc_image *image, dc_error *error);
 
-/* A byte a pixel, which picks one of `count` RGB colours. */
+/* A byte a pixel, which picks one of `count` RGB colours, which are 16 at most. */
 bool dc_png_write_indexed(const char *path, const uint8_t *indices, uint32_t width, uint32_t height,
                           const uint8_t (*colors)[3], size_t count, dc_error *error);
 

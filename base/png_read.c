@@ -1,106 +1,134 @@
 #include "base/png.h"
 
-#include <libdeflate.h>
-#include <spng.h>
+#include "base/memory.h"
+#include "base/png_chunks.h"
+
+#include <png.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* For text and colour profiles, which are compressed and could unpack to any size. */
-#define MOST_METADATA_BYTES (64U << 20)
+typedef struct reader {
+    const uint8_t *data;
+    size_t size;
+    dc_error *error;
+    uint32_t width, height;
+    size_t rows_size; /* filtered, if the image is not interlaced; else 0 */
+} reader;
 
-#define SIGNATURE "\x89PNG\r\n\x1a\n"
-
-static bool check(int status, dc_error *error) {
-    if (status == SPNG_EMEM) {
-        return dc_fail_memory(error);
+static void give_bytes(png_structp png, png_bytep bytes, size_t size) {
+    reader *self = png_get_io_ptr(png);
+    if (size > self->size) {
+        png_error(png, "the file is cut short");
     }
-    return status == 0 || dc_fail(error, "not a readable PNG: %s", spng_strerror(status));
+    memcpy(bytes, self->data, size);
+    self->data += size;
+    self->size -= size;
 }
 
-static bool starts_with(const uint8_t *data, size_t size, const char *start) {
-    return size >= strlen(start) && !memcmp(data, start, strlen(start));
-}
-
-static bool check_signature(const uint8_t *data, size_t size, dc_error *error) {
-    if (starts_with(data, size, SIGNATURE)) {
-        return true;
+static void give_up(png_structp png, png_const_charp message) {
+    const reader *self = png_get_error_ptr(png);
+    if (strcasestr(message, "memory")) {
+        dc_error_set(self->error, "out of memory");
+    } else {
+        dc_error_set(self->error, "not a readable PNG: %s", message);
     }
-    return dc_fail(error, "not a PNG: %s",
-                   !size                                     ? "the file is empty"
-                   : starts_with(data, size, "\xff\xd8\xff") ? "it is a JPEG"
-                   : starts_with(data, size, "version https://git-lfs")
-                       ? "it is a Git LFS pointer; run `git lfs pull`"
-                   : starts_with(data, size, "\x89PNG") ? "a transfer as text has damaged it"
-                                                        : "it has no PNG signature");
+    png_longjmp(png, 1);
 }
 
-static uint32_t big_endian(const uint8_t *at) {
-    return (uint32_t)at[0] << 24 | (uint32_t)at[1] << 16 | (uint32_t)at[2] << 8 | at[3];
+static void ignore_warning(png_structp png, png_const_charp message) {
+    (void)png;
+    (void)message;
 }
 
-/* libspng stops at the last row, so it would not notice a damaged end. */
-static bool check_chunks(const uint8_t *data, size_t size, dc_error *error) {
-    enum {
-        FRAMING = 12 /* length, type and CRC */
-    };
-    bool has_pixels = false;
-    for (size_t at = strlen(SIGNATURE);
-         size - at >= FRAMING && big_endian(data + at) <= size - at - FRAMING;) {
-        const size_t length = big_endian(data + at);
-        const uint8_t *type = data + at + 4;
-        const bool affects_pixels = type[0] <= 'Z' || !memcmp(type, "tRNS", 4);
-        if (affects_pixels &&
-            libdeflate_crc32(0, type, 4 + length) != big_endian(type + 4 + length)) {
-            return dc_fail(error, "not a readable PNG: the chunk at byte %zu is damaged", at);
+static void read_header(png_structp png, png_infop info, reader *self) {
+    png_set_read_fn(png, self, give_bytes);
+    /* dc_png_find_chunks covers what these checksums would, in a fraction of the time. */
+    png_set_crc_action(png, PNG_CRC_QUIET_USE, PNG_CRC_QUIET_USE);
+    png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON);
+    /* Skips text and colour profiles, which could unpack to any size. */
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    png_set_chunk_malloc_max(png, 0);
+    png_read_info(png, info);
+    self->width = png_get_image_width(png, info);
+    self->height = png_get_image_height(png, info);
+    const bool interlaced = png_get_interlace_type(png, info) != PNG_INTERLACE_NONE;
+    self->rows_size = interlaced ? 0 : self->height * (png_get_rowbytes(png, info) + 1);
+}
+
+static void read_rows(png_structp png, png_infop info, const reader *self, uint8_t *pixels) {
+    png_set_expand(png);
+    png_set_strip_16(png);
+    png_set_gray_to_rgb(png);
+    png_set_add_alpha(png, UINT8_MAX, PNG_FILLER_AFTER);
+    const int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+    for (int pass = 0; pass < passes; pass++) {
+        for (size_t y = 0; y < self->height; y++) {
+            png_read_row(png, pixels + y * self->width * 4, NULL);
         }
-        if (!memcmp(type, "IEND", 4)) {
-            return has_pixels || dc_fail(error, "not a readable PNG: it has no pixels");
-        }
-        has_pixels |= length && !memcmp(type, "IDAT", 4);
-        at += FRAMING + length;
     }
-    return dc_fail(error, "not a readable PNG: the file is cut short");
 }
 
-/* `*decoder` is the caller's to free, even on failure. */
-static bool open_png(const uint8_t *data, size_t size, spng_ctx **decoder, struct spng_ihdr *header,
-                     dc_error *error) {
-    /* check_chunks covers what libspng's checksums would, in a fraction of the time. */
-    *decoder = spng_ctx_new(SPNG_CTX_IGNORE_ADLER32);
-    return (*decoder || dc_fail_memory(error)) && check_signature(data, size, error) &&
-           check(spng_set_crc_action(*decoder, SPNG_CRC_USE, SPNG_CRC_USE), error) &&
-           check(spng_set_chunk_limits(*decoder, MOST_METADATA_BYTES, MOST_METADATA_BYTES),
-                 error) &&
-           check(spng_set_png_buffer(*decoder, data, size), error) &&
-           check(spng_get_ihdr(*decoder, header), error) &&
-           dc_image_check_size(header->width, header->height, error);
+static bool try_reading(png_structp png, png_infop info, reader *self, uint8_t *pixels) {
+    if (setjmp(png_jmpbuf(png))) {
+        return false;
+    }
+    read_header(png, info, self);
+    if (pixels) {
+        read_rows(png, info, self, pixels);
+    }
+    return true;
+}
+
+/* With no `pixels`, only the header. */
+static bool read_png(reader *self, uint8_t *pixels) {
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, self, give_up, ignore_warning);
+    png_infop info = png_create_info_struct(png);
+    const bool ok = info ? try_reading(png, info, self, pixels) : dc_fail_memory(self->error);
+    png_destroy_read_struct(&png, &info, NULL);
+    return ok;
+}
+
+static bool open_png(reader *self, dc_png_chunks *chunks) {
+    return dc_png_find_chunks(self->data, self->size, chunks, self->error) && read_png(self, NULL);
 }
 
 bool dc_png_is_intact(const uint8_t *data, size_t size) {
     dc_error error;
-    spng_ctx *decoder;
-    struct spng_ihdr header;
-    const bool ok =
-        open_png(data, size, &decoder, &header, &error) && check_chunks(data, size, &error);
-    spng_ctx_free(decoder);
-    return ok;
+    dc_png_chunks chunks;
+    return open_png(&(reader){.data = data, .size = size, .error = &error}, &chunks);
 }
 
+/* libdeflate inflates in under half the time of libpng's zlib, so libpng gets the rows inflated.
+ * They lie at the end of the image's own memory, and each is read before the pixels reach it.
+ * A file that is interlaced, or has a flaw that libpng may forgive, goes to libpng as it is. */
 bool dc_png_decode(const uint8_t *data, size_t size, dc_image *image, dc_error *error) {
     *image = (dc_image){0};
-    spng_ctx *decoder;
-    struct spng_ihdr header;
-    const bool ok = open_png(data, size, &decoder, &header, error) &&
-                    check_chunks(data, size, error) &&
-                    dc_image_create(image, header.width, header.height, error) &&
-                    check(spng_decode_image(decoder, image->pixels, dc_image_area(image) * 4,
-                                            SPNG_FMT_RGBA8, SPNG_DECODE_TRNS),
-                          error);
-    spng_ctx_free(decoder);
-    if (!ok) {
-        dc_image_free(image);
+    reader header = {.data = data, .size = size, .error = error};
+    dc_png_chunks chunks;
+    if (!open_png(&header, &chunks)) {
+        return false;
     }
-    return ok;
+    const size_t pixels_size = (size_t)header.width * header.height * 4;
+    const size_t inflated_size = dc_png_inflated_size(&chunks, header.rows_size);
+    const size_t room = inflated_size + pixels_size - DC_MIN(pixels_size, header.rows_size);
+    uint8_t *pixels = dc_allocate_to_fill(room, error);
+    if (!pixels) {
+        return false;
+    }
+    uint8_t *inflated = pixels + room - inflated_size;
+    reader source = {.data = data, .size = size, .error = error};
+    if (header.rows_size && dc_png_inflate(&chunks, header.rows_size, inflated)) {
+        source.data = inflated;
+        source.size = inflated_size;
+    }
+    if (!read_png(&source, pixels)) {
+        free(pixels);
+        return false;
+    }
+    uint8_t *trimmed = room > pixels_size * 5 / 4 ? realloc(pixels, pixels_size) : NULL;
+    *image = (dc_image){header.width, header.height, trimmed ? trimmed : pixels};
+    return true;
 }
 
 bool dc_png_read(const char *path, dc_image *image, dc_error *error) {

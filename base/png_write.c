@@ -15,7 +15,7 @@ static unsigned char *compress_rows(unsigned char *rows, int size, int *packed_s
         return NULL;
     }
     const size_t room = libdeflate_zlib_compress_bound(compressor, (size_t)size);
-    unsigned char *packed = malloc(room);
+    unsigned char *packed = dc_allocate_to_fill(room, &(dc_error){0});
     if (packed) {
         *packed_size = (int)libdeflate_zlib_compress(compressor, rows, (size_t)size, packed, room);
     }
@@ -23,7 +23,7 @@ static unsigned char *compress_rows(unsigned char *rows, int size, int *packed_s
     return packed;
 }
 
-#define STBIW_MALLOC(size) dc_allocate_dense((size_t)(size), &(dc_error){0})
+#define STBIW_MALLOC(size) dc_allocate_to_fill((size_t)(size), &(dc_error){0})
 #define STBIW_REALLOC realloc
 #define STBIW_FREE free
 #define STB_IMAGE_WRITE_IMPLEMENTATION
@@ -57,6 +57,8 @@ enum {
     FRAMING = 12, /* a chunk's length, type and CRC */
     HEADER_AT = 8,
     HEADER_LENGTH = 13,
+    WIDTH_AT = HEADER_AT + 8,
+    DEPTH_AT = HEADER_AT + 16,
     COLOR_TYPE_AT = HEADER_AT + 17,
     COLOR_TYPE_INDEXED = 3
 };
@@ -101,16 +103,36 @@ bool dc_png_write(const char *path, const dc_image *image, dc_error *error) {
     return ok;
 }
 
-/* stb writes no palettes, and a grey image differs from an indexed one only in its header. */
+static void pair_up(const uint8_t *restrict indices, size_t count, uint8_t *restrict pairs) {
+    for (size_t i = 0; i < count / 2; i++) {
+        pairs[i] = (uint8_t)(indices[2 * i] << 4 | indices[2 * i + 1]);
+    }
+    if (count % 2) {
+        pairs[count / 2] = (uint8_t)(indices[count - 1] << 4);
+    }
+}
+
+/* stb writes no palettes, but two indices in a byte pass for a grey pixel, and then only the
+ * header is wrong. Half the bytes take half the time to compress. */
 bool dc_png_write_indexed(const char *path, const uint8_t *indices, uint32_t width, uint32_t height,
                           const uint8_t (*colors)[3], size_t count, dc_error *error) {
-    dc_bytes png;
-    if (!dc_png_encode_source(&(dc_png_source){indices, width, height, 1, width}, &png, error)) {
-        return false;
+    const uint32_t row_bytes = (width + 1) / 2;
+    uint8_t *pairs = dc_allocate_to_fill((size_t)row_bytes * height, error);
+    for (size_t y = 0; pairs && y < height; y++) {
+        pair_up(indices + y * width, width, pairs + y * row_bytes);
     }
-    png.data[COLOR_TYPE_AT] = COLOR_TYPE_INDEXED;
-    seal_chunk(png.data + HEADER_AT, HEADER_LENGTH);
-    const bool ok =
+    dc_bytes png = {0};
+    bool ok = pairs && dc_png_encode_source(
+                           &(dc_png_source){pairs, row_bytes, height, 1, row_bytes}, &png, error);
+    free(pairs);
+    if (ok) {
+        memcpy(png.data + WIDTH_AT, &(uint32_t){htonl(width)}, 4);
+        png.data[DEPTH_AT] = 4;
+        png.data[COLOR_TYPE_AT] = COLOR_TYPE_INDEXED;
+        seal_chunk(png.data + HEADER_AT, HEADER_LENGTH);
+    }
+    ok =
+        ok &&
         insert_chunk(&png, HEADER_AT + FRAMING + HEADER_LENGTH, "PLTE", colors, count * 3, error) &&
         dc_file_write(path, png.data, png.size, error);
     free(png.data);

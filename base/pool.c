@@ -25,6 +25,7 @@ typedef struct helper {
 
 struct dc_pool {
     helper helpers[DC_MAX_THREADS];
+    cpu_set_t cores;
     uint32_t helper_count;
     pthread_mutex_t mutex;
     pthread_cond_t changed;
@@ -76,6 +77,7 @@ static void take_items(dc_pool *pool, uint32_t worker) {
 static void *help(void *argument) {
     const helper *self = argument;
     dc_pool *pool = self->pool;
+    sched_setaffinity(0, sizeof pool->cores, &pool->cores);
     /* A thread inherits its creator's rounding mode, and results must not depend on that. */
     fesetenv(FE_DFL_ENV);
     for (unsigned seen = 0;;) {
@@ -93,6 +95,21 @@ static void *help(void *argument) {
     }
 }
 
+/* Linux may queue a new thread behind its busy creator until the next tick, some milliseconds
+ * away. So it is born on the other cores, and then takes all of them back. */
+static bool start_helper(helper *self) {
+    cpu_set_t others = self->pool->cores;
+    CPU_CLR((size_t)sched_getcpu(), &others);
+    pthread_attr_t elsewhere;
+    pthread_attr_init(&elsewhere);
+    pthread_attr_setaffinity_np(&elsewhere, sizeof others, &others);
+    const bool started =
+        (CPU_COUNT(&others) && pthread_create(&self->thread, &elsewhere, help, self) == 0) ||
+        pthread_create(&self->thread, NULL, help, self) == 0;
+    pthread_attr_destroy(&elsewhere);
+    return started;
+}
+
 dc_pool *dc_pool_create(uint32_t threads, dc_error *error) {
     dc_pool *pool = dc_allocate(1, sizeof *pool, error);
     if (!pool) {
@@ -100,12 +117,13 @@ dc_pool *dc_pool_create(uint32_t threads, dc_error *error) {
     }
     pthread_mutex_init(&pool->mutex, NULL);
     pthread_cond_init(&pool->changed, NULL);
+    sched_getaffinity(0, sizeof pool->cores, &pool->cores);
     const uint32_t size = threads ? DC_MIN(threads, DC_MAX_THREADS) : dc_core_count();
     /* Where the system grants fewer threads, the work is the same and only slower. */
     while (pool->helper_count + 1 < size) {
         helper *next = &pool->helpers[pool->helper_count];
         *next = (helper){.pool = pool, .worker = pool->helper_count + 1};
-        if (pthread_create(&next->thread, NULL, help, next) != 0) {
+        if (!start_helper(next)) {
             break;
         }
         pool->helper_count++;

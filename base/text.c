@@ -3,17 +3,18 @@
 #include "base/file.h"
 #include "base/memory.h"
 
+#include <arpa/inet.h>
+#include <resolv.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-void dc_text_expect(dc_text *text, size_t size) {
-    text->data = dc_allocate_dense(size, &(dc_error){0});
-    text->capacity = text->data ? size : 0;
-}
-
 void dc_text_append(dc_text *text, const char *bytes, size_t size) {
+    if (text->stream) {
+        text->failed = text->failed || fwrite(bytes, 1, size, text->stream) != size;
+        return;
+    }
     dc_error error;
     text->failed =
         text->failed || !DC_RESERVE(text->data, text->capacity, text->size + size + 1, &error);
@@ -36,6 +37,31 @@ void dc_text_print(dc_text *text, const char *format, ...) {
     }
     dc_text_append(text, piece, (size_t)size);
     free(piece);
+}
+
+/* Two digits at a look-up: libresolv's b64_ntop would take most of a report's time. */
+void dc_text_append_base64(dc_text *text, const uint8_t *bytes, size_t size) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    char pairs[64 * 64][2];
+    for (size_t i = 0; i < DC_COUNT(pairs); i++) {
+        pairs[i][0] = digits[i / 64];
+        pairs[i][1] = digits[i % 64];
+    }
+    char piece[1 << 17];
+    while (size > 3) {
+        const size_t groups = DC_MIN((size - 1) / 3, sizeof piece / 4);
+        for (size_t i = 0; i < groups; i++) {
+            uint32_t bits;
+            memcpy(&bits, bytes + 3 * i, 4);
+            bits = ntohl(bits);
+            memcpy(piece + 4 * i, pairs[bits >> 20], 2);
+            memcpy(piece + 4 * i + 2, pairs[bits >> 8 & 4095], 2);
+        }
+        dc_text_append(text, piece, 4 * groups);
+        bytes += 3 * groups;
+        size -= 3 * groups;
+    }
+    dc_text_append(text, piece, (size_t)b64_ntop(bytes, size, piece, sizeof piece));
 }
 
 char *dc_text_take(dc_text *text, dc_error *error) {

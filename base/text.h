@@ -5,19 +5,19 @@
 #include "base/error.h"
 
 #include <stddef.h>
+#include <stdio.h>
 
 /* Starts as zeros. A failed allocation is remembered, so that only the end needs a check. */
 typedef struct dc_text {
     char *data; /* terminated */
     size_t size, capacity;
     bool failed;
+    FILE *stream; /* if set, the text goes here and not into `data` */
 } dc_text;
-
-/* For a text that is still empty and will be large: saves growing it. */
-void dc_text_expect(dc_text *text, size_t size);
 
 void dc_text_append(dc_text *text, const char *bytes, size_t size);
 void dc_text_print(dc_text *text, const char *format, ...) DC_PRINTF(2);
+void dc_text_append_base64(dc_text *text, const uint8_t *bytes, size_t size);
 
 /* Ends the text, and returns it for free(): NULL if any of it was lost. */
 char *dc_text_take(dc_text *text, dc_error *error);

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # `compare` of 1080p PNGs against odiff, both exact. The golden is the reference's image. "Equal"
-# is the same pixels in other bytes, and "differing" is llvmpipe's image, for which drawcheck also
-# writes its report. The folder has 200 goldens, of which 10 differ; odiff gets every core.
+# is llvmpipe's image as stock stb_image_write saves it and as drawcheck does. "Differing" is the
+# golden against the first of those, for which drawcheck also writes its report.
+# The folder has 200 goldens, of which 10 differ; odiff gets every core.
 . bench/common.bash
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/drawcheck/odiff
@@ -17,12 +18,14 @@ row() {
 
 printf '%-28s %9s %12s %7s\n' "" "odiff ms" "drawcheck ms" ratio
 names=(cubes grass rocks)
+RUNS=15
 for name in "${names[@]}"; do
     build/bench/make_scenes "$work" "${SEED:-101}" "$name"
     golden=$work/$name.png equal=$work/$name-equal.png other=$work/$name-gl.png
     "$drawcheck" render "$work/$name.json" -o "$golden"
     build/bench/plain_gl "$work/$name.json" "$other"
-    { cat "$other"; echo; } >"$equal"
+    "$drawcheck" render "$work/$name.json" --driver osmesa -o "$equal" 2>/dev/null
+    "$drawcheck" compare "$other" "$equal" >/dev/null
     compare=("$drawcheck" compare)
     row "$name, equal" "$(milliseconds "$odiff" "$other" "$equal" -t 0)" \
         "$(milliseconds "${compare[@]}" "$other" "$equal")"

@@ -144,10 +144,9 @@ static void write_output(void *context, size_t item, uint32_t worker) {
 static bool compare_files(const settings *chosen, dc_pair *pair, dc_report *report,
                           dc_error *error) {
     const double start = dc_clock();
-    dc_pool *pool =
-        dc_pair_read(pair, error) ? dc_pool_create(DC_MIN(2, dc_core_count()), error) : NULL;
+    dc_pool *pool = dc_pool_create(DC_MIN(2, dc_core_count()), error);
     /* The diff image may be meant to go into the report's folder. */
-    bool ok = pool && dc_pair_decode(pair, pool, error) &&
+    bool ok = pool && dc_pair_read(pair, pool, error) && dc_pair_decode(pair, pool, error) &&
               (chosen->scene ? dc_pair_judge(pair, chosen->scene, &chosen->load, chosen->verdict,
                                              &chosen->rules, error)
                              : dc_pair_compare(pair, &chosen->rules, error)) &&

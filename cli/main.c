@@ -51,7 +51,8 @@ static int dispatch(int argc, char **argv, dc_error *error) {
 
 /* Where an allocation fails, jansson's parser drops characters from a token and carries on. */
 static void *allocate_for_json(size_t size) {
-    void *memory = malloc(size);
+    dc_error error;
+    void *memory = dc_allocate_to_fill(size, &error);
     if (!memory) {
         fputs("drawcheck: out of memory\n", stderr);
         _Exit(DC_EXIT_TROUBLE);

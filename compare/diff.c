@@ -1,14 +1,12 @@
 #include "compare/diff.h"
 
+#include "base/limits.h"
 #include "base/memory.h"
 #include "base/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* The pixels that memcmp passes over at once, and the bits of a uint32_t. */
-#define SPAN 32U
 
 /* How the actual image is read: as it is, or with a suspected change undone. */
 typedef struct reading {
@@ -101,8 +99,9 @@ static inline uint32_t difference_at(const comparison *pair, uint32_t x, uint32_
     return excused ? 0 : levels;
 }
 
-static bool all_match(const comparison *pair) {
-    for (uint32_t y = 0; y < pair->actual->height; y++) {
+static bool all_match(const comparison *pair, uint32_t first_row) {
+    for (uint32_t i = 0; i < pair->actual->height; i++) {
+        const uint32_t y = (first_row + i) % pair->actual->height;
         for (uint32_t x = 0; x < pair->actual->width; x++) {
             if (difference_at(pair, x, y)) {
                 return false;
@@ -112,11 +111,12 @@ static bool all_match(const comparison *pair) {
     return true;
 }
 
-static dc_diff_cause find_cause(comparison pair) {
+/* A wrong guess shows soonest in a row that differs. */
+static dc_diff_cause find_cause(comparison pair, uint32_t differing_row) {
     for (dc_diff_cause cause = DC_DIFF_ALPHA_ONLY; cause < DC_DIFF_BLANK; cause++) {
         pair.reading = causes[cause].undo;
         pair.reading.without_alpha |= pair.options->ignore_alpha;
-        if (all_match(&pair)) {
+        if (all_match(&pair, differing_row)) {
             return cause;
         }
     }
@@ -137,53 +137,73 @@ void dc_region_include(dc_region *region, dc_region other) {
     region->height = bottom - region->y;
 }
 
-/* difference_at for each pixel, before regions and neighbours, in loops that vectorize. */
-static void measure_span(const comparison *pair, dc_region span, uint8_t levels[SPAN]) {
-    const uint8_t *want = dc_image_at(pair->expected, span.x, span.y);
-    const uint8_t *have = dc_image_at(pair->actual, span.x, span.y);
-    uint8_t gaps[SPAN * 4] = {0};
-    for (size_t i = 0; i < (size_t)span.width * 4; i++) {
-        gaps[i] = (uint8_t)(DC_MAX(want[i], have[i]) - DC_MIN(want[i], have[i]));
+/* Marks a row's pixels that differ, before regions and neighbours, in loops that vectorize.
+ * Returns the largest difference. */
+static uint32_t measure_row(const comparison *pair, uint32_t y, uint8_t *restrict wrong) {
+    const uint8_t *want = dc_image_at(pair->expected, 0, y);
+    const uint8_t *have = dc_image_at(pair->actual, 0, y);
+    const size_t width = pair->actual->width;
+    union {
+        uint8_t channels[DC_MAX_IMAGE_SIDE * 4];
+        uint32_t pixels[DC_MAX_IMAGE_SIDE];
+    } gaps;
+    for (size_t i = 0; i < width * 4; i++) {
+        gaps.channels[i] = (uint8_t)(DC_MAX(want[i], have[i]) - DC_MIN(want[i], have[i]));
     }
-    const uint8_t alpha_mask = pair->reading.without_alpha ? 0 : UINT8_MAX;
+    for (size_t x = 0; pair->reading.without_alpha && x < width; x++) {
+        gaps.pixels[x] &= 0xffffffU;
+    }
     const uint8_t tolerance = (uint8_t)DC_MIN(pair->options->color_tolerance, UINT8_MAX);
-    for (size_t i = 0; i < SPAN; i++) {
-        const uint8_t alpha = gaps[4 * i + 3] & alpha_mask;
-        const uint8_t red_green = DC_MAX(gaps[4 * i], gaps[4 * i + 1]);
-        const uint8_t blue_alpha = DC_MAX(gaps[4 * i + 2], alpha);
-        const uint8_t gap = DC_MAX(red_green, blue_alpha);
-        levels[i] = gap > tolerance ? gap : 0;
+    uint8_t largest = 0;
+    for (size_t i = 0; i < width * 4; i++) {
+        largest = DC_MAX(largest, gaps.channels[i]);
+        gaps.channels[i] = gaps.channels[i] > tolerance;
     }
+    for (size_t x = 0; x < width; x++) {
+        wrong[x] = gaps.pixels[x] != 0;
+    }
+    return largest > tolerance ? largest : 0;
 }
 
-static bool compare_span(comparison pair, dc_region span, dc_diff *diff, dc_error *error) {
-    uint8_t levels[SPAN];
-    measure_span(&pair, span, levels);
-    const bool has_excuses = pair.options->ignored_count || pair.options->position_tolerance;
-    for (uint32_t i = 0; has_excuses && i < span.width; i++) {
-        levels[i] = levels[i] ? (uint8_t)difference_at(&pair, span.x + i, span.y) : 0;
+/* Unmarks the pixels that the options excuse. Returns the largest difference that is left. */
+static uint32_t excuse_row(const comparison *pair, uint32_t y, uint8_t *wrong) {
+    uint32_t largest = 0;
+    for (uint32_t x = 0; x < pair->actual->width; x++) {
+        const uint32_t levels = wrong[x] ? difference_at(pair, x, y) : 0;
+        wrong[x] = levels != 0;
+        largest = DC_MAX(largest, levels);
     }
-    uint32_t different = 0; /* a bit for each pixel */
-    uint32_t largest = diff->largest_difference;
-    for (uint32_t i = 0; i < SPAN; i++) {
-        different |= (uint32_t)(levels[i] != 0) << i;
-        largest = DC_MAX(largest, levels[i]);
+    return largest;
+}
+
+static bool compare_row(const comparison *pair, uint32_t y, dc_diff *diff, dc_error *error) {
+    const uint32_t width = pair->actual->width;
+    uint8_t wrong[DC_MAX_IMAGE_SIDE];
+    uint32_t largest = measure_row(pair, y, wrong);
+    if (largest && (pair->options->ignored_count || pair->options->position_tolerance)) {
+        largest = excuse_row(pair, y, wrong);
     }
-    if (!different) {
+    if (!largest) {
         return true;
     }
-    if (!diff->mask && !(diff->mask = dc_allocate(dc_image_area(pair.actual), 1, error))) {
-        return false;
+    if (!diff->mask) {
+        diff->mask = dc_allocate_to_fill(dc_image_area(pair->actual), error);
+        if (!diff->mask) {
+            return false;
+        }
+        memset(diff->mask, 0, dc_image_area(pair->actual));
     }
-    uint8_t *mask = diff->mask + (size_t)span.y * pair.actual->width + span.x;
-    for (uint32_t i = 0; i < span.width; i++) {
-        mask[i] = levels[i] != 0;
+    memcpy(diff->mask + (size_t)y * width, wrong, width);
+    uint16_t count = 0;
+    for (uint32_t x = 0; x < width; x++) {
+        count += wrong[x];
     }
-    diff->different_pixels += (uint64_t)__builtin_popcount(different);
-    diff->largest_difference = largest;
-    const uint32_t first = (uint32_t)__builtin_ctz(different);
-    const uint32_t end = SPAN - (uint32_t)__builtin_clz(different);
-    dc_region_include(&diff->bounds, (dc_region){span.x + first, span.y, end - first, 1});
+    diff->different_pixels += count;
+    diff->largest_difference = DC_MAX(diff->largest_difference, largest);
+    const uint8_t *first = memchr(wrong, 1, width);
+    const uint8_t *last = memrchr(wrong, 1, width);
+    dc_region_include(&diff->bounds,
+                      (dc_region){(uint32_t)(first - wrong), y, (uint32_t)(last - first) + 1, 1});
     return true;
 }
 
@@ -199,17 +219,14 @@ bool dc_diff_images(const dc_image *expected, const dc_image *actual,
     options = options ? options : &exact;
     const comparison pair = {expected, actual, options, {.without_alpha = options->ignore_alpha}};
     for (uint32_t y = 0; y < actual->height; y++) {
-        for (uint32_t x = 0; x < actual->width; x += SPAN) {
-            const dc_region span = {x, y, DC_MIN(SPAN, actual->width - x), 1};
-            if (memcmp(dc_image_at(expected, x, y), dc_image_at(actual, x, y),
-                       (size_t)span.width * 4) != 0 &&
-                !compare_span(pair, span, diff, error)) {
-                return false;
-            }
+        if (memcmp(dc_image_at(expected, 0, y), dc_image_at(actual, 0, y),
+                   (size_t)actual->width * 4) != 0 &&
+            !compare_row(&pair, y, diff, error)) {
+            return false;
         }
     }
     if (diff->different_pixels) {
-        diff->cause = find_cause(pair);
+        diff->cause = find_cause(pair, diff->bounds.y);
     }
     return true;
 }

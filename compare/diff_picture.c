@@ -69,10 +69,11 @@ size_t dc_find_spots(const uint8_t *mask, uint32_t width, uint32_t height,
     for (uint32_t y = 0; y < height; y++) {
         const uint8_t *row = mask + (size_t)y * width;
         for (const uint8_t *start = memchr(row, 1, width); start;) {
-            const uint8_t *end = start;
+            const uint8_t *end = start + 1;
             /* Gaps that narrow would be joined anyway. */
-            for (const uint8_t *at = start; at < row + width && at < end + margin; at++) {
-                end = *at ? at + 1 : end;
+            for (const uint8_t *last;
+                 (last = memrchr(end, 1, DC_MIN(margin, (size_t)(row + width - end))));) {
+                end = last + 1;
             }
             const dc_region run = {(uint32_t)(start - row), y, (uint32_t)(end - start), 1};
             if (!add_run(spots, &count, run, 2 * margin)) {
@@ -153,7 +154,7 @@ static void mark(canvas picture, const uint8_t *restrict mask) {
 
 bool dc_diff_picture_write(const char *path, const dc_image *image, const uint8_t *mask,
                            const dc_diff_options *options, dc_error *error) {
-    const canvas picture = {dc_allocate_dense(dc_image_area(image), error), image->width,
+    const canvas picture = {dc_allocate_to_fill(dc_image_area(image), error), image->width,
                             image->height};
     if (!picture.colors) {
         return false;

@@ -2,4 +2,4 @@
 $(BUILD)/obj/suite/report/html.o: $(wildcard suite/report/page/*)
 
 # Their loops over pixels are worth vectorizing.
-$(call objects_of, compare/diff.c compare/diff_picture.c): ALL_CFLAGS += -O3
+$(call objects_of, compare/diff.c compare/diff_picture.c base/png_write.c): ALL_CFLAGS += -O3

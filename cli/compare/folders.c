@@ -68,7 +68,7 @@ static bool compare_pair(comparison *self, dc_pair *pair, const char *name, dc_e
         pair->message = dc_format(error, "the image is missing: there is no %s", pair->actual.path);
         return pair->message != NULL;
     }
-    if (!dc_pair_read(pair, error)) {
+    if (!dc_pair_read(pair, NULL, error)) {
         return false;
     }
     const dc_bytes *golden = &pair->golden.bytes;

@@ -8,13 +8,32 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool dc_pair_read(dc_pair *pair, dc_error *error) {
-    dc_bytes *golden = &pair->golden.bytes;
-    dc_bytes *actual = &pair->actual.bytes;
-    if (!dc_file_read(pair->golden.path, golden, error) ||
-        !dc_file_read(pair->actual.path, actual, error)) {
+static bool on_both(dc_pair *pair, dc_pool *pool, dc_task *task, dc_error *error) {
+    if (pool) {
+        dc_pool_for(pool, 2, task, pair);
+    } else {
+        task(pair, 0, 0);
+        task(pair, 1, 0);
+    }
+    if (!pair->golden.ok || !pair->actual.ok) {
+        *error = pair->golden.ok ? pair->actual.error : pair->golden.error;
+    }
+    return pair->golden.ok && pair->actual.ok;
+}
+
+static void read_file(void *context, size_t item, uint32_t worker) {
+    (void)worker;
+    dc_pair *pair = context;
+    dc_png_file *file = item ? &pair->actual : &pair->golden;
+    file->ok = dc_file_read(file->path, &file->bytes, &file->error);
+}
+
+bool dc_pair_read(dc_pair *pair, dc_pool *pool, dc_error *error) {
+    if (!on_both(pair, pool, read_file, error)) {
         return false;
     }
+    const dc_bytes *golden = &pair->golden.bytes;
+    const dc_bytes *actual = &pair->actual.bytes;
     pair->same_bytes =
         golden->size == actual->size && !memcmp(golden->data, actual->data, golden->size);
     return true;
@@ -30,16 +49,7 @@ static void decode(void *context, size_t item, uint32_t worker) {
 }
 
 bool dc_pair_decode(dc_pair *pair, dc_pool *pool, dc_error *error) {
-    if (pool) {
-        dc_pool_for(pool, 2, decode, pair);
-    } else {
-        decode(pair, 0, 0);
-        decode(pair, 1, 0);
-    }
-    if (!pair->golden.ok || !pair->actual.ok) {
-        *error = pair->golden.ok ? pair->actual.error : pair->golden.error;
-    }
-    return pair->golden.ok && pair->actual.ok;
+    return on_both(pair, pool, decode, error);
 }
 
 static json_t *describe_difference(const dc_pair *pair) {

@@ -25,9 +25,8 @@ typedef struct dc_pair {
     json_t *pictures; /* after dc_pair_pack */
 } dc_pair;
 
-bool dc_pair_read(dc_pair *pair, dc_error *error);
-
-/* With a pool, both at once. */
+/* With a pool, both files at once. */
+bool dc_pair_read(dc_pair *pair, dc_pool *pool, dc_error *error);
 bool dc_pair_decode(dc_pair *pair, dc_pool *pool, dc_error *error);
 
 /* Takes a pair that was never decoded for equal. */

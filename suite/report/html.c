@@ -55,8 +55,6 @@ static void write_data(const dc_report *report, dc_text *page) {
 }
 
 void dc_format_html(const dc_report *report, dc_text *text) {
-    const size_t usual_rest = 100000;
-    dc_text_expect(text, report->png_bytes + usual_rest);
     dc_text_print(text,
                   "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                   "%s\n<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
@@ -68,7 +66,8 @@ void dc_format_html(const dc_report *report, dc_text *text) {
     for (size_t i = 0; i < json_array_size(report->pngs); i++) {
         const json_t *png = json_array_get(report->pngs, i);
         dc_text_print(text, "<script type=\"text/plain\" id=\"png-%zu\">data:image/png;base64,", i);
-        dc_text_append(text, json_string_value(png), json_string_length(png));
+        dc_text_append_base64(text, (const uint8_t *)json_string_value(png),
+                              json_string_length(png));
         dc_text_print(text, "</script>\n");
     }
     dc_text_print(text, "<script>\n%s%s</script>\n</body>\n</html>\n", dc_viewer_script,

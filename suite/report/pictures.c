@@ -14,29 +14,8 @@
 #define MOST_FILE_BYTES (8U << 20)
 #define MOST_NAMED_DRAWS 2000U
 
-static json_t *base64(const dc_bytes *bytes) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    const size_t size = bytes->size;
-    const uint8_t *data = bytes->data;
-    const size_t length = (size + 2) / 3 * 4;
-    char *text = dc_allocate_dense(length + 1, &(dc_error){0});
-    if (!text) {
-        return NULL;
-    }
-    char *out = text;
-    for (size_t i = 0; i < size; i += 3, out += 4) {
-        const uint32_t bits = (uint32_t)data[i] << 16 | (i + 1 < size ? data[i + 1] : 0U) << 8 |
-                              (i + 2 < size ? data[i + 2] : 0U);
-        out[0] = digits[bits >> 18];
-        out[1] = digits[bits >> 12 & 63];
-        out[2] = digits[bits >> 6 & 63];
-        out[3] = digits[bits & 63];
-    }
-    const size_t padding = (3 - size % 3) % 3;
-    memset(out - padding, '=', padding);
-    json_t *string = json_stringn_nocheck(text, length);
-    free(text);
-    return string;
+static json_t *as_string(const dc_bytes *bytes) {
+    return json_stringn_nocheck((const char *)bytes->data, bytes->size);
 }
 
 typedef struct packing {
@@ -52,7 +31,7 @@ static bool set(const packing *self, json_t *object, const char *key, json_t *va
 static bool add_pixels(const packing *self, const char *role, dc_png_source source) {
     dc_bytes png;
     const bool ok = dc_png_encode_source(&source, &png, self->error) &&
-                    set(self, self->pngs, role, base64(&png));
+                    set(self, self->pngs, role, as_string(&png));
     free(png.data);
     return ok;
 }
@@ -68,20 +47,25 @@ static bool add_image(const packing *self, const char *role, const dc_image *ima
                                   DC_MIN(window.height, image->height), 4, image->width * 4};
     const bool whole = source.width == image->width && source.height == image->height;
     return whole && file && file->size && file->size <= MOST_FILE_BYTES
-               ? set(self, self->pngs, role, base64(file))
+               ? set(self, self->pngs, role, as_string(file))
                : add_pixels(self, role, source);
 }
 
-/* A grey image with eight pixels in each byte, the leftmost in the lowest bit. */
+/* Eight bytes that are 0 or 1 as bits, the first in the lowest. */
+static uint8_t gather_bits(uint64_t flags) {
+    return (uint8_t)(flags * UINT64_C(0x0102040810204080) >> 56);
+}
+
+/* A grey image with eight pixels in each byte. */
 static bool add_mask_bits(const packing *self, const uint8_t *wrong, uint32_t width) {
     const dc_region window = self->window;
     const uint32_t row_bytes = (window.width + 7) / 8;
     uint8_t *bits = dc_allocate(window.height, row_bytes, self->error);
+    uint64_t row[MOST_SIDE / 8] = {0};
     for (size_t y = 0; bits && y < window.height; y++) {
-        const uint8_t *row = wrong + (window.y + y) * width + window.x;
-        const uint8_t *first = memchr(row, 1, window.width);
-        for (size_t x = first ? (size_t)(first - row) : window.width; x < window.width; x++) {
-            bits[y * row_bytes + x / 8] |= (uint8_t)(row[x] << x % 8);
+        memcpy(row, wrong + (window.y + y) * width + window.x, window.width);
+        for (size_t i = 0; i < row_bytes; i++) {
+            bits[y * row_bytes + i] = gather_bits(row[i]);
         }
     }
     const bool ok =

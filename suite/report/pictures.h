@@ -17,7 +17,8 @@ typedef struct dc_pictures {
     dc_renderer *renderer;
 } dc_pictures;
 
-/* For dc_result's `pictures`. A very large image is cropped around its first wrong pixel. */
+/* For dc_result's `pictures`. A very large image is cropped around its first wrong pixel.
+ * Its "pngs" has each file's bytes as a string, which is not text and cannot be dumped. */
 json_t *dc_pictures_pack(const dc_pictures *pictures, dc_error *error);
 
 #endif

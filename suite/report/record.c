@@ -70,20 +70,21 @@ static int append_piece(const char *bytes, size_t size, void *text) {
     return 0;
 }
 
-void dc_text_take_json(dc_text *text, json_t *json) {
-    const size_t flags = JSON_ENCODE_ANY | JSON_REAL_PRECISION(6);
+static void take_json(dc_text *text, json_t *json, size_t flags) {
+    flags |= JSON_ENCODE_ANY | JSON_REAL_PRECISION(6);
     const bool failed = !json || json_dump_callback(json, append_piece, text, flags) != 0;
     text->failed |= failed;
     json_decref(json);
 }
 
+void dc_text_take_json(dc_text *text, json_t *json) {
+    take_json(text, json, 0);
+}
+
 /* A result a line, for grep and diff. */
 void dc_format_run_json(const dc_report *report, dc_text *text) {
-    dc_text_take_json(text, dc_report_summary(report));
-    if (text->failed) {
-        return;
-    }
-    text->size--; /* opens the object again */
+    dc_text_print(text, "{");
+    take_json(text, dc_report_summary(report), JSON_EMBED);
     dc_text_print(text, ",\n\"results\": [");
     for (size_t i = 0; i < report->count; i++) {
         dc_text_print(text, "%s\n", i ? "," : "");

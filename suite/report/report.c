@@ -8,8 +8,8 @@
 #include <string.h>
 #include <strings.h>
 
-/* Pictures are kept until they fill this much of the page. */
-#define MOST_PICTURE_BYTES (24U << 20)
+/* Pictures are kept until they fill 24 MiB of the page, in base64. */
+#define MOST_PICTURE_BYTES (18U << 20)
 /* Of one result. A mistake can put a million at fault, by each technique. */
 #define MOST_INSTANCES 1000U
 

@@ -59,6 +59,18 @@ bool dc_is_result_json(const char *path) {
            access(record, F_OK) == 0 && may_replace(record, DC_RUN_JSON_MARK);
 }
 
+typedef struct formatting {
+    const dc_report *report;
+    dc_report_format *format;
+} formatting;
+
+static bool fill(const void *context, FILE *stream) {
+    const formatting *self = context;
+    dc_text text = {.stream = stream};
+    self->format(self->report, &text);
+    return !text.failed;
+}
+
 static bool write_files(const dc_report *report, char *const paths[], dc_error *error) {
     for (size_t i = 0; i < DC_COUNT(files); i++) {
         if (!may_replace(paths[i], files[i].mark)) {
@@ -72,9 +84,9 @@ static bool write_files(const dc_report *report, char *const paths[], dc_error *
         if (report->baseline && dc_same_file(report->baseline, paths[i])) {
             continue;
         }
-        dc_text text = {0};
-        files[i].format(report, &text);
-        if (!dc_text_save(&text, paths[i], error)) {
+        const dc_file_source source = {fill, &(formatting){report, files[i].format},
+                                       .disposable = true};
+        if (!dc_file_write_from(paths[i], &source, error)) {
             return false;
         }
     }

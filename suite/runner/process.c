@@ -88,12 +88,28 @@ static bool send_all(int channel, const void *data, size_t size) {
     return true;
 }
 
+static bool send_frame(int channel, const char *data, size_t size) {
+    return send_all(channel, &size, sizeof size) && send_all(channel, data, size);
+}
+
+/* The JSON has null for each attachment, and their frames follow it in its order. */
 bool dc_channel_send(int channel, json_t *message) {
-    char *text = message ? json_dumps(message, JSON_COMPACT) : NULL;
-    json_decref(message);
-    const size_t size = text ? strlen(text) : 0;
-    const bool ok = text && send_all(channel, &size, sizeof size) && send_all(channel, text, size);
+    json_t *attachments = json_incref(json_object_get(message, "attachments"));
+    json_t *names = attachments ? json_object() : NULL;
+    bool ok = !attachments || json_object_set_new(message, "attachments", names) == 0;
+    const char *name;
+    json_t *bytes;
+    json_object_foreach(attachments, name, bytes) {
+        ok = ok && json_object_set_new(names, name, json_null()) == 0;
+    }
+    char *text = message && ok ? json_dumps(message, JSON_COMPACT) : NULL;
+    ok = text && send_frame(channel, text, strlen(text));
+    json_object_foreach(attachments, name, bytes) {
+        ok = ok && send_frame(channel, json_string_value(bytes), json_string_length(bytes));
+    }
     free(text);
+    json_decref(attachments);
+    json_decref(message);
     return ok;
 }
 
@@ -111,18 +127,35 @@ static dc_receipt receive_all(int channel, void *data, size_t size, double deadl
     return DC_RECEIVED;
 }
 
-dc_receipt dc_channel_receive(int channel, double seconds, json_t **message) {
-    *message = NULL;
+static dc_receipt receive_frame(int channel, double seconds, bool is_json, json_t **value) {
+    *value = NULL;
     size_t size = 0;
     dc_receipt receipt = receive_all(channel, &size, sizeof size, dc_clock() + seconds);
     if (receipt != DC_RECEIVED) {
         return receipt;
     }
-    char *text = malloc(DC_MAX(size, 1));
-    receipt = text ? receive_all(channel, text, size, dc_clock() + seconds) : DC_NO_MEMORY;
-    if (receipt == DC_RECEIVED && !(*message = json_loadb(text, size, 0, NULL))) {
-        receipt = DC_NO_MEMORY;
+    char *data = dc_allocate_to_fill(size, &(dc_error){0});
+    receipt = data ? receive_all(channel, data, size, dc_clock() + seconds) : DC_NO_MEMORY;
+    if (receipt == DC_RECEIVED) {
+        *value = is_json ? json_loadb(data, size, 0, NULL) : json_stringn_nocheck(data, size);
+        receipt = *value ? DC_RECEIVED : DC_NO_MEMORY;
     }
-    free(text);
+    free(data);
+    return receipt;
+}
+
+dc_receipt dc_channel_receive(int channel, double seconds, json_t **message) {
+    dc_receipt receipt = receive_frame(channel, seconds, true, message);
+    json_t *attachments = json_object_get(*message, "attachments");
+    for (void *at = json_object_iter(attachments); at && receipt == DC_RECEIVED;
+         at = json_object_iter_next(attachments, at)) {
+        json_t *bytes;
+        receipt = receive_frame(channel, seconds, false, &bytes);
+        json_object_iter_set_new(attachments, at, bytes);
+    }
+    if (receipt != DC_RECEIVED) {
+        json_decref(*message);
+        *message = NULL;
+    }
     return receipt;
 }

@@ -21,7 +21,8 @@ bool dc_process_start(dc_process *process, dc_process_main *run, void *argument,
  * status as waitpid has it. */
 int dc_process_end(dc_process *process, double seconds);
 
-/* Releases the message. False if it is NULL, or the other end is gone. */
+/* Releases the message. False if it is NULL, or the other end is gone. Under "attachments"
+ * it may have an object of strings with any bytes in them. */
 bool dc_channel_send(int channel, json_t *message);
 
 typedef enum dc_receipt {

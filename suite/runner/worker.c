@@ -16,8 +16,11 @@
 #define SECONDS_TO_STOP 5.0
 
 json_t *dc_result_message(const dc_result *result) {
-    return json_pack("{so sI sO*}", "result", dc_result_to_json(result), "index",
-                     (json_int_t)result->index, "pictures", result->pictures);
+    json_t *pictures = json_copy(result->pictures);
+    json_object_del(pictures, "pngs");
+    return json_pack("{so sI so* sO*}", "result", dc_result_to_json(result), "index",
+                     (json_int_t)result->index, "pictures", pictures, "attachments",
+                     json_object_get(result->pictures, "pngs"));
 }
 
 bool dc_result_of_message(json_t *message, dc_result *result, dc_error *error) {
@@ -26,7 +29,10 @@ bool dc_result_of_message(json_t *message, dc_result *result, dc_error *error) {
     }
     result->index = (size_t)json_integer_value(json_object_get(message, "index"));
     result->pictures = json_object_get(message, "pictures");
-    return true;
+    return !result->pictures ||
+           json_object_set(result->pictures, "pngs", json_object_get(message, "attachments")) ==
+               0 ||
+           dc_fail_memory(error);
 }
 
 void dc_case_outcome_free(dc_case_outcome *outcome) {
