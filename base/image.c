@@ -16,16 +16,21 @@ bool dc_image_check_size(uint64_t width, uint64_t height, dc_error *error) {
     return true;
 }
 
-bool dc_image_create(dc_image *image, uint32_t width, uint32_t height, dc_error *error) {
+static bool create(dc_image *image, uint32_t width, uint32_t height,
+                   void *(*allocate)(size_t, dc_error *), dc_error *error) {
     *image = (dc_image){0};
     if (!dc_image_check_size(width, height, error)) {
         return false;
     }
-    uint8_t *pixels = dc_allocate_dense((size_t)width * height * 4, error);
+    uint8_t *pixels = allocate((size_t)width * height * 4, error);
     if (pixels) {
         *image = (dc_image){width, height, pixels};
     }
     return pixels != NULL;
+}
+
+bool dc_image_create(dc_image *image, uint32_t width, uint32_t height, dc_error *error) {
+    return create(image, width, height, dc_allocate_dense, error);
 }
 
 bool dc_image_resize(dc_image *image, uint32_t width, uint32_t height, dc_error *error) {
@@ -33,7 +38,7 @@ bool dc_image_resize(dc_image *image, uint32_t width, uint32_t height, dc_error 
         return true;
     }
     dc_image_free(image);
-    return dc_image_create(image, width, height, error);
+    return create(image, width, height, dc_allocate_to_fill, error);
 }
 
 void dc_image_free(dc_image *image) {

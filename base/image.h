@@ -19,7 +19,7 @@ bool dc_image_check_size(uint64_t width, uint64_t height, dc_error *error);
 /* Transparent black. */
 bool dc_image_create(dc_image *image, uint32_t width, uint32_t height, dc_error *error);
 
-/* Keeps the image's memory if it has this size already; its pixels are then unspecified. */
+/* Keeps the image's memory if it has this size already. Its pixels are unspecified. */
 bool dc_image_resize(dc_image *image, uint32_t width, uint32_t height, dc_error *error);
 
 void dc_image_free(dc_image *image);

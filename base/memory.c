@@ -5,6 +5,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#define CACHE_LINE 64U
+#define SMALL_PAGE 4096U
 #define HUGE_PAGE ((size_t)2 << 20)
 
 void *dc_allocate(size_t count, size_t item_size, dc_error *error) {
@@ -28,9 +30,11 @@ void *dc_allocate_to_fill(size_t size, dc_error *error) {
     /* A huge page costs as much as a few dozen small ones, so the last need not be full. */
     const size_t huge_size = (size + HUGE_PAGE * 3 / 4) / HUGE_PAGE * HUGE_PAGE;
     void *bytes = NULL;
-    if (!huge_size) {
+    if (size < SMALL_PAGE) {
         bytes = malloc(DC_MAX(size, 1));
-    } else if (posix_memalign(&bytes, HUGE_PAGE, DC_MAX(size, huge_size)) == 0) {
+    } else if (posix_memalign(&bytes, huge_size ? HUGE_PAGE : CACHE_LINE,
+                              DC_MAX(size, huge_size)) == 0 &&
+               huge_size) {
         madvise(bytes, huge_size, MADV_HUGEPAGE);
     }
     if (!bytes) {

@@ -9,6 +9,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Waking a sleeping thread takes as long as a small frame, so a waiter first polls this long. */
 #define POLL_SECONDS 200e-6
@@ -23,7 +24,13 @@ typedef struct helper {
     uint32_t worker;
 } helper;
 
+/* A worker's items that are left: the first in the low half, and their end in the high half. */
+typedef struct share {
+    _Alignas(64) _Atomic uint64_t items;
+} share;
+
 struct dc_pool {
+    share shares[DC_MAX_THREADS];
     helper helpers[DC_MAX_THREADS];
     cpu_set_t cores;
     uint32_t helper_count;
@@ -34,7 +41,8 @@ struct dc_pool {
     dc_task *task;
     void *context;
     size_t count;
-    atomic_size_t next;
+    bool in_shares;
+    _Alignas(64) atomic_size_t next;
 };
 
 uint32_t dc_core_count(void) {
@@ -68,7 +76,54 @@ static void wake(dc_pool *pool) {
     }
 }
 
+static uint64_t span_of(uint64_t first, uint64_t end) {
+    return end << 32 | first;
+}
+
+static uint32_t length_of(uint64_t span) {
+    return (uint32_t)(span >> 32) - (uint32_t)span;
+}
+
+/* Moves the later half of the longest share into the worker's own, which is empty. */
+static bool steal(dc_pool *pool, uint32_t worker) {
+    for (;;) {
+        share *longest = NULL;
+        uint64_t span = 0;
+        for (share *other = pool->shares; other <= pool->shares + pool->helper_count; other++) {
+            const uint64_t items = atomic_load(&other->items);
+            if (length_of(items) > length_of(span)) {
+                longest = other;
+                span = items;
+            }
+        }
+        if (!longest) {
+            return false;
+        }
+        const uint32_t middle = (uint32_t)span + length_of(span) / 2;
+        if (atomic_compare_exchange_strong(&longest->items, &span,
+                                           span_of((uint32_t)span, middle))) {
+            atomic_store(&pool->shares[worker].items, span_of(middle, span >> 32));
+            return true;
+        }
+    }
+}
+
+static void take_shares(dc_pool *pool, uint32_t worker) {
+    _Atomic uint64_t *own = &pool->shares[worker].items;
+    do {
+        for (uint64_t span; length_of(span = atomic_load(own));) {
+            if (atomic_compare_exchange_strong(own, &span, span + 1)) {
+                pool->task(pool->context, (uint32_t)span, worker);
+            }
+        }
+    } while (steal(pool, worker));
+}
+
 static void take_items(dc_pool *pool, uint32_t worker) {
+    if (pool->in_shares) {
+        take_shares(pool, worker);
+        return;
+    }
     for (size_t item; (item = atomic_fetch_add(&pool->next, 1)) < pool->count;) {
         pool->task(pool->context, item, worker);
     }
@@ -111,10 +166,12 @@ static bool start_helper(helper *self) {
 }
 
 dc_pool *dc_pool_create(uint32_t threads, dc_error *error) {
-    dc_pool *pool = dc_allocate(1, sizeof *pool, error);
+    dc_pool *pool = aligned_alloc(_Alignof(dc_pool), sizeof *pool);
     if (!pool) {
+        dc_error_set(error, "out of memory");
         return NULL;
     }
+    memset(pool, 0, sizeof *pool);
     pthread_mutex_init(&pool->mutex, NULL);
     pthread_cond_init(&pool->changed, NULL);
     sched_getaffinity(0, sizeof pool->cores, &pool->cores);
@@ -150,11 +207,10 @@ uint32_t dc_pool_size(const dc_pool *pool) {
     return pool->helper_count + 1;
 }
 
-void dc_pool_for(dc_pool *pool, size_t count, dc_task *task, void *context) {
+static void run_items(dc_pool *pool, size_t count, dc_task *task, void *context) {
     pool->task = task;
     pool->context = context;
     pool->count = count;
-    atomic_store(&pool->next, 0);
     if (count < 2 || !pool->helper_count) {
         take_items(pool, 0);
         return;
@@ -165,4 +221,19 @@ void dc_pool_for(dc_pool *pool, size_t count, dc_task *task, void *context) {
     take_items(pool, 0);
     atomic_fetch_and(&pool->gate, ~GATE_OPEN);
     wait_until(pool, &pool->gate, 0, true);
+}
+
+void dc_pool_for(dc_pool *pool, size_t count, dc_task *task, void *context) {
+    pool->in_shares = false;
+    atomic_store(&pool->next, 0);
+    run_items(pool, count, task, context);
+}
+
+void dc_pool_share(dc_pool *pool, uint32_t count, dc_task *task, void *context) {
+    const uint64_t size = dc_pool_size(pool);
+    pool->in_shares = true;
+    for (uint64_t i = 0; i < size; i++) {
+        atomic_store(&pool->shares[i].items, span_of(count * i / size, count * (i + 1) / size));
+    }
+    run_items(pool, count, task, context);
 }

@@ -23,4 +23,8 @@ typedef void dc_task(void *context, size_t item, uint32_t worker);
  * run at once with the same `worker`, which is below dc_pool_size. Not reentrant. */
 void dc_pool_for(dc_pool *pool, size_t count, dc_task *task, void *context);
 
+/* As dc_pool_for, in no fixed order: each worker starts on a stretch of its own, and then takes
+ * from the others'. So an item tends to meet the same core and its cache in call after call. */
+void dc_pool_share(dc_pool *pool, uint32_t count, dc_task *task, void *context);
+
 #endif

@@ -9,10 +9,18 @@
 
 #define DRAWS_PER_TASK 128U
 
+/* What a call costs in itself, as a number of primitives. */
+#define CALL_WEIGHT 64U
+
+/* A small frame is cut finer, so that every thread gets some of it. */
+#define JOBS_PER_THREAD 2U
+#define LEAST_JOB_WEIGHT 256U
+
 typedef struct planning {
     dc_plan *plan;
     const dc_scene *scene;
-    atomic_bool failed;
+    uint32_t job_weight;
+    atomic_bool failed, restarted;
 } planning;
 
 static bool varies_by_vertex(const dc_attribute *attribute) {
@@ -75,15 +83,36 @@ static bool is_identity(const dc_mat4 *matrix) {
     return same;
 }
 
-static uint64_t cut_into_jobs(dc_call *call) {
+static uint64_t cut_into_jobs(dc_call *call, uint32_t job_weight) {
     const uint32_t primitives = call->assembly.primitive_count;
     if (primitives == 0) {
         return 0;
     }
     call->batch_count = (primitives - 1) / DC_BATCH_PRIMITIVES + 1;
-    call->job_instances = call->batch_count == 1 ? DC_JOB_PRIMITIVES / primitives : 1;
+    call->job_instances = call->batch_count == 1 ? DC_MAX(job_weight / primitives, 1) : 1;
     return ((uint64_t)call->part->instance_count + call->job_instances - 1) / call->job_instances *
            call->batch_count;
+}
+
+/* The last call that is one job, and what more that job can take on. */
+typedef struct convoy {
+    dc_call *leader;
+    uint64_t room;
+} convoy;
+
+/* Returns the call's own jobs: none if it follows the one before, which spares the threads a
+ * contest for each small call. */
+static uint64_t assign_jobs(dc_call *call, uint32_t job_weight, convoy *open) {
+    const uint64_t jobs = cut_into_jobs(call, job_weight);
+    const uint64_t weight =
+        CALL_WEIGHT + (uint64_t)call->assembly.primitive_count * call->part->instance_count;
+    if (jobs == 1 && open->leader && open->leader->pass == call->pass && weight <= open->room) {
+        open->leader->followers++;
+        open->room -= weight;
+        return 0;
+    }
+    *open = (convoy){jobs == 1 ? call : NULL, job_weight - DC_MIN(weight, job_weight)};
+    return jobs;
 }
 
 static void plan_draws(void *context, size_t task, uint32_t worker) {
@@ -92,6 +121,7 @@ static void plan_draws(void *context, size_t task, uint32_t worker) {
     dc_plan *plan = work->plan;
     const uint32_t first = (uint32_t)task * DRAWS_PER_TASK;
     const uint32_t end = DC_MIN(first + DRAWS_PER_TASK, work->scene->draw_count);
+    convoy open = {0};
     for (uint32_t d = first; d < end; d++) {
         const dc_call shared = describe_draw(work->scene, d);
         for (uint32_t p = 0; p < shared.draw->part_count; p++) {
@@ -105,9 +135,26 @@ static void plan_draws(void *context, size_t task, uint32_t worker) {
                 !dc_assembly_create(&call->assembly, work->scene, call->draw, call->part, &error)) {
                 atomic_store(&work->failed, true);
             }
-            plan->first_jobs[number + 1] = cut_into_jobs(call);
+            if (call->assembly.restarted) {
+                atomic_store(&work->restarted, true);
+            }
+            plan->first_jobs[number + 1] = assign_jobs(call, work->job_weight, &open);
         }
     }
+}
+
+static uint32_t choose_job_weight(const dc_scene *scene, uint32_t threads) {
+    const uint64_t jobs = (uint64_t)threads * JOBS_PER_THREAD;
+    const uint64_t enough = jobs * DC_JOB_PRIMITIVES;
+    uint64_t weight = threads > 1 ? 0 : enough;
+    for (uint32_t d = 0; d < scene->draw_count && weight < enough; d++) {
+        const dc_draw *draw = &scene->draws[d];
+        for (uint32_t p = 0; p < draw->part_count && weight < enough; p++) {
+            weight += CALL_WEIGHT + (uint64_t)dc_primitive_count(draw->mode, draw->parts[p].count) *
+                                        draw->parts[p].instance_count;
+        }
+    }
+    return (uint32_t)DC_MAX(DC_MIN(weight, enough) / jobs, LEAST_JOB_WEIGHT);
 }
 
 bool dc_plan_frame(dc_plan *plan, const dc_scene *scene, dc_pool *pool, dc_error *error) {
@@ -124,8 +171,11 @@ bool dc_plan_frame(dc_plan *plan, const dc_scene *scene, dc_pool *pool, dc_error
         return false;
     }
     plan->call_count = call_count;
-    planning work = {.plan = plan, .scene = scene};
-    dc_pool_for(pool, (scene->draw_count + DRAWS_PER_TASK - 1) / DRAWS_PER_TASK, plan_draws, &work);
+    planning work = {
+        .plan = plan, .scene = scene, .job_weight = choose_job_weight(scene, dc_pool_size(pool))};
+    dc_pool_share(pool, (scene->draw_count + DRAWS_PER_TASK - 1) / DRAWS_PER_TASK, plan_draws,
+                  &work);
+    plan->has_restarts = atomic_load(&work.restarted);
     plan->first_jobs[0] = 0;
     for (uint32_t i = 0; i < call_count; i++) {
         plan->first_jobs[i + 1] += plan->first_jobs[i];
@@ -134,11 +184,10 @@ bool dc_plan_frame(dc_plan *plan, const dc_scene *scene, dc_pool *pool, dc_error
 }
 
 void dc_plan_end_frame(dc_plan *plan) {
-    for (uint32_t i = 0; i < plan->call_count; i++) {
-        if (plan->calls[i].assembly.restarted) {
-            dc_assembly_free(&plan->calls[i].assembly);
-        }
+    for (uint32_t i = 0; plan->has_restarts && i < plan->call_count; i++) {
+        dc_assembly_free(&plan->calls[i].assembly);
     }
+    plan->has_restarts = false;
     plan->call_count = 0;
 }
 
@@ -148,15 +197,10 @@ void dc_plan_free(dc_plan *plan) {
     free(plan->first_calls);
 }
 
-dc_job dc_plan_job(const dc_plan *plan, uint64_t number) {
-    uint32_t low = 0;
-    for (uint32_t count = plan->call_count; count > 1; count -= count / 2) {
-        low += plan->first_jobs[low + count / 2] <= number ? count / 2 : 0;
-    }
-    const dc_call *call = &plan->calls[low];
-    const uint64_t local = number - plan->first_jobs[low];
+static dc_job job_of(const dc_plan *plan, uint32_t call_number, uint64_t local) {
+    const dc_call *call = &plan->calls[call_number];
     dc_job job = {
-        .call = low,
+        .call = call_number,
         .first_instance = (uint32_t)(local / call->batch_count) * call->job_instances,
         .first_primitive = (uint32_t)(local % call->batch_count) * DC_BATCH_PRIMITIVES,
     };
@@ -165,4 +209,16 @@ dc_job dc_plan_job(const dc_plan *plan, uint64_t number) {
     job.primitive_count =
         DC_MIN(DC_BATCH_PRIMITIVES, call->assembly.primitive_count - job.first_primitive);
     return job;
+}
+
+dc_job dc_plan_job(const dc_plan *plan, uint64_t number) {
+    uint32_t low = 0;
+    for (uint32_t count = plan->call_count; count > 1; count -= count / 2) {
+        low += plan->first_jobs[low + count / 2] <= number ? count / 2 : 0;
+    }
+    return job_of(plan, low, number - plan->first_jobs[low]);
+}
+
+dc_job dc_plan_follower(const dc_plan *plan, uint32_t call) {
+    return job_of(plan, call, 0);
 }

@@ -5,7 +5,8 @@
 #include "base/pool.h"
 #include "scene/assembly.h"
 
-/* A job is one batch of a part's primitives, for one instance or, if small, for several. */
+/* A job is one batch of a part's primitives, for one instance or, if small, for several.
+ * Small calls that follow a call of one job are drawn as part of it. */
 #define DC_BATCH_PRIMITIVES 1024U
 #define DC_JOB_PRIMITIVES 4096U
 
@@ -23,6 +24,7 @@ typedef struct dc_call {
     dc_assembly assembly;
     uint32_t batch_count; /* in one instance */
     uint32_t job_instances;
+    uint32_t followers;
     uint32_t elements[DC_SLOT_COUNT]; /* how many lie inside each attribute's buffer */
     uint32_t sampling;                /* equal where calls sample alike; 0 for no texture */
     dc_pass pass;
@@ -45,6 +47,7 @@ typedef struct dc_plan {
     uint64_t *first_jobs;  /* of each call, and then the number of jobs */
     uint32_t *first_calls; /* of each draw */
     uint32_t call_count;
+    bool has_restarts;
     size_t call_capacity, job_capacity, draw_capacity;
 } dc_plan;
 
@@ -55,5 +58,8 @@ void dc_plan_end_frame(dc_plan *plan);
 void dc_plan_free(dc_plan *plan);
 
 dc_job dc_plan_job(const dc_plan *plan, uint64_t number);
+
+/* The whole of a call that is among another's followers. */
+dc_job dc_plan_follower(const dc_plan *plan, uint32_t call);
 
 #endif

@@ -137,6 +137,7 @@ static bool reserve_depths(dc_renderer *renderer, dc_frame *frame, dc_error *err
 static void fill_bins(void *context, size_t slice, uint32_t worker) {
     round_work *work = context;
     const dc_frame *frame = &work->frame;
+    const dc_renderer *renderer = work->renderer;
     dc_bins *bins = &frame->bins[slice];
     dc_bins_clear(bins, &frame->grid);
     while (!atomic_load(&work->full)) {
@@ -144,10 +145,14 @@ static void fill_bins(void *context, size_t slice, uint32_t worker) {
         if (number >= work->end_job) {
             break;
         }
-        const dc_job job = dc_plan_job(&work->renderer->plan, number);
+        const dc_job job = dc_plan_job(&renderer->plan, number);
         const dc_entry base =
             dc_entry_base((uint32_t)(number - work->first_job), frame->calls[job.call].pass);
-        work->renderer->isa->run_job(frame, &job, base, bins, scratch_of(work->renderer, worker));
+        renderer->isa->run_job(frame, &job, base, bins, scratch_of(renderer, worker));
+        for (uint32_t i = 1; i <= frame->calls[job.call].followers; i++) {
+            const dc_job follower = dc_plan_follower(&renderer->plan, job.call + i);
+            renderer->isa->run_job(frame, &follower, base, bins, scratch_of(renderer, worker));
+        }
         dc_bins_count(bins, &frame->grid);
         if (bins->next_record - bins->first_record >= work->triangle_share ||
             bins->entry_count >= work->triangle_share * ROUND_ENTRIES_PER_TRIANGLE) {
@@ -186,14 +191,14 @@ static bool draw_rounds(dc_renderer *renderer, const dc_scene *scene, dc_image *
         work.end_job = DC_MIN(job_count, work.first_job + DC_ROUND_JOBS);
         atomic_store(&work.next_job, work.first_job);
         atomic_store(&work.full, false);
-        dc_pool_for(renderer->pool, frame->thread_count, fill_bins, &work);
+        dc_pool_share(renderer->pool, frame->thread_count, fill_bins, &work);
         const uint64_t taken = atomic_load(&work.next_job);
         work.first_job = DC_MIN(taken, work.end_job);
         frame->last_round = work.first_job == job_count;
         if (frame->first_round && !frame->last_round && !reserve_depths(renderer, frame, error)) {
             return false;
         }
-        dc_pool_for(renderer->pool, frame->grid.tile_count, draw_tile, &work);
+        dc_pool_share(renderer->pool, frame->grid.tile_count, draw_tile, &work);
     }
     return true;
 }

@@ -21,6 +21,40 @@ INLINE uint32_t batch_block(tile *work, uint32_t count, uint32_t block, vmask la
     return count;
 }
 
+/* From so many columns of blocks on, it pays to work out which of them each row needs. */
+#define WIDE_COLUMNS 4U
+
+/* In each row of blocks from the triangle's first, the columns outside which it covers nothing. */
+typedef struct spans {
+    _Alignas(4 * LANES) int32_t first[BLOCK_ROWS], last[BLOCK_ROWS];
+} spans;
+
+INLINE void find_spans(const setups *lanes, int lane, uint32_t first_row, uint32_t last_row,
+                       spans *found) {
+    /* In pixels: far more than rounding can add to a crossing that lies in the tile. */
+    const float margin = 1.0F / 64;
+    for (uint32_t done = 0; first_row + done <= last_row; done += LANES) {
+        const vint top = (lane_numbers() + (int32_t)(first_row + done)) * BLOCK_HEIGHT;
+        vfloat left = splat((float)lanes->columns[0][lane]);
+        vfloat right = splat((float)lanes->columns[1][lane]);
+        for (int i = 0; i < 3; i++) {
+            const int32_t per_x = lanes->per_x[i][lane];
+            const int32_t per_y = lanes->per_y[i][lane];
+            const vint most =
+                top * per_y + (lanes->edge[i][lane] + DC_MAX(per_y, 0) * (BLOCK_HEIGHT - 1));
+            const vfloat crossing = to_float(most) / (float)-per_x;
+            left = choose(less_int(splat_int(0), splat_int(per_x)),
+                          maximum(crossing - margin, left), left);
+            right = choose(less_int(splat_int(per_x), splat_int(0)),
+                           minimum(crossing + margin, right), right);
+        }
+        store_int(found->first + done,
+                  truncate_to_int(minimum(left, splat(DC_TILE_SIDE))) >> BLOCK_WIDTH_BITS);
+        store_int(found->last + done,
+                  truncate_to_int(maximum(right, splat(-1))) >> BLOCK_WIDTH_BITS);
+    }
+}
+
 /* With no `batched` draw, the triangle is plain: its fragments win if they are nearer. */
 INLINE void rasterize(tile *work, const setups *restrict lanes, int lane, int32_t place,
                       const dc_draw *batched) {
@@ -30,9 +64,12 @@ INLINE void rasterize(tile *work, const setups *restrict lanes, int lane, int32_
     const uint32_t last_row = (uint32_t)lanes->rows[1][lane] / BLOCK_HEIGHT;
     work->first_row = DC_MIN(work->first_row, (int32_t)first_row);
     work->last_row = DC_MAX(work->last_row, (int32_t)last_row);
-    if (!batched || !batched->depth_read_only) {
-        work->blocks_since_survey += (last_column - first_column + 1) * (last_row - first_row + 1);
+    const bool wide = last_column - first_column >= WIDE_COLUMNS;
+    spans covered;
+    if (wide) {
+        find_spans(lanes, lane, first_row, last_row, &covered);
     }
+    uint32_t visited = 0;
     const bool tests_depth = !batched || batched->depth_test != DC_DEPTH_OFF;
     const vint rank = splat_int(batched ? tie_rank(batched, place) : place);
     uint32_t count = work->batch.count;
@@ -53,9 +90,19 @@ INLINE void rasterize(tile *work, const setups *restrict lanes, int lane, int32_
 
         vint edges[3] = {row_edges[0], row_edges[1], row_edges[2]};
         vfloat dx = first_dx;
-        const uint32_t last_block = row * BLOCK_COLUMNS + last_column;
-        for (uint32_t block = row * BLOCK_COLUMNS + first_column; block <= last_block;
-             block++, dx += BLOCK_WIDTH) {
+        int32_t column = (int32_t)first_column;
+        int32_t last = (int32_t)last_column;
+        if (wide) {
+            const vint skipped = splat_int(covered.first[row - first_row]) - column;
+            for (int i = 0; i < 3; i++) {
+                edges[i] += column_steps[i] * skipped;
+            }
+            dx += to_float(skipped) * BLOCK_WIDTH;
+            column = covered.first[row - first_row];
+            last = covered.last[row - first_row];
+        }
+        for (; column <= last; column++, visited++, dx += BLOCK_WIDTH) {
+            const uint32_t block = row * BLOCK_COLUMNS + (uint32_t)column;
             const vfloat z = depth_at(lanes, (size_t)lane, dx, dy);
             vmask passed = less_int(splat_int(-1), edges[0] | edges[1] | edges[2]);
             if (tests_depth) {
@@ -76,6 +123,9 @@ INLINE void rasterize(tile *work, const setups *restrict lanes, int lane, int32_
     }
     if (batched) {
         work->batch.count = count;
+    }
+    if (!batched || !batched->depth_read_only) {
+        work->blocks_since_survey += visited;
     }
 }
 

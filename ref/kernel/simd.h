@@ -184,6 +184,22 @@ INLINE void transpose(const vfloat in[4], vfloat out[4]) {
     out[3] = zip_high(high_even, high_odd);
 }
 
+/* Transposes LANES / 4 vectors as a square whose items are groups of four lanes. */
+INLINE void transpose_quarters(vfloat square[LANES / 4]) {
+#if LANES == 4
+    (void)square;
+#else
+    for (int step = 4; step < LANES; step *= 2) {
+        vfloat old[LANES / 4];
+        memcpy(old, square, sizeof old);
+        for (int i = 0; i < LANES / 8; i++) {
+            square[i] = even_quarters(old[2 * i], old[2 * i + 1]);
+            square[i + LANES / 8] = odd_quarters(old[2 * i], old[2 * i + 1]);
+        }
+    }
+#endif
+}
+
 /* Byte offsets that the scalar unit will read: from memory that is quicker than lane by lane. */
 typedef struct lane_offsets {
     _Alignas(4 * LANES) uint32_t at[LANES];

@@ -81,6 +81,23 @@ INLINE void store_quarters(void *base, const uint32_t *offsets, vfloat value) {
 }
 
 #if LANES > 4
+/* Every other group of four lanes: first a's, and then b's. */
+INLINE vfloat even_quarters(vfloat a, vfloat b) {
+#if LANES == 8
+    return _mm256_permute2f128_ps(a, b, 0x20);
+#else
+    return _mm512_shuffle_f32x4(a, b, 0x88);
+#endif
+}
+
+INLINE vfloat odd_quarters(vfloat a, vfloat b) {
+#if LANES == 8
+    return _mm256_permute2f128_ps(a, b, 0x31);
+#else
+    return _mm512_shuffle_f32x4(a, b, 0xdd);
+#endif
+}
+
 INLINE vint min_int(vint a, vint b) {
     return (vint)X86(min_epi32)((native_int)a, (native_int)b);
 }

@@ -16,25 +16,53 @@ INLINE size_t pixel_place(int32_t x, int32_t y) {
            row % BLOCK_HEIGHT * BLOCK_WIDTH + column % BLOCK_WIDTH;
 }
 
-INLINE void copy_pixels(uint8_t *in_image, uint8_t *in_tile, size_t size, bool to_image) {
-    memcpy(to_image ? in_image : in_tile, to_image ? in_tile : in_image, size);
+static uint8_t *image_row(const tile *work, int32_t y) {
+    return dc_image_at(work->frame->image, (uint32_t)work->left, (uint32_t)(work->top + y));
+}
+
+/* The image's rows lie too far apart for the processor to see them coming. */
+static void prefetch_rows(const tile *work) {
+    for (int32_t y = 0; y < work->height; y++) {
+        const uint8_t *row = image_row(work, y);
+        for (int32_t x = 0; x < work->width; x += 16) {
+            __builtin_prefetch(row + (ptrdiff_t)4 * x, 1, 2);
+        }
+    }
+}
+
+/* Turns BLOCK_HEIGHT blocks that lie side by side into as many rows of a vector each, or back. */
+INLINE void copy_blocks(vint *blocks, uint8_t *rows, size_t row_size, bool to_image) {
+    vfloat values[BLOCK_HEIGHT];
+    for (size_t i = 0; i < BLOCK_HEIGHT; i++) {
+        values[i] = to_image ? (vfloat)blocks[i] : load(rows + i * row_size);
+    }
+    transpose_quarters(values);
+    for (size_t i = 0; i < BLOCK_HEIGHT; i++) {
+        store(to_image ? rows + i * row_size : (uint8_t *)&blocks[i], values[i]);
+    }
 }
 
 INLINE void copy_colors(tile *work, bool to_image) {
-    const size_t block_row = BLOCK_WIDTH * sizeof(uint32_t);
+    const size_t row_size = (size_t)work->frame->image->width * 4;
     const int32_t width = work->width;
-    for (int32_t y = 0; y < work->height; y++) {
-        uint8_t *in_image =
-            dc_image_at(work->frame->image, (uint32_t)work->left, (uint32_t)(work->top + y));
-        uint8_t *in_tile = (uint8_t *)work->color + pixel_place(0, y) * sizeof(uint32_t);
-        for (int32_t x = BLOCK_WIDTH; x <= width; x += BLOCK_WIDTH) {
-            copy_pixels(in_image, in_tile, block_row, to_image);
-            in_image += block_row;
-            in_tile += sizeof(vint);
-        }
-        if (width % BLOCK_WIDTH) {
-            copy_pixels(in_image, in_tile, (size_t)(width % BLOCK_WIDTH) * sizeof(uint32_t),
-                        to_image);
+    for (int32_t y = 0; y < work->height; y += BLOCK_HEIGHT) {
+        vint *blocks = work->color + pixel_place(0, y) / LANES;
+        uint8_t *rows = image_row(work, y);
+        const size_t row_count = (size_t)DC_MIN(BLOCK_HEIGHT, work->height - y);
+        for (int32_t x = 0; x < width; x += LANES, blocks += BLOCK_HEIGHT, rows += sizeof(vint)) {
+            if (x + LANES <= width && row_count == BLOCK_HEIGHT) {
+                copy_blocks(blocks, rows, row_size, to_image);
+                continue;
+            }
+            const size_t size = (size_t)DC_MIN(LANES, width - x) * 4;
+            vint at_edge[BLOCK_HEIGHT] = {0};
+            for (size_t i = 0; !to_image && i < row_count; i++) {
+                memcpy(&at_edge[i], rows + i * row_size, size);
+            }
+            copy_blocks(blocks, (uint8_t *)at_edge, sizeof(vint), to_image);
+            for (size_t i = 0; to_image && i < row_count; i++) {
+                memcpy(rows + i * row_size, &at_edge[i], size);
+            }
         }
     }
 }
@@ -134,6 +162,7 @@ void KERNEL(draw_tile)(const dc_frame *frame, uint32_t tile_number, void *scratc
     work->top = (int32_t)(tile_number / frame->grid.columns[0]) * DC_TILE_SIDE;
     work->width = DC_MIN(DC_TILE_SIDE, (int32_t)frame->image->width - work->left);
     work->height = DC_MIN(DC_TILE_SIDE, (int32_t)frame->image->height - work->top);
+    prefetch_rows(work);
     if (frame->first_round) {
         clear_colors(work);
     } else {

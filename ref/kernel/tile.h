@@ -7,7 +7,8 @@
 
 /* A block is the pixels of one vector. A tile's buffers hold block after block, row by row. */
 enum {
-    BLOCK_WIDTH = 4,
+    BLOCK_WIDTH_BITS = 2,
+    BLOCK_WIDTH = 1 << BLOCK_WIDTH_BITS,
     BLOCK_HEIGHT = LANES / BLOCK_WIDTH
 };
 #define BLOCK_COLUMNS (DC_TILE_SIDE / BLOCK_WIDTH)

@@ -29,7 +29,11 @@ TEST(every_item_runs_once_whether_the_helpers_poll_or_sleep) {
     assert_ok(pool);
     for (size_t round = 0; round < 2000; round++) {
         tally counts = {0};
-        dc_pool_for(pool, round % MOST_ITEMS, visit, &counts);
+        if (round / MOST_ITEMS % 2) {
+            dc_pool_share(pool, round % MOST_ITEMS, visit, &counts);
+        } else {
+            dc_pool_for(pool, round % MOST_ITEMS, visit, &counts);
+        }
         assert_false(atomic_load(&counts.shared_a_worker));
         for (size_t item = 0; item < MOST_ITEMS; item++) {
             assert_int_equal(counts.visits[item], item < round % MOST_ITEMS);
