@@ -1,11 +1,5 @@
 #include "ref/kernel/fragment.h"
 
-/* The planes of a block's pixels: those at `first` for all, or each lane's at an offset from it. */
-typedef struct plane_source {
-    const planes *first;
-    const lane_offsets *offsets;
-} plane_source;
-
 /* Where a block's pixels lie in their triangles. */
 typedef struct fragments {
     plane_source source;
@@ -19,31 +13,20 @@ typedef struct texture_need {
     bool detail;
 } texture_need;
 
-INLINE void load_row(const plane_source *source, const void *row_of_first, vfloat row[4]) {
-    if (source->offsets) {
-        gather_rows(row_of_first, source->offsets, row);
-        return;
-    }
-    for (size_t i = 0; i < 4; i++) {
-        int32_t bits;
-        memcpy(&bits, (const char *)row_of_first + i * sizeof bits, sizeof bits);
-        row[i] = (vfloat)splat_int(bits);
-    }
-}
-
 INLINE fragments locate_fragments(plane_source source, uint32_t block) {
     vfloat origin[4];
     vfloat q[4];
-    load_row(&source, source.first->origin, origin);
-    load_row(&source, &source.first->q, q);
+    load_row(&source, offsetof(planes, origin), origin);
+    load_row(&source, offsetof(planes, q), q);
     fragments at = {
         .source = source,
         .dx = to_float(block_x() + (int32_t)(block % BLOCK_COLUMNS * BLOCK_WIDTH)) - origin[0],
         .dy = to_float(block_y() + (int32_t)(block / BLOCK_COLUMNS * BLOCK_HEIGHT)) - origin[1],
         .q_per_x = q[1],
         .q_per_y = q[2],
-        .smooth = source.offsets ? lane_bits(any_bit((vint)origin[2] & SHADING_SMOOTH))
-                                 : source.first->shading & SHADING_SMOOTH,
+        .smooth = source.winners == ONE_TRIANGLE
+                      ? source.first->shading & SHADING_SMOOTH
+                      : lane_bits(any_bit((vint)origin[2] & SHADING_SMOOTH)) != 0,
     };
     /* Kept finite, so that a constant varying stays exactly that. */
     at.inverse_q = 1 / maximum(q[0] + (q[1] * at.dx + q[2] * at.dy), splat(0x1p-100F));
@@ -51,14 +34,13 @@ INLINE fragments locate_fragments(plane_source source, uint32_t block) {
 }
 
 INLINE void interpolate_color(const fragments *at, bool alpha_only, vfloat color[4]) {
-    const struct plane_rows *rows = &at->source.first->color;
     vfloat value[4];
-    load_row(&at->source, rows->value, value);
+    load_row(&at->source, offsetof(planes, color.value), value);
     if (at->smooth) {
         vfloat per_x[4];
         vfloat per_y[4];
-        load_row(&at->source, rows->per_x, per_x);
-        load_row(&at->source, rows->per_y, per_y);
+        load_row(&at->source, offsetof(planes, color.per_x), per_x);
+        load_row(&at->source, offsetof(planes, color.per_y), per_y);
         for (int i = 0; i < 4; i++) {
             value[i] += (per_x[i] * at->dx + per_y[i] * at->dy) * at->inverse_q;
         }
@@ -71,13 +53,12 @@ INLINE void interpolate_color(const fragments *at, bool alpha_only, vfloat color
 /* `first` is 0 for the texture's coordinates, and 2 for the overlay's. */
 INLINE void request_samples(const fragments *at, texture_need need, int first, vmask lanes,
                             samples *wanted, uint32_t place) {
-    const struct plane_rows *rows = &at->source.first->uv;
     vfloat value[4];
     vfloat per_x[4];
     vfloat per_y[4];
-    load_row(&at->source, rows->value, value);
-    load_row(&at->source, rows->per_x, per_x);
-    load_row(&at->source, rows->per_y, per_y);
+    load_row(&at->source, offsetof(planes, uv.value), value);
+    load_row(&at->source, offsetof(planes, uv.per_x), per_x);
+    load_row(&at->source, offsetof(planes, uv.per_y), per_y);
     vfloat change[2];
     for (int i = 0; i < 2; i++) {
         change[i] = (per_x[first + i] * at->dx + per_y[first + i] * at->dy) * at->inverse_q;
@@ -106,19 +87,15 @@ INLINE void interpolate_block(block_batch *batch, uint32_t i, plane_source sourc
     }
 }
 
-INLINE void interpolate_batch(tile *work, const texture_need needs[2], bool alpha_only) {
+INLINE void interpolate_batch(tile *work, crowd winners, const texture_need needs[2],
+                              bool alpha_only) {
     block_batch *batch = &work->batch;
     uint32_t place = 0;
     for (uint32_t i = 0, count = batch->count; i < count; i++) {
-        if (batch->places[i] || alpha_only) {
-            interpolate_block(batch, i, (plane_source){&work->planes[batch->places[i]], NULL},
-                              needs, alpha_only, place);
-        } else {
-            lane_offsets offsets;
-            spill(&offsets, (vuint)work->winner[batch->blocks[i]] * (uint32_t)sizeof(planes));
-            interpolate_block(batch, i, (plane_source){work->planes, &offsets}, needs, alpha_only,
-                              place);
-        }
+        lane_offsets offsets;
+        interpolate_block(batch, i,
+                          find_planes(work, winners, batch->blocks[i], batch->places[i], &offsets),
+                          needs, alpha_only, place);
         batch->first_samples[i] = place;
         place += packed_count(batch->lanes[i]);
     }
@@ -130,15 +107,20 @@ static texture_need need_of(const dc_scene *scene, const dc_sampler *sampler) {
                           needs_detail(sampler)};
 }
 
-void shade_batch(tile *work, const dc_draw *draw, bool alpha_only) {
+void shade_batch(tile *work, const dc_draw *draw, crowd winners, bool alpha_only) {
     const dc_scene *scene = work->frame->scene;
     const texture_need texture = need_of(scene, &draw->texture);
     const texture_need overlay = need_of(scene, &draw->overlay);
+    const texture_need both[2] = {texture, overlay};
     if (alpha_only) {
         /* The overlay changes no alpha. */
-        interpolate_batch(work, (texture_need[2]){texture}, true);
+        interpolate_batch(work, ONE_TRIANGLE, (texture_need[2]){texture}, true);
+    } else if (winners == ONE_TRIANGLE) {
+        interpolate_batch(work, ONE_TRIANGLE, both, false);
+    } else if (winners == TWO_TRIANGLES) {
+        interpolate_batch(work, TWO_TRIANGLES, both, false);
     } else {
-        interpolate_batch(work, (texture_need[2]){texture, overlay}, false);
+        interpolate_batch(work, MANY_TRIANGLES, both, false);
     }
     if (texture.texture) {
         sample_texture(texture.texture, &draw->texture, &work->batch.texture);

@@ -3,7 +3,7 @@
 #ifndef DC_REF_KERNEL_FRAGMENT_H
 #define DC_REF_KERNEL_FRAGMENT_H
 
-#include "ref/kernel/tile.h"
+#include "ref/kernel/plane_source.h"
 
 INLINE vint pack_color(const vfloat color[4]) {
     vint pixel = {0};
@@ -13,10 +13,10 @@ INLINE vint pack_color(const vfloat color[4]) {
     return pixel;
 }
 
-/* All of the batch's blocks sample as `draw` does. With `alpha_only` the other channels are left
- * unspecified. */
+/* All of the batch's blocks sample as `draw` does. With `alpha_only`, which is for blocks
+ * of one triangle, the other channels are left unspecified. */
 #define shade_batch KERNEL(shade_batch)
-void shade_batch(tile *work, const dc_draw *draw, bool alpha_only);
+void shade_batch(tile *work, const dc_draw *draw, crowd winners, bool alpha_only);
 
 /* The colour of the batch's block `i`, after shade_batch. */
 INLINE void batch_color(const block_batch *batch, const dc_draw *draw, uint32_t i, bool alpha_only,

@@ -18,7 +18,7 @@ INLINE void merge_blocks(tile *work, const dc_draw *restrict draw, bool blended)
     const bool has_cutoff = draw->alpha_cutoff > 0;
     const bool writes_depth = draw->depth_test != DC_DEPTH_OFF && !draw->depth_read_only;
     if (blended || has_cutoff) {
-        shade_batch(work, draw, !blended);
+        shade_batch(work, draw, ONE_TRIANGLE, !blended);
     }
     for (uint32_t i = 0, count = batch->count; i < count; i++) {
         const uint32_t block = batch->blocks[i];

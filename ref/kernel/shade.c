@@ -1,21 +1,67 @@
 /* Shading after visibility: varyings for the triangles that won a pixel, and then each pixel once.
- */
+ * Blocks are first sorted by their number of winners, so that no later loop has to guess. */
 #include "ref/kernel/fragment.h"
 
-static void compute_visible_planes(tile *work) {
-    uint8_t *restrict visible = work->visible;
-    memset(visible, 0, work->count + 1);
-    const vint *end = work->winner + (ptrdiff_t)(work->last_row + 1) * BLOCK_COLUMNS;
-    for (const vint *block = work->winner + (ptrdiff_t)work->first_row * BLOCK_COLUMNS; block < end;
-         block++) {
-        if (all_same(*block)) {
-            visible[(*block)[0]] = 1;
-            continue;
+typedef struct block_list {
+    uint16_t blocks[TILE_BLOCKS];
+    uint32_t count;
+} block_list;
+
+INLINE bool has_one_winner(const vint row[BLOCK_COLUMNS], int32_t place) {
+    vint others = {0};
+    for (int column = 0; column < BLOCK_COLUMNS; column++) {
+        others |= row[column] ^ place;
+    }
+    return !lane_bits(any_bit(others));
+}
+
+INLINE void sort_block(tile *work, int32_t block, block_list lists[restrict CROWD_KINDS],
+                       uint32_t counts[CROWD_KINDS]) {
+    const vint *winners = &work->winner[block];
+    const int32_t first = lane_in_memory(winners, 0);
+    const uint32_t others = ALL_LANES ^ lane_bits(equal_int(*winners, splat_int(first)));
+    const int32_t second = lane_in_memory(winners, __builtin_ctz(others | 1U << (LANES - 1)));
+    const uint32_t thirds = others & ~lane_bits(equal_int(*winners, splat_int(second)));
+    work->second_winner[block] = second;
+    work->visible[first] = work->visible[second] = 1;
+    for (int kind = 0; kind < CROWD_KINDS; kind++) {
+        lists[kind].blocks[counts[kind]] = (uint16_t)block;
+    }
+    counts[ONE_TRIANGLE] += (others == 0) & (first != 0);
+    counts[TWO_TRIANGLES] += (others != 0) & (thirds == 0);
+    counts[MANY_TRIANGLES] += thirds != 0;
+}
+
+/* Also marks the winners as visible, but for those in blocks of many. */
+static void sort_blocks(tile *work, block_list lists[restrict CROWD_KINDS]) {
+    uint32_t counts[CROWD_KINDS] = {0};
+    const int32_t end = (work->last_row + 1) * BLOCK_COLUMNS;
+    for (int32_t row = work->first_row * BLOCK_COLUMNS; row < end; row += BLOCK_COLUMNS) {
+        const int32_t place = lane_in_memory(&work->winner[row], 0);
+        if (!has_one_winner(&work->winner[row], place)) {
+            for (int32_t column = 0; column < BLOCK_COLUMNS; column++) {
+                sort_block(work, row + column, lists, counts);
+            }
+        } else if (place) {
+            work->visible[place] = 1;
+            uint16_t *listed = lists[ONE_TRIANGLE].blocks + counts[ONE_TRIANGLE];
+            for (int32_t column = 0; column < BLOCK_COLUMNS; column++) {
+                listed[column] = (uint16_t)(row + column);
+            }
+            counts[ONE_TRIANGLE] += BLOCK_COLUMNS;
         }
-        lane_offsets places;
-        spill(&places, (vuint)*block);
+    }
+    for (int kind = 0; kind < CROWD_KINDS; kind++) {
+        lists[kind].count = counts[kind];
+    }
+}
+
+static void compute_visible_planes(tile *work, const block_list *crowded) {
+    uint8_t *restrict visible = work->visible;
+    for (uint32_t i = 0; i < crowded->count; i++) {
+        const vint *winners = &work->winner[crowded->blocks[i]];
         for (int lane = 0; lane < LANES; lane++) {
-            visible[places.at[lane]] = 1;
+            visible[lane_in_memory(winners, lane)] = 1;
         }
     }
     uint32_t count = 0;
@@ -29,41 +75,36 @@ static void compute_visible_planes(tile *work) {
     }
 }
 
-/* The blocks with pixels that are not of a flat colour, until those are shaded. */
-typedef struct unshaded {
-    vint samplings[TILE_BLOCKS]; /* each pixel's call's, or SHADED */
-    uint32_t blocks[TILE_BLOCKS];
-    uint32_t count;
-} unshaded;
-
 #define SHADED (-1)
 
-/* Gives every pixel won its triangle's `pixel`, which finishes those of a flat colour. */
-static void paint_flat_colors(tile *work, unshaded *rest) {
-    uint32_t count = 0;
-    const int32_t end = (work->last_row + 1) * BLOCK_COLUMNS;
-    for (int32_t block = work->first_row * BLOCK_COLUMNS; block < end; block++) {
-        const vint winners = work->winner[block];
+/* Gives every pixel won its triangle's `pixel`, which finishes those of a flat colour. Leaves in
+ * the list the blocks with other pixels, and in `samplings` each pixel's call's, or SHADED. */
+INLINE void paint_flat_colors(tile *work, crowd winners, block_list *restrict list,
+                              vint samplings[restrict TILE_BLOCKS]) {
+    uint32_t left = 0;
+    for (uint32_t i = 0, count = list->count; i < count; i++) {
+        const uint32_t block = list->blocks[i];
+        lane_offsets offsets;
+        const plane_source source =
+            find_planes(work, winners, block, lane_in_memory(&work->winner[block], 0), &offsets);
         vfloat row[4];
-        if (all_same(winners)) {
-            row[2] = (vfloat)splat_int(work->planes[winners[0]].shading);
-            row[3] = (vfloat)splat_int((int32_t)work->planes[winners[0]].pixel);
-        } else {
-            gather4(work->planes->origin, (vuint)winners * (uint32_t)sizeof(planes), row);
-        }
+        load_row(&source, offsetof(planes, origin), row);
         const vint shading = (vint)row[2];
-        work->color[block] = choose_int(any_bit(winners), (vint)row[3], work->color[block]);
-        rest->samplings[block] = choose_int(any_bit(shading), shading >> 1, splat_int(SHADED));
-        rest->blocks[count] = (uint32_t)block;
-        count += lane_bits(any_bit(shading)) != 0;
+        work->color[block] = winners == ONE_TRIANGLE ? (vint)row[3]
+                                                     : choose_int(any_bit(work->winner[block]),
+                                                                  (vint)row[3], work->color[block]);
+        samplings[block] = choose_int(any_bit(shading), shading >> 1, splat_int(SHADED));
+        list->blocks[left] = (uint16_t)block;
+        left += lane_bits(any_bit(shading)) != 0;
     }
-    rest->count = count;
+    list->count = left;
 }
 
-static void paint_batch(tile *work, const dc_draw *draw) {
+static void paint_batch(tile *work, const dc_draw *draw, crowd winners, uint32_t count) {
     block_batch *batch = &work->batch;
-    shade_batch(work, draw, false);
-    for (uint32_t i = 0, count = batch->count; i < count; i++) {
+    batch->count = count;
+    shade_batch(work, draw, winners, false);
+    for (uint32_t i = 0; i < count; i++) {
         vfloat color[4];
         batch_color(batch, draw, i, false, color);
         vint *pixels = &work->color[batch->blocks[i]];
@@ -73,36 +114,50 @@ static void paint_batch(tile *work, const dc_draw *draw) {
 }
 
 /* Shades all pixels that sample as the first unshaded one does, whatever their triangles. */
-static void shade_alike(tile *work, unshaded *rest) {
-    const uint32_t first = rest->blocks[0];
-    const int lane = __builtin_ctz(lane_bits(less_int(splat_int(SHADED), rest->samplings[first])));
-    const vint sampling = splat_int(rest->samplings[first][lane]);
+static void shade_alike(tile *work, crowd winners, block_list *restrict list,
+                        vint samplings[restrict TILE_BLOCKS]) {
+    const uint32_t first = list->blocks[0];
+    const int lane = __builtin_ctz(lane_bits(less_int(splat_int(SHADED), samplings[first])));
+    const vint sampling = splat_int(samplings[first][lane]);
     const dc_draw *draw = work->frame->calls[work->planes[work->winner[first][lane]].call].draw;
     block_batch *batch = &work->batch;
     uint32_t left = 0;
-    for (uint32_t i = 0; i < rest->count; i++) {
-        const uint32_t block = rest->blocks[i];
-        const vmask alike = equal_int(rest->samplings[block], sampling);
-        rest->samplings[block] = choose_int(alike, splat_int(SHADED), rest->samplings[block]);
-        rest->blocks[left] = block;
-        left += lane_bits(less_int(splat_int(SHADED), rest->samplings[block])) != 0;
-        batch->blocks[batch->count] = block;
-        batch->lanes[batch->count] = alike;
-        batch->places[batch->count] = all_same(work->winner[block]) ? work->winner[block][0] : 0;
-        batch->count += lane_bits(alike) != 0;
-        if (batch->count == SAMPLE_VECTORS) {
-            paint_batch(work, draw);
+    uint32_t batched = 0;
+    for (uint32_t i = 0, count = list->count; i < count; i++) {
+        const uint32_t block = list->blocks[i];
+        const vmask alike = equal_int(samplings[block], sampling);
+        samplings[block] = choose_int(alike, splat_int(SHADED), samplings[block]);
+        list->blocks[left] = (uint16_t)block;
+        left += lane_bits(less_int(splat_int(SHADED), samplings[block])) != 0;
+        batch->blocks[batched] = block;
+        batch->lanes[batched] = alike;
+        batch->places[batched] = lane_in_memory(&work->winner[block], 0);
+        batched += lane_bits(alike) != 0;
+        if (batched == SAMPLE_VECTORS) {
+            paint_batch(work, draw, winners, batched);
+            batched = 0;
         }
     }
-    paint_batch(work, draw);
-    rest->count = left;
+    if (batched) {
+        paint_batch(work, draw, winners, batched);
+    }
+    list->count = left;
+}
+
+INLINE void shade_blocks(tile *work, crowd winners, block_list lists[CROWD_KINDS]) {
+    vint samplings[TILE_BLOCKS];
+    paint_flat_colors(work, winners, &lists[winners], samplings);
+    while (lists[winners].count) {
+        shade_alike(work, winners, &lists[winners], samplings);
+    }
 }
 
 void shade_winners(tile *work) {
-    compute_visible_planes(work);
-    unshaded rest;
-    paint_flat_colors(work, &rest);
-    while (rest.count) {
-        shade_alike(work, &rest);
-    }
+    block_list lists[CROWD_KINDS];
+    memset(work->visible, 0, work->count + 1);
+    sort_blocks(work, lists);
+    compute_visible_planes(work, &lists[MANY_TRIANGLES]);
+    shade_blocks(work, ONE_TRIANGLE, lists);
+    shade_blocks(work, TWO_TRIANGLES, lists);
+    shade_blocks(work, MANY_TRIANGLES, lists);
 }

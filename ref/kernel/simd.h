@@ -168,8 +168,9 @@ INLINE int take_lane(uint32_t *lanes) {
     return lane;
 }
 
-INLINE bool all_same(vint value) {
-    return lane_bits(equal_int(value, splat_int(value[0]))) == ALL_LANES;
+/* A scalar load, which is quicker than taking the lane out of a register. */
+INLINE int32_t lane_in_memory(const vint *vector, int lane) {
+    return ((const volatile int32_t *)vector)[lane];
 }
 
 /* Transposes each 4x4 square: lanes 4g to 4g + 3 of the four vectors. */

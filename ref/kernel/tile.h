@@ -43,7 +43,7 @@ typedef struct block_batch {
     vfloat depths[SAMPLE_VECTORS];
     vmask lanes[SAMPLE_VECTORS];
     uint32_t blocks[SAMPLE_VECTORS];
-    int32_t places[SAMPLE_VECTORS]; /* of the triangle; 0 for each pixel's own winner */
+    int32_t places[SAMPLE_VECTORS]; /* of the triangle in the first lane */
     uint32_t first_samples[SAMPLE_VECTORS];
     uint32_t count;
     const dc_draw *draw;
@@ -53,7 +53,8 @@ typedef struct tile {
     block_batch batch;
     vfloat depth[TILE_BLOCKS];
     vint color[TILE_BLOCKS];
-    vint winner[TILE_BLOCKS]; /* a triangle's place in the segment, from 1; 0 for none */
+    vint winner[TILE_BLOCKS];           /* a triangle's place in the segment, from 1; 0 for none */
+    int32_t second_winner[TILE_BLOCKS]; /* of a block that has just two */
     planes planes[SEGMENT_TRIANGLES + 1];
     dc_entry entries[SEGMENT_TRIANGLES];
     uint32_t records[SEGMENT_TRIANGLES + 1]; /* byte offsets into the frame's triangles, by place */

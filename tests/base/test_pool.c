@@ -30,7 +30,7 @@ TEST(every_item_runs_once_whether_the_helpers_poll_or_sleep) {
     for (size_t round = 0; round < 2000; round++) {
         tally counts = {0};
         if (round / MOST_ITEMS % 2) {
-            dc_pool_share(pool, round % MOST_ITEMS, visit, &counts);
+            dc_pool_share(pool, (uint32_t)(round % MOST_ITEMS), visit, &counts);
         } else {
             dc_pool_for(pool, round % MOST_ITEMS, visit, &counts);
         }
