@@ -11,6 +11,9 @@ bool dc_png_read(const char *path, dc_image *image, dc_error *error);
 /* Whether its header is valid and its pixels are whole. Far quicker than decoding. */
 bool dc_png_is_intact(const uint8_t *data, size_t size);
 
+/* Whether it is intact, and of this size. */
+bool dc_png_has_size(const uint8_t *data, size_t size, uint32_t width, uint32_t height);
+
 /* png->data is for free(), and has no padding. */
 bool dc_png_encode(const dc_image *image, dc_bytes *png, dc_error *error);
 bool dc_png_write(const char *path, const dc_image *image, dc_error *error);

@@ -99,6 +99,13 @@ bool dc_png_is_intact(const uint8_t *data, size_t size) {
     return open_png(&(reader){.data = data, .size = size, .error = &error}, &chunks);
 }
 
+bool dc_png_has_size(const uint8_t *data, size_t size, uint32_t width, uint32_t height) {
+    dc_error error;
+    dc_png_chunks chunks;
+    reader header = {.data = data, .size = size, .error = &error};
+    return open_png(&header, &chunks) && header.width == width && header.height == height;
+}
+
 /* libdeflate inflates in under half the time of libpng's zlib, so libpng gets the rows inflated.
  * They lie at the end of the image's own memory, and each is read before the pixels reach it.
  * A file that is interlaced, or has a flaw that libpng may forgive, goes to libpng as it is. */

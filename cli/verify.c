@@ -1,4 +1,5 @@
 #include "base/clock.h"
+#include "base/memory.h"
 #include "base/png.h"
 #include "base/text.h"
 #include "cli/precision.h"
@@ -8,6 +9,7 @@
 #include "scene/validate.h"
 #include "suite/judgement.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct settings {
@@ -71,8 +73,9 @@ static int report_outcome(const settings *chosen, const char *path, const dc_cas
 }
 
 /* A background that matches a background is no check of anything. */
-static bool check_something_shows(const dc_scene *scene, const dc_image *image,
-                                  const dc_case_outcome *outcome, dc_error *error) {
+static bool check_something_shows(const dc_judgement *judgement, const dc_case_outcome *outcome,
+                                  dc_error *error) {
+    const dc_scene *scene = judgement->scene;
     const json_int_t unverifiable =
         json_integer_value(json_object_get(outcome->details, "unverifiable_instances"));
     json_int_t instances = 0;
@@ -82,37 +85,86 @@ static bool check_something_shows(const dc_scene *scene, const dc_image *image,
         }
     }
     return outcome->status != DC_STATUS_PASS || scene->blank || unverifiable < instances ||
-           !dc_image_is_blank(image) ||
+           !dc_image_is_blank(judgement->image) ||
+           !dc_image_is_only(dc_judge_reference(judgement->judge), scene->background) ||
            dc_fail(error, "the image is blank and the scene shows nothing, so nothing was "
                           "verified; if that is meant, add \"blank\": true to the scene");
 }
 
+/* The image is decoded while the scene is loaded, drawn and surveyed. */
+typedef struct inputs {
+    const settings *chosen;
+    const char *scene_path, *image_path;
+    dc_bytes png;
+    dc_image image;
+    dc_scene *scene;
+    dc_judgement judgement;
+    json_t *figures;
+    bool ok[2];
+    dc_error errors[2];
+} inputs;
+
+static bool prepare_scene(inputs *self, dc_error *error) {
+    dc_judgement *judgement = &self->judgement;
+    judgement->scene = self->scene = dc_scene_load(self->scene_path, &self->chosen->load, error);
+    return self->scene &&
+           (dc_scene_check_ranges(self->scene, error) ||
+            dc_fail_in(error, "%s", self->scene_path)) &&
+           (judgement->renderer = dc_renderer_create(&self->chosen->renderer, error)) &&
+           (judgement->judge = dc_judge_create(judgement->renderer, error)) &&
+           (!dc_png_has_size(self->png.data, self->png.size, self->scene->width,
+                             self->scene->height) ||
+            dc_prepare_judgement(judgement, &self->figures, error));
+}
+
+static void prepare_input(void *context, size_t item, uint32_t worker) {
+    (void)worker;
+    inputs *self = context;
+    dc_error *error = &self->errors[item];
+    self->ok[item] = item ? dc_png_decode(self->png.data, self->png.size, &self->image, error) ||
+                                dc_fail_in(error, "%s", self->image_path)
+                          : prepare_scene(self, error);
+}
+
+static bool prepare_inputs(inputs *self, dc_error *error) {
+    const uint32_t threads = self->chosen->renderer.threads;
+    dc_pool *pool = dc_file_read(self->image_path, &self->png, error)
+                        ? dc_pool_create(DC_MIN(threads ? threads : dc_core_count(), 2), error)
+                        : NULL;
+    if (pool) {
+        dc_pool_for(pool, 2, prepare_input, self);
+        *error = self->errors[self->ok[0]];
+    }
+    dc_pool_destroy(pool);
+    free(self->png.data);
+    return self->ok[0] && self->ok[1];
+}
+
 static int run(const void *context, const dc_words *operands, dc_error *error) {
     const settings *chosen = context;
-    const char *scene_path = operands->items[0];
-    const char *image_path = operands->items[1];
     const double start = dc_clock();
-    dc_scene *scene = dc_scene_load(scene_path, &chosen->load, error);
-    dc_image image = {0};
+    inputs given = {
+        .chosen = chosen,
+        .scene_path = operands->items[0],
+        .image_path = operands->items[1],
+        .judgement = {.image = &given.image,
+                      .options = chosen->verdict,
+                      .survey = true,
+                      .explain = true},
+    };
     dc_case_outcome outcome = {0};
-    dc_hearing hearing = {.scene = scene,
-                          .image = &image,
-                          .options = chosen->verdict,
-                          .survey = true,
-                          .explain = true};
-    const bool ok =
-        scene && (dc_scene_check_ranges(scene, error) || dc_fail_in(error, "%s", scene_path)) &&
-        dc_png_read(image_path, &image, error) &&
-        (hearing.renderer = dc_renderer_create(&chosen->renderer, error)) &&
-        (hearing.judge = dc_judge_create(hearing.renderer, error)) &&
-        dc_hear(&hearing, &outcome, error) && check_something_shows(scene, &image, &outcome, error);
-    const int status = ok ? report_outcome(chosen, image_path, &outcome, dc_clock() - start, error)
-                          : DC_EXIT_TROUBLE;
+    const bool ok = prepare_inputs(&given, error) &&
+                    dc_hear_prepared(&given.judgement, given.figures, &outcome, error) &&
+                    check_something_shows(&given.judgement, &outcome, error);
+    const int status =
+        ok ? report_outcome(chosen, given.image_path, &outcome, dc_clock() - start, error)
+           : DC_EXIT_TROUBLE;
     dc_case_outcome_free(&outcome);
-    dc_judge_destroy(hearing.judge);
-    dc_renderer_destroy(hearing.renderer);
-    dc_image_free(&image);
-    dc_scene_free(scene);
+    json_decref(given.figures);
+    dc_judge_destroy(given.judgement.judge);
+    dc_renderer_destroy(given.judgement.renderer);
+    dc_image_free(&given.image);
+    dc_scene_free(given.scene);
     return status;
 }
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -261,4 +262,14 @@ char *dc_diff_describe(const dc_diff *diff, const dc_image *expected, const dc_i
 
 bool dc_image_is_blank(const dc_image *image) {
     return memcmp(image->pixels, image->pixels + 4, (dc_image_area(image) - 1) * 4) == 0;
+}
+
+bool dc_image_is_only(const dc_image *image, const float color[4]) {
+    for (int channel = 0; channel < 4; channel++) {
+        const float level = fminf(fmaxf(color[channel], 0), 1) * UINT8_MAX;
+        if (fabsf((float)image->pixels[channel] - level) >= 1) {
+            return false;
+        }
+    }
+    return dc_image_is_blank(image);
 }

@@ -60,4 +60,7 @@ char *dc_diff_describe(const dc_diff *diff, const dc_image *expected, const dc_i
 /* Whether every pixel is the same. */
 bool dc_image_is_blank(const dc_image *image);
 
+/* Whether every pixel is this colour, of 0 to 1, as 8 bits can hold it. */
+bool dc_image_is_only(const dc_image *image, const float color[4]);
+
 #endif

@@ -38,6 +38,16 @@ void dc_judge_destroy(dc_judge *judge);
 bool dc_judge_image(dc_judge *judge, const dc_scene *scene, const dc_image *image,
                     const dc_verdict_options *options, dc_verdict *verdict, dc_error *error);
 
+/* dc_judge_image in two steps, of which the first needs no image. The second takes the same
+ * options, and an image of the scene's size. */
+bool dc_judge_prepare(dc_judge *judge, const dc_scene *scene, const dc_verdict_options *options,
+                      dc_error *error);
+bool dc_judge_prepared(dc_judge *judge, const dc_image *image, const dc_verdict_options *options,
+                       dc_verdict *verdict, dc_error *error);
+
+/* The reference's image of the scene that was last prepared. */
+const dc_image *dc_judge_reference(const dc_judge *judge);
+
 /* Some pixels of an image, for trying a theory cheaply: nothing is rendered, and the time is one
  * pass over the instances plus the fragments at these pixels. */
 typedef struct dc_pixel_trial {
@@ -74,7 +84,7 @@ typedef struct dc_survey {
     size_t listed; /* how many of those are filled */
 } dc_survey;
 
-/* Call after dc_judge_image, with the same scene and options. */
+/* Call after dc_judge_prepare or dc_judge_image, with the same scene and options. */
 bool dc_judge_survey(dc_judge *judge, const dc_scene *scene, const dc_verdict_options *options,
                      dc_survey *survey, dc_error *error);
 

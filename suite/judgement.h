@@ -5,7 +5,7 @@
 #include "compare/verdict.h"
 #include "suite/runner/runner.h"
 
-typedef struct dc_hearing {
+typedef struct dc_judgement {
     dc_renderer *renderer;
     dc_judge *judge; /* which borrows that renderer */
     const dc_scene *scene;
@@ -15,10 +15,16 @@ typedef struct dc_hearing {
     bool explain; /* give a failure its diagnosis and pictures */
     /* If not NULL, gets the mask of wrong pixels, which is the judge's: NULL for a wrong size. */
     const uint8_t **wrong;
-} dc_hearing;
+} dc_judgement;
 
 /* Sets the status, and `details` as `verify --json` has them. The caller frees the outcome, even
  * on failure. */
-bool dc_hear(const dc_hearing *hearing, dc_case_outcome *outcome, dc_error *error);
+bool dc_hear(const dc_judgement *judgement, dc_case_outcome *outcome, dc_error *error);
+
+/* dc_hear in two steps, of which the first does not look at the image. It gives the survey's
+ * figures, or NULL, for json_decref. */
+bool dc_prepare_judgement(const dc_judgement *judgement, json_t **figures, dc_error *error);
+bool dc_hear_prepared(const dc_judgement *judgement, json_t *figures, dc_case_outcome *outcome,
+                      dc_error *error);
 
 #endif

@@ -172,14 +172,14 @@ static bool judge(worker *self, dc_precision precision, bool explain, dc_case_ou
         outcome->details = json_incref(self->passed_details);
         return true;
     }
-    const dc_hearing hearing = {.renderer = self->renderer,
-                                .judge = self->judge,
-                                .scene = self->subject.scene,
-                                .image = &self->image,
-                                .options.precision = precision,
-                                .survey = !surveyed,
-                                .explain = explain};
-    if (!dc_hear(&hearing, outcome, error)) {
+    const dc_judgement judgement = {.renderer = self->renderer,
+                                    .judge = self->judge,
+                                    .scene = self->subject.scene,
+                                    .image = &self->image,
+                                    .options.precision = precision,
+                                    .survey = !surveyed,
+                                    .explain = explain};
+    if (!dc_hear(&judgement, outcome, error)) {
         return false;
     }
     if (surveyed && json_object_update_missing(outcome->details, self->passed_details) != 0) {

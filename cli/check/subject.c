@@ -4,8 +4,6 @@
 #include "compare/diff.h"
 #include "scene/validate.h"
 
-#include <math.h>
-
 bool dc_subject_open(dc_subject *subject, dc_error *error) {
     subject->reference = (dc_image){0};
     subject->scene = dc_scene_load(subject->path, subject->options, error);
@@ -29,11 +27,8 @@ void dc_subject_close(dc_subject *subject) {
 }
 
 bool dc_subject_shows_something(const dc_subject *subject, dc_error *error) {
-    bool blank = !subject->scene->blank && dc_image_is_blank(&subject->reference);
-    for (int channel = 0; channel < 4; channel++) {
-        const float level = fminf(fmaxf(subject->scene->background[channel], 0), 1) * UINT8_MAX;
-        blank = blank && fabsf((float)subject->reference.pixels[channel] - level) < 1;
-    }
+    const bool blank =
+        !subject->scene->blank && dc_image_is_only(&subject->reference, subject->scene->background);
     return !blank || dc_fail(error,
                              "%s: the picture is blank, which would check nothing. Is the camera "
                              "aimed at the scene? If it is meant, add \"blank\": true",

@@ -246,8 +246,8 @@ static bool try_whole_picture(theory *tried) {
     dc_prover *prover = tried->prover;
     const dc_inquiry *inquiry = prover->inquiry;
     if (!prover->ids) {
-        prover->ids =
-            dc_allocate(dc_image_area(inquiry->image), sizeof *prover->ids, inquiry->error);
+        prover->ids = dc_allocate_to_fill(dc_image_area(inquiry->image) * sizeof *prover->ids,
+                                          inquiry->error);
     }
     size_t count = 0;
     return prover->ids &&

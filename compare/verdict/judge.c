@@ -39,28 +39,43 @@ static bool make_room(dc_judge *judge, size_t pixels, dc_error *error) {
     if (pixels > judge->capacity) {
         free(judge->ids);
         free(judge->wrong);
-        judge->ids = dc_allocate(pixels, sizeof *judge->ids, error);
-        judge->wrong = dc_allocate(pixels, sizeof *judge->wrong, error);
+        judge->ids = dc_allocate_to_fill(pixels * sizeof *judge->ids, error);
+        judge->wrong = dc_allocate_to_fill(pixels * sizeof *judge->wrong, error);
         judge->capacity = judge->ids && judge->wrong ? pixels : 0;
     }
     return judge->capacity >= pixels;
 }
 
-bool dc_judge_image(dc_judge *judge, const dc_scene *scene, const dc_image *image,
-                    const dc_verdict_options *options, dc_verdict *verdict, dc_error *error) {
-    *verdict = (dc_verdict){0};
+bool dc_judge_prepare(dc_judge *judge, const dc_scene *scene, const dc_verdict_options *options,
+                      dc_error *error) {
     dc_model_free(&judge->model);
-    if (!check_size(scene, image, error) || !make_room(judge, dc_image_area(image), error) ||
-        !dc_render(judge->renderer, scene, &judge->reference, judge->ids, error) ||
-        !dc_model_create(&judge->model, scene, &options->precision, error)) {
+    const bool ok = make_room(judge, (size_t)scene->width * scene->height, error) &&
+                    dc_render(judge->renderer, scene, &judge->reference, judge->ids, error) &&
+                    dc_model_create(&judge->model, scene, &options->precision, error);
+    if (!ok) {
         dc_model_free(&judge->model);
-        return false;
     }
+    return ok;
+}
+
+const dc_image *dc_judge_reference(const dc_judge *judge) {
+    return &judge->reference;
+}
+
+bool dc_judge_prepared(dc_judge *judge, const dc_image *image, const dc_verdict_options *options,
+                       dc_verdict *verdict, dc_error *error) {
     const dc_hearing hearing = dc_hearing_of(judge, &judge->model, image, options);
     *verdict =
         (dc_verdict){.wrong = judge->wrong, .reference = &judge->reference, .ids = judge->ids};
     dc_screen_pixels(&hearing, judge, verdict);
     return dc_try_suspects(&hearing, judge, verdict, error);
+}
+
+bool dc_judge_image(dc_judge *judge, const dc_scene *scene, const dc_image *image,
+                    const dc_verdict_options *options, dc_verdict *verdict, dc_error *error) {
+    *verdict = (dc_verdict){0};
+    return check_size(scene, image, error) && dc_judge_prepare(judge, scene, options, error) &&
+           dc_judge_prepared(judge, image, options, verdict, error);
 }
 
 bool dc_judge_pixels(dc_judge *judge, const dc_scene *scene, const dc_image *image,

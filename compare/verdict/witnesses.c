@@ -46,7 +46,8 @@ static void mark_shown(dc_witnesses *witnesses, const dc_pixel_id *ids, size_t w
     const dc_scene *scene = witnesses->model->scene;
     const dc_pixel_id *end = ids + (size_t)scene->width * scene->height;
     for (const dc_pixel_id *id = ids; id < end; id++) {
-        if (id->part != DC_NO_PART) {
+        /* Setting a bit again would wait for the last time. */
+        if (id->part != DC_NO_PART && !has_bit(witnesses->shown, number_of(witnesses, id))) {
             set_bit(witnesses->shown, number_of(witnesses, id));
         }
     }

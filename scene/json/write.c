@@ -138,6 +138,36 @@ static json_t *describe_draw(const dc_draw *draw, const char *name, dc_error *er
     return with_sampler(object, "overlay", &draw->overlay, name);
 }
 
+/* What the reader assumes for an absent key, wherever in a draw that key stands. */
+static json_t *describe_defaults(void) {
+    const dc_mat4 identity = dc_mat4_identity();
+    return json_pack("{ss sb sb si si si si s[ffff] so ss sb sf ss sf ss ss ss sb ss sb}", "type",
+                     "f32", "normalized", false, "bgra", false, "offset", 0, "divisor", 0,
+                     "index_offset", 0, "base_vertex", 0, "color", 1.0, 1.0, 1.0, 1.0, "transform",
+                     numbers(identity.m, 16), "mode", "triangles", "restart", false, "alpha_cutoff",
+                     0.0, "alpha", "keep", "point_size", 1.0, "cull", "none", "front_face", "ccw",
+                     "depth_test", "less", "depth_write", true, "multiply_order",
+                     "vp_instance_part", "normals_by_model", false);
+}
+
+/* They would be most of the file, and of the time to read it. */
+static json_t *without_defaults(json_t *value, const json_t *defaults) {
+    const char *key;
+    json_t *member;
+    void *next;
+    json_object_foreach_safe(value, next, key, member) {
+        if (json_equal(member, json_object_get(defaults, key))) {
+            json_object_del(value, key);
+        } else {
+            without_defaults(member, defaults);
+        }
+    }
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        without_defaults(json_array_get(value, i), defaults);
+    }
+    return value;
+}
+
 static json_t *describe_lights(const dc_scene *scene) {
     json_t *lights = json_array();
     for (const dc_light *light = scene->lights; light < scene->lights + scene->light_count;
@@ -177,9 +207,12 @@ static bool write_json(const dc_scene *scene, const char *path, const char *name
                         (json_int_t)scene->buffers[i].size));
     }
     dc_text_print(&text, "\n  ],\n  \"draws\": [");
+    json_t *defaults = describe_defaults();
     for (uint32_t i = 0; i < scene->draw_count; i++) {
-        print(&text, i ? ",\n    " : "\n    ", describe_draw(&scene->draws[i], name, error));
+        print(&text, i ? ",\n    " : "\n    ",
+              without_defaults(describe_draw(&scene->draws[i], name, error), defaults));
     }
+    json_decref(defaults);
     dc_text_print(&text, "\n  ]\n}\n");
     return dc_text_save(&text, path, error);
 }

@@ -94,7 +94,7 @@ bool dc_json_check_keys(const dc_json *object, const char *const *known) {
          entry = json_object_iter_next(object->value, entry)) {
         dc_nearest nearest = {.word = json_object_iter_key(entry)};
         const char *const *name = known;
-        while (*name && strcmp(*name, nearest.word) != 0) {
+        while (*name && (**name != *nearest.word || strcmp(*name, nearest.word) != 0)) {
             name++;
         }
         if (!*name) {

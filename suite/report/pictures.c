@@ -133,7 +133,8 @@ static bool add_draws(const packing *self, const dc_scene *scene) {
 static bool add_scene(const packing *self, const dc_pictures *pictures) {
     const dc_scene *scene = pictures->scene;
     dc_image reference = {0};
-    dc_pixel_id *ids = dc_allocate((size_t)scene->width * scene->height, sizeof *ids, self->error);
+    dc_pixel_id *ids =
+        dc_allocate_to_fill((size_t)scene->width * scene->height * sizeof *ids, self->error);
     const bool ok = ids && dc_render(pictures->renderer, scene, &reference, ids, self->error) &&
                     (pictures->expected || add_image(self, "expected", &reference, NULL)) &&
                     add_ids(self, ids, scene->width) && add_draws(self, scene);

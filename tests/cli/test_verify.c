@@ -77,6 +77,12 @@ TEST(jobs_that_cannot_be_done_exit_2) {
                               " 'draws': [{'mesh': {'shape': 'cube'}}]}");
     drawcheck(0, "render away.json -o a.png");
     assert_contains(drawcheck(2, "verify away.json a.png").err, "nothing was verified");
+    /* One colour all over, which neither instance proves alone, is still a picture. */
+    write_quoted("wall.json", "{'size': [8, 8], 'camera': {'eye': [0, 0, 1], 'height': 0.5},"
+                              " 'draws': [{'mesh': {'shape': 'quad'},"
+                              "            'instances': {'positions': [0,0,0, 0,0,-1]}}]}");
+    drawcheck(0, "render wall.json -o a.png");
+    drawcheck(0, "verify wall.json a.png");
 }
 
 TEST(lint_prints_findings) {
