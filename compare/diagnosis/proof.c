@@ -261,9 +261,12 @@ bool dc_prove_scene(dc_prover *prover, const dc_mistaken *mistaken, bool excuse,
     theory tried = {prover, mistaken->scene,  inquiry->image, inquiry->options,
                     true,   mistaken->effects};
     tried.options.excuse_undefined = excuse;
-    const bool ok =
-        dc_sketch(inquiry, mistaken, prover->landmarks, prover->landmark_count, &tried.stands) &&
-        (!tried.stands || try_whole_picture(&tried));
+    dc_sketched sketched;
+    bool ok = dc_sketch(inquiry, mistaken, prover->landmarks, prover->landmark_count, &sketched);
+    tried.stands = sketched.stands;
+    ok = ok &&
+         (!sketched.doubt_count || try_pixels(&tried, sketched.doubts, sketched.doubt_count)) &&
+         (!tried.stands || try_whole_picture(&tried));
     *proved = ok && tried.stands;
     return ok;
 }

@@ -5,9 +5,16 @@
 #include "compare/diagnosis/inquiry.h"
 #include "scene/mistakes/mistake.h"
 
-/* Draws a thumbnail, and small windows around these pixels. Clears *stands if the image
- * plainly shows something else. */
+#define DC_SKETCH_DOUBTS 3
+
+typedef struct dc_sketched {
+    bool stands;                       /* false if the image plainly shows something else */
+    dc_pixel doubts[DC_SKETCH_DOUBTS]; /* where the sketches were farthest from the image */
+    size_t doubt_count;
+} dc_sketched;
+
+/* Draws a thumbnail, and small windows around these pixels. */
 bool dc_sketch(const dc_inquiry *inquiry, const dc_mistaken *mistaken, const dc_pixel *centres,
-               size_t count, bool *stands);
+               size_t count, dc_sketched *result);
 
 #endif

@@ -68,7 +68,7 @@ bool dc_fragments_visit(dc_pool *pool, const dc_scene *scene, const dc_fragment_
                             .pixel_count = query->pixel_count,
                             .keep = query->hidden_too ? DC_KEEP_CULLED : DC_KEEP_VISIBLE,
                             .draw_order = true,
-                            .one_thread = true,
+                            .in_turn = true,
                             .visit = list_fragments,
                             .context = &list};
     const bool ok = dc_model_create(&list.model, scene, &query->precision, error) &&

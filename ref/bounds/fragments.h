@@ -43,8 +43,8 @@ typedef struct dc_fragment_query {
     void *context;
 } dc_fragment_query;
 
-/* Visits every pixel of the query once, in no fixed order, on the calling thread. One call takes
- * one pass over the scene's instances, so ask for all the pixels together. */
+/* Visits every pixel of the query once, one at a time, on any of the pool's threads. One call
+ * takes one pass over the scene's instances, so ask for all the pixels together. */
 bool dc_fragments_visit(dc_pool *pool, const dc_scene *scene, const dc_fragment_query *query,
                         dc_error *error);
 

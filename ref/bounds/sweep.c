@@ -5,6 +5,7 @@
 #include "ref/bounds/box.h"
 #include "ref/bounds/identity.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -54,6 +55,10 @@ typedef struct sweeper {
     band_range *ranges; /* of each instance, in whole blocks */
     worker_state *workers;
     atomic_bool stopped;
+    /* Where visits go in turn: the entry that is next. */
+    uint32_t turn;
+    pthread_mutex_t mutex;
+    pthread_cond_t turned;
 } sweeper;
 
 static void plan_bands(sweeper *work, uint32_t threads) {
@@ -216,6 +221,22 @@ static bool visit_run(sweeper *work, const dc_pixel_run *run, bool overflowed,
     return true;
 }
 
+/* Bands are handed out in order, so whoever has the turn is never waiting. */
+static void await_turn(sweeper *work, uint32_t entry) {
+    pthread_mutex_lock(&work->mutex);
+    while (work->sweep->in_turn && work->turn < entry) {
+        pthread_cond_wait(&work->turned, &work->mutex);
+    }
+    pthread_mutex_unlock(&work->mutex);
+}
+
+static void pass_turn(sweeper *work, uint32_t entry) {
+    pthread_mutex_lock(&work->mutex);
+    work->turn = entry;
+    pthread_cond_broadcast(&work->turned);
+    pthread_mutex_unlock(&work->mutex);
+}
+
 /* Takes the band in runs that are as long as their hits have room for. */
 static bool sweep_band(sweeper *work, uint32_t band, worker_state *state) {
     const uint32_t end = work->band_starts[band + 1];
@@ -230,6 +251,7 @@ static bool sweep_band(sweeper *work, uint32_t band, worker_state *state) {
             length = DC_MAX((run.end - run.first) / BAND_GROWTH, 1);
             continue;
         }
+        await_turn(work, work->band_starts[band]);
         if (result == DC_GATHER_FAILED || !visit_run(work, &run, result == DC_GATHER_FULL, state)) {
             return false;
         }
@@ -239,12 +261,7 @@ static bool sweep_band(sweeper *work, uint32_t band, worker_state *state) {
     return true;
 }
 
-static void take_band(void *context, size_t band, uint32_t worker) {
-    sweeper *work = context;
-    worker_state *state = &work->workers[worker];
-    if (atomic_load(&work->stopped)) {
-        return;
-    }
+static void try_band(sweeper *work, size_t band, worker_state *state) {
     if (!state->gatherer) {
         const size_t room = DC_MIN(work->unordered_instances + 1, SORTED_INSTANCES);
         state->gatherer = dc_gatherer_create(work->model, work->sweep->keep,
@@ -259,8 +276,17 @@ static void take_band(void *context, size_t band, uint32_t worker) {
     }
 }
 
+static void take_band(void *context, size_t band, uint32_t worker) {
+    sweeper *work = context;
+    if (!atomic_load(&work->stopped)) {
+        try_band(work, band, &work->workers[worker]);
+    }
+    await_turn(work, work->band_starts[band]);
+    pass_turn(work, work->band_starts[band + 1]);
+}
+
 static bool sweep_bands(sweeper *work, dc_pool *pool, dc_error *error) {
-    const uint32_t threads = work->sweep->one_thread ? 1 : dc_pool_size(pool);
+    const uint32_t threads = dc_pool_size(pool);
     const uint64_t instances = dc_model_instance_count(work->model);
     work->ranges = dc_allocate(instances + SCAN_BLOCK, sizeof *work->ranges, error);
     work->workers = dc_allocate(threads, sizeof *work->workers, error);
@@ -274,12 +300,7 @@ static bool sweep_bands(sweeper *work, dc_pool *pool, dc_error *error) {
     plan_bands(work, threads);
     dc_pool_for(pool, (instances + INSTANCES_A_TASK - 1) / INSTANCES_A_TASK, assign_instances,
                 work);
-    if (threads > 1) {
-        dc_pool_for(pool, work->band_count, take_band, work);
-    }
-    for (uint32_t band = 0; threads == 1 && band < work->band_count; band++) {
-        take_band(work, band, 0);
-    }
+    dc_pool_for(pool, work->band_count, take_band, work);
     bool ok = true;
     for (worker_state *state = work->workers; state < work->workers + threads; state++) {
         dc_gatherer_destroy(state->gatherer);
@@ -296,7 +317,10 @@ bool dc_sweep_run(dc_model *model, dc_pool *pool, const dc_sweep *sweep, dc_erro
     if (sweep->pixel_count == 0) {
         return true;
     }
-    sweeper work = {.model = model, .sweep = sweep};
+    sweeper work = {.model = model,
+                    .sweep = sweep,
+                    .mutex = PTHREAD_MUTEX_INITIALIZER,
+                    .turned = PTHREAD_COND_INITIALIZER};
     const bool ok =
         dc_model_place(model, pool, error) &&
         dc_pixel_set_create(&work.set, sweep->pixels, (uint32_t)sweep->pixel_count, error) &&

@@ -14,8 +14,8 @@ typedef struct dc_sweep {
     dc_keep keep;
     const dc_pixel_id *see_through; /* as for dc_gatherer_create */
     bool draw_order;                /* even for hits whose order does not matter */
-    bool one_thread;                /* visit on the calling thread only */
-    bool may_stop;                  /* start with a few pixels, since they may be enough */
+    bool in_turn;  /* one visit at a time, in an order that the threads do not change */
+    bool may_stop; /* start with a few pixels, since they may be enough */
     dc_stack_visitor *visit;
     void *context;
 } dc_sweep;

@@ -67,6 +67,10 @@ static void list_vertices(batch *work, const dc_call *call, const dc_job *job) {
     }
 }
 
+INLINE void copy_plus(uint32_t *from, uint32_t distance, uint32_t added) {
+    store_int(from + distance, (vint)((vuint)load_int(from) + added));
+}
+
 /* Repeats the primitives for each instance of a group, so that small meshes fill the vectors. */
 static void repeat_primitives(batch *work, const dc_job *job) {
     primitive_group *group = &work->group;
@@ -74,12 +78,16 @@ static void repeat_primitives(batch *work, const dc_job *job) {
     work->group_instances = DC_MIN(DC_BATCH_PRIMITIVES / count, job->instance_count);
     const uint32_t step = work->vertex_count * (uint32_t)sizeof(dc_window_vertex);
     const uint32_t total = work->group_instances * count;
-    for (uint32_t i = count; i < total; i++) {
-        for (int corner = 0; corner < 3; corner++) {
-            group->corners[corner][i] = group->corners[corner][i - count] + step;
+    /* Each pass doubles the copies. A vector that runs past them is overwritten by the next. */
+    for (uint32_t copies = 1; copies < work->group_instances; copies *= 2) {
+        const uint32_t done = copies * count;
+        for (uint32_t i = 0; i < DC_MIN(done, total - done); i += LANES) {
+            for (int corner = 0; corner < 3; corner++) {
+                copy_plus(group->corners[corner] + i, done, copies * step);
+            }
+            copy_plus(group->primitives + i, done, 0);
+            copy_plus(group->members + i, done, copies);
         }
-        group->primitives[i] = group->primitives[i - count];
-        group->members[i] = group->members[i - count] + 1;
     }
     for (int corner = 0; corner < 3; corner++) {
         store_int(group->corners[corner] + total, splat_int(0));
@@ -118,7 +126,8 @@ static box bound_positions(const batch *work) {
 }
 
 /* The lanes whose matrix puts the whole box beyond one side of the view, by more than rounding
- * could undo, and by more than a line is wide. */
+ * could undo, and by more than a line is wide. So too a matrix of zeros, as a short buffer gives.
+ */
 static uint32_t out_of_view(const dc_scene *scene, const box *bounds, const vfloat matrix[16]) {
     const float rounding = 0x1p-18F;
     const float limits[3] = {1 + 2 / (float)scene->width, 1 + 2 / (float)scene->height, 1};
@@ -134,7 +143,7 @@ static uint32_t out_of_view(const dc_scene *scene, const box *bounds, const vflo
                                (absolute(w) + absolute(along)) *
                                    (rounding * (fabsf(bounds->centre[i]) + bounds->radius[i]));
         }
-        lanes |= lane_bits(less(farthest_inside, splat(0)));
+        lanes |= lane_bits(at_most(farthest_inside, splat(0)));
     }
     return lanes;
 }

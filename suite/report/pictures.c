@@ -18,9 +18,20 @@ static json_t *as_string(const dc_bytes *bytes) {
     return json_stringn_nocheck((const char *)bytes->data, bytes->size);
 }
 
+/* A picture that is still to be encoded. */
+typedef struct plate {
+    const char *role;
+    dc_png_source source;
+    dc_bytes png;
+} plate;
+
 typedef struct packing {
     json_t *packed, *pngs;
     dc_region window; /* the part of the images that the page gets */
+    plate plates[5];
+    size_t plate_count;
+    dc_image reference; /* this and the next two hold pixels of the plates */
+    uint8_t *mask_bits, *id_planes;
     dc_error *error;
 } packing;
 
@@ -28,15 +39,33 @@ static bool set(const packing *self, json_t *object, const char *key, json_t *va
     return json_object_set_new(object, key, value) == 0 || dc_fail_memory(self->error);
 }
 
-static bool add_pixels(const packing *self, const char *role, dc_png_source source) {
-    dc_bytes png;
-    const bool ok = dc_png_encode_source(&source, &png, self->error) &&
-                    set(self, self->pngs, role, as_string(&png));
-    free(png.data);
+static void add_plate(packing *self, const char *role, dc_png_source source) {
+    self->plates[self->plate_count++] = (plate){.role = role, .source = source};
+}
+
+static void encode_plate(void *context, size_t item, uint32_t worker) {
+    (void)worker;
+    plate *one = &((packing *)context)->plates[item];
+    dc_error error;
+    dc_png_encode_source(&one->source, &one->png, &error);
+}
+
+static bool encode_plates(packing *self, dc_renderer *renderer) {
+    if (renderer) {
+        dc_pool_for(dc_renderer_pool(renderer), self->plate_count, encode_plate, self);
+    }
+    for (size_t i = 0; !renderer && i < self->plate_count; i++) {
+        encode_plate(self, i, 0);
+    }
+    bool ok = true;
+    for (plate *one = self->plates; one < self->plates + self->plate_count; one++) {
+        ok = ok && set(self, self->pngs, one->role, one->png.data ? as_string(&one->png) : NULL);
+        free(one->png.data);
+    }
     return ok;
 }
 
-static bool add_image(const packing *self, const char *role, const dc_image *image,
+static bool add_image(packing *self, const char *role, const dc_image *image,
                       const dc_bytes *file) {
     if (!image) {
         return true;
@@ -46,9 +75,11 @@ static bool add_image(const packing *self, const char *role, const dc_image *ima
                                   DC_MIN(window.width, image->width),
                                   DC_MIN(window.height, image->height), 4, image->width * 4};
     const bool whole = source.width == image->width && source.height == image->height;
-    return whole && file && file->size && file->size <= MOST_FILE_BYTES
-               ? set(self, self->pngs, role, as_string(file))
-               : add_pixels(self, role, source);
+    if (whole && file && file->size && file->size <= MOST_FILE_BYTES) {
+        return set(self, self->pngs, role, as_string(file));
+    }
+    add_plate(self, role, source);
+    return true;
 }
 
 /* Eight bytes that are 0 or 1 as bits, the first in the lowest. */
@@ -57,10 +88,10 @@ static uint8_t gather_bits(uint64_t flags) {
 }
 
 /* A grey image with eight pixels in each byte. */
-static bool add_mask_bits(const packing *self, const uint8_t *wrong, uint32_t width) {
+static bool add_mask_bits(packing *self, const uint8_t *wrong, uint32_t width) {
     const dc_region window = self->window;
     const uint32_t row_bytes = (window.width + 7) / 8;
-    uint8_t *bits = dc_allocate(window.height, row_bytes, self->error);
+    uint8_t *bits = self->mask_bits = dc_allocate(window.height, row_bytes, self->error);
     uint64_t row[MOST_SIDE / 8] = {0};
     for (size_t y = 0; bits && y < window.height; y++) {
         memcpy(row, wrong + (window.y + y) * width + window.x, window.width);
@@ -68,14 +99,11 @@ static bool add_mask_bits(const packing *self, const uint8_t *wrong, uint32_t wi
             bits[y * row_bytes + i] = gather_bits(row[i]);
         }
     }
-    const bool ok =
-        bits &&
-        add_pixels(self, "wrong", (dc_png_source){bits, row_bytes, window.height, 1, row_bytes});
-    free(bits);
-    return ok;
+    add_plate(self, "wrong", (dc_png_source){bits, row_bytes, window.height, 1, row_bytes});
+    return bits != NULL;
 }
 
-static bool add_mask(const packing *self, const uint8_t *wrong, const dc_image *image) {
+static bool add_mask(packing *self, const uint8_t *wrong, const dc_image *image) {
     dc_region spots[DC_MOST_SPOTS];
     const size_t count = dc_find_spots(wrong, image->width, image->height, spots);
     json_t *list = json_array();
@@ -93,28 +121,30 @@ static bool add_mask(const packing *self, const uint8_t *wrong, const dc_image *
 
 /* Two RGB images of 24-bit numbers, since a canvas does not keep colours under alpha. The first
  * has the part plus one, with the instance's highest two bits above it; the second has the rest. */
-static bool add_ids(const packing *self, const dc_pixel_id *ids, uint32_t width) {
+static bool add_ids(packing *self, const dc_pixel_id *ids, uint32_t width) {
     const dc_region window = self->window;
     const size_t area = (size_t)window.width * window.height;
-    uint8_t *planes = dc_allocate(area, 6, self->error);
-    if (!planes) {
+    uint8_t *parts = self->id_planes = dc_allocate_to_fill(6 * area, self->error);
+    if (!parts) {
         return false;
     }
-    for (size_t i = 0; i < area; i++) {
-        const dc_pixel_id id =
-            ids[(window.y + i / window.width) * width + window.x + i % window.width];
-        const uint32_t part = (id.part + 1) | (id.instance >> 24) << 22;
-        for (size_t byte = 0; id.part != DC_NO_PART && byte < 3; byte++) {
-            planes[i * 3 + byte] = (uint8_t)(part >> 8 * byte);
-            planes[(area + i) * 3 + byte] = (uint8_t)(id.instance >> 8 * byte);
+    uint8_t *instances = parts + 3 * area;
+    add_plate(self, "parts",
+              (dc_png_source){parts, window.width, window.height, 3, window.width * 3});
+    add_plate(self, "instances",
+              (dc_png_source){instances, window.width, window.height, 3, window.width * 3});
+    for (size_t y = 0; y < window.height; y++) {
+        const dc_pixel_id *id = ids + (window.y + y) * width + window.x;
+        for (size_t x = 0; x < window.width; x++, id++) {
+            const uint32_t instance = id->part == DC_NO_PART ? 0 : id->instance;
+            const uint32_t part = (id->part + 1) | (instance >> 24) << 22;
+            for (size_t byte = 0; byte < 3; byte++) {
+                *parts++ = (uint8_t)(part >> 8 * byte);
+                *instances++ = (uint8_t)(instance >> 8 * byte);
+            }
         }
     }
-    dc_png_source source = {planes, window.width, window.height, 3, window.width * 3};
-    bool ok = add_pixels(self, "parts", source);
-    source.pixels += area * 3;
-    ok = ok && add_pixels(self, "instances", source);
-    free(planes);
-    return ok;
+    return true;
 }
 
 static bool add_draws(const packing *self, const dc_scene *scene) {
@@ -130,15 +160,16 @@ static bool add_draws(const packing *self, const dc_scene *scene) {
     return ok;
 }
 
-static bool add_scene(const packing *self, const dc_pictures *pictures) {
+static bool add_scene(packing *self, const dc_pictures *pictures) {
     const dc_scene *scene = pictures->scene;
-    dc_image reference = {0};
+
     dc_pixel_id *ids =
         dc_allocate_to_fill((size_t)scene->width * scene->height * sizeof *ids, self->error);
-    const bool ok = ids && dc_render(pictures->renderer, scene, &reference, ids, self->error) &&
-                    (pictures->expected || add_image(self, "expected", &reference, NULL)) &&
+    const bool ok = ids &&
+                    dc_render(pictures->renderer, scene, &self->reference, ids, self->error) &&
+                    (pictures->expected || add_image(self, "expected", &self->reference, NULL)) &&
                     add_ids(self, ids, scene->width) && add_draws(self, scene);
-    dc_image_free(&reference);
+
     free(ids);
     return ok;
 }
@@ -175,16 +206,19 @@ json_t *dc_pictures_pack(const dc_pictures *pictures, dc_error *error) {
                     .error = error};
     self.packed = json_pack("{s[ii]}", "origin", self.window.x, self.window.y);
     self.pngs = json_object();
-    if (set(&self, self.packed, "pngs", self.pngs) &&
-        add_image(&self, "expected", pictures->expected, pictures->expected_png) &&
-        add_image(&self, "actual", pictures->actual, pictures->actual_png) &&
-        (!wrong || add_mask(&self, wrong, &size))) {
-        self.window.width = DC_MIN(self.window.width, size.width);
-        self.window.height = DC_MIN(self.window.height, size.height);
-        if (!has_scene || add_scene(&self, pictures)) {
-            return self.packed;
-        }
+    bool ok = set(&self, self.packed, "pngs", self.pngs) &&
+              add_image(&self, "expected", pictures->expected, pictures->expected_png) &&
+              add_image(&self, "actual", pictures->actual, pictures->actual_png) &&
+              (!wrong || add_mask(&self, wrong, &size));
+    self.window.width = DC_MIN(self.window.width, size.width);
+    self.window.height = DC_MIN(self.window.height, size.height);
+    ok = ok && (!has_scene || add_scene(&self, pictures)) &&
+         encode_plates(&self, pictures->renderer);
+    dc_image_free(&self.reference);
+    free(self.mask_bits);
+    free(self.id_planes);
+    if (!ok) {
+        json_decref(self.packed);
     }
-    json_decref(self.packed);
-    return NULL;
+    return ok ? self.packed : NULL;
 }

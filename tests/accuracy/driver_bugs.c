@@ -130,7 +130,7 @@ bool find_driver_bug(court *session, const dc_scene *scene, const screenshot_kin
     search work = {0};
     dc_sweep sweep = {.pixels = pixels,
                       .keep = DC_KEEP_HIDDEN,
-                      .one_thread = true,
+                      .in_turn = true,
                       .visit = explain_pixel,
                       .context = &work};
     for (uint32_t i = 0; pixels && i < scene->width * scene->height; i++) {
