@@ -1,16 +1,18 @@
 #!/usr/bin/env bash
 # Frame times of the reference against the faster of llvmpipe 22 and 26, for each seed in $SEEDS.
-# An odd seed culls back faces, and an even one does not.
+# An odd seed culls back faces, and an even one does not. The goldens come last: at this size most
+# of them are a few large triangles.
 . bench/common.bash
 
 time_all() {
     local label=$1
     shift
-    "$@" --json "$work/scenes" 2>/dev/null | jq --arg run "$label" '.[] + {run: $run}'
+    "$@" --json "${scenes[@]}" 2>/dev/null | jq --arg run "$label" '.[] + {run: $run}'
 }
 
-for seed in ${SEEDS:-101 102}; do
-    build/bench/make_scenes "$work/scenes" "$seed"
+# The mean is of the scenes whose names match the pattern.
+table() {
+    local title=$1 pattern=$2
     {
         time_all 22 scripts/with-driver.sh llvmpipe "$drawcheck" bench
         time_all 26 scripts/with-driver.sh llvmpipe26 "$drawcheck" bench
@@ -21,16 +23,24 @@ for seed in ${SEEDS:-101 102}; do
             time_all avx2 "$drawcheck" bench --driver ref --isa avx2
         fi
     } >"$work/times"
-    printf 'seed %-12s %9s %9s %9s %7s %7s %9s\n' "$seed" "ref ms" "22 ms" "26 ms" ratio AVX2 "2 threads"
-    jq -rs '
+    printf '%-17s %9s %9s %9s %7s %7s %9s\n' "$title" "ref ms" "22 ms" "26 ms" ratio AVX2 "2 threads"
+    jq -rs --arg pattern "$pattern" '
         def mean(f): map(f | log) | add / length | exp;
         group_by(.scene) | map(INDEX(.run) | ([.["22", "26"].gl_ms] | min) as $peer | {
             scene: .all.scene, ref: .all.ref_ms, old: .["22"].gl_ms, new: .["26"].gl_ms,
             ratio: ($peer / .all.ref_ms), avx2: ($peer / (.avx2.ref_ms // nan)),
             scaling: (.one.ref_ms / .two.ref_ms)})
-        | (map(select(.scene | IN("cubes", "rocks", "grass", "quads", "layers", "meshes", "small")))) as $main
+        | (map(select(.scene | test($pattern)))) as $main
         | ($main[], ($main | {scene: "geometric-mean", ref: mean(.ref), old: mean(.old), new: mean(.new),
                               ratio: mean(.ratio), avx2: mean(.avx2), scaling: mean(.scaling)}), (. - $main)[])
         | [.scene, .ref, .old, .new, .ratio, .avx2, .scaling] | @tsv' "$work/times" |
         xargs -L1 printf '%-17s %9.2f %9.2f %9.2f %6.1fx %6.1fx %8.2fx\n'
+}
+
+for seed in ${SEEDS:-101 102}; do
+    build/bench/make_scenes "$work/scenes" "$seed"
+    scenes=("$work/scenes")
+    table "seed $seed" '^(cubes|rocks|grass|quads|layers|meshes|small)$'
 done
+scenes=(golden --size 1920x1080 --frames 21)
+table goldens .

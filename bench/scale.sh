@@ -11,7 +11,10 @@ while read -r count width height; do
  "draws": [{"mesh": "cube", "cull": "back", "instances": {
    "scatter": {"count": $count, "min": [-900, -500, -50], "max": [900, 500, 50]}, "seed": 5}}]}
 END
-    command time -f '%e %M' -o "$work/used" "$drawcheck" render "$work/scene.json" -o "$work/out.png"
+    # The first run pays for memory that a virtual machine has not touched yet.
+    for _ in warm-up measured; do
+        command time -f '%e %M' -o "$work/used" "$drawcheck" render "$work/scene.json" -o "$work/out.png"
+    done
     read -r seconds kilobytes <"$work/used"
     printf '%10d %12s %9.2f %9d %13d\n' "$count" "${width}x$height" "$seconds" \
         $((kilobytes * 1024 / 1000000)) $(((64 * count + 16 * width * height) / 1000000 + 64))

@@ -201,6 +201,13 @@ static void draws(workshop *shop) {
     }
 }
 
+/* Long thin triangles at every angle, whose boxes are nearly empty. */
+static void sticks(workshop *shop) {
+    look(shop, 45, 10);
+    strew(shop, add_cube(shop), (field){5000, {40, 20, 40}, 1, false})->parts[0].transform =
+        dc_mat4_compose((float[3]){0}, (float[4]){0, 0, 0, 1}, (float[3]){0.03F, 12, 0.03F});
+}
+
 static const struct {
     const char *name;
     void (*build)(workshop *shop);
@@ -211,7 +218,7 @@ static const struct {
     {"small", small},         {"lit", lit},
     {"blended", blended},     {"blended-layers", blended_layers},
     {"trilinear", trilinear}, {"morphed", morphed},
-    {"draws", draws},
+    {"draws", draws},         {"sticks", sticks},
 };
 
 const char *bench_scene_name(size_t index) {

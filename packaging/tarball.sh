@@ -22,7 +22,7 @@ find_library() {
 # Debian keeps a library's licence with its package, whose name starts as the library's does.
 copy_licence() {
     stem=$(echo "${1%%.*}" | sed 's/^libz$/zlib/')
-    for licence in "$root/usr/share/doc/$stem"[0-9]*/copyright; do
+    for licence in "$root/usr/share/doc/$stem"[0-9]*/copyright "$root/usr/share/doc/$stem"-[0-9]*/copyright; do
         [ ! -e "$licence" ] || install -Dm644 "$licence" "$manual/licences/$stem"
     done
     [ -e "$manual/licences/$stem" ] || echo "tarball.sh: found no licence text for $1" >&2

@@ -3,7 +3,7 @@
 # machine's own packages and package lists stay as they are.
 set -eu
 root=$1
-[ ! -e "$root/unpacked" ] || exit 0
+[ ! -e "$root/unpacked" ] || [ -n "$(find "$0" -newer "$root/unpacked")" ] || exit 0
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
