@@ -37,7 +37,7 @@ table() {
         xargs -L1 printf '%-17s %9.2f %9.2f %9.2f %6.1fx %6.1fx %8.2fx\n'
 }
 
-for seed in ${SEEDS:-101 102}; do
+for seed in ${SEEDS:-105 106}; do
     build/bench/make_scenes "$work/scenes" "$seed"
     scenes=("$work/scenes")
     table "seed $seed" '^(cubes|rocks|grass|quads|layers|meshes|small)$'

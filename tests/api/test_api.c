@@ -55,7 +55,9 @@ TEST(pixels_lie_as_glreadpixels_has_them) {
     dc_scene *scene = posts(4, 2);
     dc_error error;
     uint8_t rgb[HEIGHT][RGB_ROW];
-    dc_pixel_layout layout = {.width = WIDTH, .height = HEIGHT, .rgb = true};
+    dc_pixel_layout layout = {.rgb = true};
+    dc_scene_size(scene, &layout.width, &layout.height);
+    assert_true(layout.width == WIDTH && layout.height == HEIGHT);
     for (int top_first = 0; top_first < 2; top_first++) {
         layout.top_first = top_first;
         assert_ok(dc_scene_render(scene, rgb, &layout, &error));
