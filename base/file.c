@@ -82,6 +82,16 @@ static bool fill_and_close(int file, const dc_file_source *source, bool flush) {
     return fclose(stream) == 0 && ok;
 }
 
+/* Renaming over a file makes ext4 and btrfs start on the disk at once, and an exchange does not.
+ * False on a file system that has none. */
+static bool swap_out(const char *temporary, const char *path) {
+    if (renameat2(AT_FDCWD, temporary, AT_FDCWD, path, RENAME_EXCHANGE) != 0) {
+        return false;
+    }
+    unlink(temporary);
+    return true;
+}
+
 static bool replace(const char *path, const struct stat *old, const dc_file_source *source,
                     dc_error *error) {
     const char *slash = strrchr(path, '/');
@@ -95,12 +105,9 @@ static bool replace(const char *path, const struct stat *old, const dc_file_sour
     const mode_t mode = old ? old->st_mode & 0777 : 0666;
     const int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     /* Only a file that takes another's place has anything to lose in a power cut. */
-    bool ok = fill_and_close(file, source, old && !source->disposable);
-    if (ok && source->disposable) {
-        /* Renaming over a file makes ext4 and btrfs start on the disk at once. */
-        unlink(path);
-    }
-    ok = ok && rename(temporary, path) == 0;
+    const bool ok =
+        fill_and_close(file, source, old && !source->disposable) &&
+        ((old && source->disposable && swap_out(temporary, path)) || rename(temporary, path) == 0);
     if (!ok) {
         dc_error_set(error, "%s", strerror(errno));
         if (file >= 0) {

@@ -29,9 +29,7 @@ bool dc_file_write(const char *path, const void *data, size_t size, dc_error *er
 typedef struct dc_file_source {
     bool (*fill)(const void *context, FILE *stream); /* sets errno if it fails */
     const void *context;
-    /* The file that it replaces is not worth a wait for the disk: it is removed just before the
-     * new one takes its name. */
-    bool disposable;
+    bool disposable; /* the file that it replaces is not worth a wait for the disk */
 } dc_file_source;
 
 /* As dc_file_write, for contents that are made as they are written. */

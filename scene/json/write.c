@@ -150,22 +150,31 @@ static json_t *describe_defaults(void) {
                      "vp_instance_part", "normals_by_model", false);
 }
 
-/* They would be most of the file, and of the time to read it. */
-static json_t *without_defaults(json_t *value, const json_t *defaults) {
+static void drop_defaults(json_t *object, const json_t *defaults) {
     const char *key;
     json_t *member;
     void *next;
-    json_object_foreach_safe(value, next, key, member) {
+    json_object_foreach_safe(object, next, key, member) {
         if (json_equal(member, json_object_get(defaults, key))) {
-            json_object_del(value, key);
-        } else {
-            without_defaults(member, defaults);
+            json_object_del(object, key);
         }
     }
-    for (size_t i = 0; i < json_array_size(value); i++) {
-        without_defaults(json_array_get(value, i), defaults);
+}
+
+/* They would be half of the file, and of the time to read it. */
+static json_t *without_defaults(json_t *draw, const json_t *defaults) {
+    json_t *mesh = json_object_get(draw, "mesh");
+    const json_t *parts = json_object_get(mesh, "parts");
+    drop_defaults(draw, defaults);
+    drop_defaults(mesh, defaults);
+    for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
+        drop_defaults(json_object_get(json_object_get(mesh, "attributes"), dc_slot_name(slot)),
+                      defaults);
     }
-    return value;
+    for (size_t i = 0; i < json_array_size(parts); i++) {
+        drop_defaults(json_array_get(parts, i), defaults);
+    }
+    return draw;
 }
 
 static json_t *describe_lights(const dc_scene *scene) {
