@@ -42,5 +42,5 @@ for seed in ${SEEDS:-105 106}; do
     scenes=("$work/scenes")
     table "seed $seed" '^(cubes|rocks|grass|quads|layers|meshes|small)$'
 done
-scenes=(golden --size 1920x1080 --frames 21)
+scenes=(golden --size 1920x1080 --frames 101)
 table goldens .

@@ -9,9 +9,9 @@ peer_milliseconds() {
     done | sort -g | head -n 1
 }
 
-printf '%-10s %9s %9s %7s | %9s %9s %7s %12s %7s\n' scene "GL+PNG ms" render ratio "GL ms" \
+printf '%-14s %9s %9s %7s | %9s %9s %7s %12s %7s\n' scene "GL+PNG ms" render ratio "GL ms" \
     verify ratio SwiftShader ratio
-for name in ${SCENES:-cubes rocks grass quads layers meshes small}; do
+for name in ${SCENES:-cubes rocks grass quads layers meshes small lit blended blended-layers trilinear morphed draws sticks}; do
     build/bench/make_scenes "$work" "${SEED:-105}" "$name"
     scene=$work/$name.json
     saving=$(peer_milliseconds "$scene" "$work/llvmpipe.png")
@@ -26,5 +26,5 @@ for name in ${SCENES:-cubes rocks grass quads layers meshes small}; do
         time=$(milliseconds "${verify[@]}")
         row+=("$time" "$(ratio "$drawing" "$time")")
     done
-    printf '%-10s %9.0f %9.0f %6.1fx | %9.0f %9.0f %6.1fx %12.0f %6.1fx\n' "${row[@]}"
+    printf '%-14s %9.0f %9.0f %6.1fx | %9.0f %9.0f %6.1fx %12.0f %6.1fx\n' "${row[@]}"
 done
