@@ -17,8 +17,8 @@ void *dc_allocate(size_t count, size_t item_size, dc_error *error);
  * fault for every small one takes as long as filling it. */
 void *dc_allocate_dense(size_t size, dc_error *error);
 
-/* As dc_allocate_dense but not zeroed, and so with huge pages from end to end. A block of a page
- * or more starts on a cache line. */
+/* As dc_allocate_dense but not zeroed, and so with huge pages from end to end. That may take up
+ * to 1.5 MiB more than `size`. A block of a page or more starts on a cache line. */
 void *dc_allocate_to_fill(size_t size, dc_error *error);
 
 /* A copy of an array, for free(). */

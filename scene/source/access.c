@@ -82,6 +82,9 @@ bool dc_source_read(dc_source *source, const char *name, bool is_uri, dc_bytes *
     }
     free(folder);
     if (ok && dc_file_read(resolved, bytes, error) && dc_source_spend(source, bytes->size)) {
+        /* A scene may keep thousands of files, so none may keep the rest of its last huge page. */
+        uint8_t *trimmed = realloc(bytes->data, bytes->size + DC_BYTES_PADDING);
+        bytes->data = trimmed ? trimmed : bytes->data;
         return true;
     }
     free(bytes->data);

@@ -6,6 +6,7 @@
 #include "base/text.h"
 
 #include <locale.h>
+#include <malloc.h>
 
 TEST(other_ways_to_save_a_file_draw_the_same) {
     static const char *const SAVES[] = {
@@ -89,6 +90,17 @@ TEST(the_memory_limit_counts_all_draws_together) {
                     "draws[1].instances: the scene's data is past the limit of 1 MiB");
 }
 
+TEST(a_file_that_the_scene_keeps_takes_no_more_memory_than_its_size) {
+    static const float positions[9 * 20000];
+    write_bytes("positions.bin", positions, sizeof positions);
+    dc_scene *scene = load_scene(write_quoted(
+        "scene.json", "%s",
+        "{'draws': [{'mesh': {'positions': {'file': 'positions.bin', 'type': 'f32'}}}]}"));
+    const dc_bytes *kept = &scene->buffers[scene->draws[0].attributes[DC_SLOT_POSITION].buffer];
+    assert_in_range(malloc_usable_size(kept->data), sizeof positions, sizeof positions * 5 / 4);
+    dc_scene_free(scene);
+}
+
 TEST(a_deep_chain_of_nodes_needs_no_stack) {
     enum {
         DEPTH = 20000
@@ -121,6 +133,7 @@ int main(void) {
         cmocka_unit_test(other_kinds_of_file_are_named),
         cmocka_unit_test(a_scene_reads_only_regular_files_in_its_folder_or_the_working_directory),
         cmocka_unit_test(the_memory_limit_counts_all_draws_together),
+        cmocka_unit_test(a_file_that_the_scene_keeps_takes_no_more_memory_than_its_size),
         cmocka_unit_test(a_deep_chain_of_nodes_needs_no_stack),
         cmocka_unit_test(each_file_past_a_limit_says_which),
     };
