@@ -9,6 +9,7 @@
 #define DC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define DC_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define DC_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define DC_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* A zeroed array for free(). NULL means failure, also when count is 0. */
 void *dc_allocate(size_t count, size_t item_size, dc_error *error);

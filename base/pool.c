@@ -224,9 +224,39 @@ static void run_items(dc_pool *pool, size_t count, dc_task *task, void *context)
 }
 
 void dc_pool_for(dc_pool *pool, size_t count, dc_task *task, void *context) {
+    if (!pool) {
+        for (size_t item = 0; item < count; item++) {
+            task(context, item, 0);
+        }
+        return;
+    }
     pool->in_shares = false;
     atomic_store(&pool->next, 0);
     run_items(pool, count, task, context);
+}
+
+typedef struct attempt {
+    dc_step step;
+    bool ok;
+    dc_error error;
+} attempt;
+
+static void make_attempt(void *context, size_t item, uint32_t worker) {
+    (void)worker;
+    attempt *one = (attempt *)context + item;
+    one->ok = one->step.run(one->step.context, &one->error);
+}
+
+bool dc_pool_both(dc_pool *pool, dc_step first, dc_step second, dc_error *error) {
+    attempt both[2] = {{.step = first}, {.step = second}};
+    dc_pool_for(pool, 2, make_attempt, both);
+    for (size_t i = 0; i < 2; i++) {
+        if (!both[i].ok) {
+            *error = both[i].error;
+            return false;
+        }
+    }
+    return true;
 }
 
 void dc_pool_share(dc_pool *pool, uint32_t count, dc_task *task, void *context) {

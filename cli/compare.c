@@ -43,17 +43,12 @@ static bool parse_region(const char *text, void *field, dc_error *error) {
     return true;
 }
 
-static bool parse_up_to(uint32_t most, const char *text, uint32_t *number, dc_error *error) {
-    return (dc_parse_numbers(text, "", number, 1) && *number <= most) ||
-           dc_fail(error, "\"%s\" is not a whole number from 0 to %u", text, most);
-}
-
 static bool parse_levels(const char *text, void *field, dc_error *error) {
-    return parse_up_to(UINT8_MAX - 1, text, field, error);
+    return dc_parse_between(0, UINT8_MAX - 1, text, field, error);
 }
 
 static bool parse_reach(const char *text, void *field, dc_error *error) {
-    return parse_up_to(DC_MAX_POSITION_TOLERANCE, text, field, error);
+    return dc_parse_between(0, DC_MAX_POSITION_TOLERANCE, text, field, error);
 }
 
 /* When all passes and no folder was asked for, nothing is written. */
@@ -116,11 +111,10 @@ typedef struct outputs {
     dc_pair *pair;
     dc_report *report;
     double seconds;
-    bool ok[2];
-    dc_error errors[2];
 } outputs;
 
-static bool write_report(const outputs *self, dc_error *error) {
+static bool write_report(void *context, dc_error *error) {
+    const outputs *self = context;
     dc_pair *pair = self->pair;
     if (pair->message && !pair->pictures && !dc_pair_pack(pair, error)) {
         return false;
@@ -131,14 +125,10 @@ static bool write_report(const outputs *self, dc_error *error) {
             dc_report_save(self->report, self->chosen->out, error));
 }
 
-static void write_output(void *context, size_t item, uint32_t worker) {
-    (void)worker;
-    outputs *self = context;
+static bool write_diff(void *context, dc_error *error) {
+    const outputs *self = context;
     const settings *chosen = self->chosen;
-    dc_error *error = &self->errors[item];
-    self->ok[item] =
-        item ? !chosen->diff || dc_pair_write_diff(self->pair, &chosen->rules, chosen->diff, error)
-             : write_report(self, error);
+    return !chosen->diff || dc_pair_write_diff(self->pair, &chosen->rules, chosen->diff, error);
 }
 
 static bool compare_files(const settings *chosen, dc_pair *pair, dc_report *report,
@@ -154,9 +144,8 @@ static bool compare_files(const settings *chosen, dc_pair *pair, dc_report *repo
     if (ok) {
         outputs written = {
             .chosen = chosen, .pair = pair, .report = report, .seconds = dc_clock() - start};
-        dc_pool_for(pool, 2, write_output, &written);
-        ok = written.ok[0] && written.ok[1];
-        *error = written.errors[written.ok[0]];
+        ok = dc_pool_both(pool, (dc_step){write_report, &written}, (dc_step){write_diff, &written},
+                          error);
     }
     dc_pool_destroy(pool);
     return ok && print_pair(chosen, pair, error);

@@ -1,4 +1,5 @@
 /* `drivers`: each driver found, and the techniques that it can run. */
+#include "base/json.h"
 #include "cli/options.h"
 #include "cli/results.h"
 #include "gl/framebuffer.h"
@@ -24,30 +25,22 @@ static json_t *describe_context(const dc_gl_context *context) {
 }
 
 /* NULL, like each of the describing functions, if memory ran out. */
-static json_t *append(json_t *array, json_t *item) {
-    if (json_array_append_new(array, item) != 0) {
-        json_decref(array);
-        return NULL;
-    }
-    return array;
-}
-
 static json_t *describe_driver(dc_gl_driver *driver, bool is_default) {
     dc_error reason;
     json_t *contexts = json_array();
     for (dc_gl_api api = 0; api < DC_GL_API_COUNT; api++) {
         const dc_gl_context *context = dc_gl_driver_context(driver, api, &reason);
-        contexts = context ? append(contexts, describe_context(context)) : contexts;
+        contexts = context ? dc_json_append(contexts, describe_context(context)) : contexts;
     }
     json_t *techniques = json_array();
     json_t *skipped = json_array();
     for (size_t i = 0; dc_technique_at(i); i++) {
         const char *name = dc_technique_name(dc_technique_at(i));
         if (dc_technique_context(dc_technique_at(i), driver, &reason)) {
-            techniques = append(techniques, json_string(name));
+            techniques = dc_json_append(techniques, json_string(name));
         } else {
-            skipped = append(skipped, json_pack("{s:s, s:o}", "technique", name, "reason",
-                                                dc_json_printable(reason.message)));
+            skipped = dc_json_append(skipped, json_pack("{s:s, s:o}", "technique", name, "reason",
+                                                        dc_json_printable(reason.message)));
         }
     }
     return json_pack("{s:s, s:b, s:b, s:o, s:o, s:o}", "name", dc_gl_driver_name(driver),
@@ -122,8 +115,8 @@ static int run(const void *options, const dc_words *operands, dc_error *error) {
     const size_t count = settings->driver ? 1 : dc_gl_driver_names(names);
     json_t *list = json_array();
     for (size_t i = 0; i < count; i++) {
-        list = append(list, settings->driver ? describe_name(settings->driver, "")
-                                             : describe_name(names[i], best));
+        list = dc_json_append(list, settings->driver ? describe_name(settings->driver, "")
+                                                     : describe_name(names[i], best));
     }
     if (!list) {
         dc_error_set(error, "out of memory");

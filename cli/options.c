@@ -46,14 +46,18 @@ bool dc_parse_numbers(const char *text, const char *separators, uint32_t *number
     return true;
 }
 
+bool dc_parse_between(uint32_t least, uint32_t most, const char *text, uint32_t *number,
+                      dc_error *error) {
+    return (dc_parse_numbers(text, "", number, 1) && *number >= least && *number <= most) ||
+           dc_fail(error, "\"%s\" is not a whole number from %u to %u", text, least, most);
+}
+
 bool dc_parse_number(const char *text, void *field, dc_error *error) {
-    return dc_parse_numbers(text, "", field, 1) ||
-           dc_fail(error, "\"%s\" is not a whole number from 0 to %u", text, UINT32_MAX);
+    return dc_parse_between(0, UINT32_MAX, text, field, error);
 }
 
 bool dc_parse_positive(const char *text, void *field, dc_error *error) {
-    return (dc_parse_numbers(text, "", field, 1) && *(uint32_t *)field > 0) ||
-           dc_fail(error, "\"%s\" is not a whole number from 1 to %u", text, UINT32_MAX);
+    return dc_parse_between(1, UINT32_MAX, text, field, error);
 }
 
 bool dc_parse_size(const char *text, void *field, dc_error *error) {

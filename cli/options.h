@@ -13,6 +13,8 @@ dc_option_parser dc_parse_size;     /* two uint32_t, from WxH */
 
 /* Exactly `count` whole numbers, each parted from the next by one of `separators`. */
 bool dc_parse_numbers(const char *text, const char *separators, uint32_t *numbers, size_t count);
+bool dc_parse_between(uint32_t least, uint32_t most, const char *text, uint32_t *number,
+                      dc_error *error);
 
 /* argv[0] is the command's name. operands->items points into argv, and ends with a NULL. */
 bool dc_options_read(const dc_command *command, int argc, char **argv, void *settings,

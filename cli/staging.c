@@ -21,8 +21,11 @@ bool dc_parse_scope(const char *text, void *field, dc_error *error) {
 
 bool dc_parse_place_index(const char *text, void *field, dc_error *error) {
     uint32_t *number = field;
-    return (dc_parse_numbers(text, "", number, 1) && ++*number != 0) ||
-           dc_fail(error, "\"%s\" is not a whole number from 0 to %u", text, DC_ALL - 1);
+    if (!dc_parse_between(0, DC_ALL - 1, text, number, error)) {
+        return false;
+    }
+    ++*number;
+    return true;
 }
 
 bool dc_parse_color_key(const char *text, void *field, dc_error *error) {

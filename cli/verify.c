@@ -100,11 +100,10 @@ typedef struct inputs {
     dc_scene *scene;
     dc_judgement judgement;
     json_t *figures;
-    bool ok[2];
-    dc_error errors[2];
 } inputs;
 
-static bool prepare_scene(inputs *self, dc_error *error) {
+static bool prepare_scene(void *context, dc_error *error) {
+    inputs *self = context;
     dc_judgement *judgement = &self->judgement;
     judgement->scene = self->scene = dc_scene_load(self->scene_path, &self->chosen->load, error);
     return self->scene &&
@@ -117,13 +116,10 @@ static bool prepare_scene(inputs *self, dc_error *error) {
             dc_prepare_judgement(judgement, &self->figures, error));
 }
 
-static void prepare_input(void *context, size_t item, uint32_t worker) {
-    (void)worker;
+static bool decode_image(void *context, dc_error *error) {
     inputs *self = context;
-    dc_error *error = &self->errors[item];
-    self->ok[item] = item ? dc_png_decode(self->png.data, self->png.size, &self->image, error) ||
-                                dc_fail_in(error, "%s", self->image_path)
-                          : prepare_scene(self, error);
+    return dc_png_decode(self->png.data, self->png.size, &self->image, error) ||
+           dc_fail_in(error, "%s", self->image_path);
 }
 
 static bool prepare_inputs(inputs *self, dc_error *error) {
@@ -131,13 +127,11 @@ static bool prepare_inputs(inputs *self, dc_error *error) {
     dc_pool *pool = dc_file_read(self->image_path, &self->png, error)
                         ? dc_pool_create(DC_MIN(threads ? threads : dc_core_count(), 2), error)
                         : NULL;
-    if (pool) {
-        dc_pool_for(pool, 2, prepare_input, self);
-        *error = self->errors[self->ok[0]];
-    }
+    const bool ok = pool && dc_pool_both(pool, (dc_step){prepare_scene, self},
+                                         (dc_step){decode_image, self}, error);
     dc_pool_destroy(pool);
     free(self->png.data);
-    return self->ok[0] && self->ok[1];
+    return ok;
 }
 
 static int run(const void *context, const dc_words *operands, dc_error *error) {

@@ -76,8 +76,7 @@ static bool decide_fates(const dc_scene *scene, dc_pixel_id shown, dc_probe *pro
     for (dc_probed_fragment *fragment = probe->fragments; fragment < end; fragment++) {
         const dc_pixel_id id = fragment->bounds.id;
         fragment->place = dc_place_of(scene, first_parts, id.part, id.instance);
-        if (id.part == shown.part && id.instance == shown.instance &&
-            id.primitive == shown.primitive) {
+        if (dc_pixel_id_equal(id, shown)) {
             winner = fragment;
         }
     }

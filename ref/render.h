@@ -20,6 +20,14 @@ typedef struct dc_pixel_id {
     uint32_t primitive;
 } dc_pixel_id;
 
+static inline bool dc_same_instance(dc_pixel_id a, dc_pixel_id b) {
+    return a.part == b.part && a.instance == b.instance;
+}
+
+static inline bool dc_pixel_id_equal(dc_pixel_id a, dc_pixel_id b) {
+    return dc_same_instance(a, b) && a.primitive == b.primitive;
+}
+
 /* Threads and scratch memory: nothing of one frame serves the next. One thread at a time may
  * use a renderer. */
 typedef struct dc_renderer dc_renderer;

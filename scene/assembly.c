@@ -93,9 +93,7 @@ bool dc_assembly_create(dc_assembly *assembly, const dc_scene *scene, const dc_d
                         const dc_part *part, dc_error *error) {
     *assembly = (dc_assembly){
         .mode = draw->mode,
-        .corners = draw->mode >= DC_TRIANGLES ? 3
-                   : draw->mode == DC_POINTS  ? 1
-                                              : 2,
+        .corners = dc_corner_count(draw->mode),
         .primitive_count = dc_primitive_count(draw->mode, part->count),
         .entry_count = part->count,
         .stored_entries = part->count,

@@ -19,6 +19,11 @@ typedef struct dc_assembly {
     uint32_t *restarted; /* three entries for each primitive, only where a restart occurs */
 } dc_assembly;
 
+/* Of each primitive. */
+static inline uint32_t dc_corner_count(dc_mode mode) {
+    return mode >= DC_TRIANGLES ? 3 : mode == DC_POINTS ? 1 : 2;
+}
+
 /* Primitives in a run of entries with no restart. */
 uint32_t dc_primitive_count(dc_mode mode, uint32_t entry_count);
 

@@ -1,5 +1,6 @@
 #include "scene/finding.h"
 
+#include "base/json.h"
 #include "base/memory.h"
 
 #include <stdarg.h>
@@ -69,10 +70,7 @@ json_t *dc_finding_json(const dc_finding *finding) {
 json_t *dc_findings_json(const dc_findings *findings) {
     json_t *array = json_array();
     for (size_t i = 0; array && i < findings->count; i++) {
-        if (json_array_append_new(array, dc_finding_json(&findings->items[i])) != 0) {
-            json_decref(array);
-            return NULL;
-        }
+        array = dc_json_append(array, dc_finding_json(&findings->items[i]));
     }
     return array;
 }

@@ -1,5 +1,6 @@
 #include "suite/judgement.h"
 
+#include "base/json.h"
 #include "base/text.h"
 #include "compare/diagnosis.h"
 #include "suite/report/pictures.h"
@@ -15,11 +16,8 @@ static json_t *describe_survey(const dc_judgement *judgement, dc_error *error) {
     json_t *first = json_array();
     for (size_t i = 0; first && i < survey.listed; i++) {
         const dc_instance_id id = survey.first_unverifiable[i];
-        if (json_array_append_new(first, json_pack("{si si si}", "draw", (int)id.draw, "part",
-                                                   (int)id.part, "instance", (int)id.instance))) {
-            json_decref(first);
-            first = NULL;
-        }
+        first = dc_json_append(first, json_pack("{si si si}", "draw", (int)id.draw, "part",
+                                                (int)id.part, "instance", (int)id.instance));
     }
     json_t *figures =
         json_pack("{sf sI sb so}", "decided", survey.decided, "unverifiable_instances",

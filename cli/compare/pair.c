@@ -8,28 +8,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool on_both(dc_pair *pair, dc_pool *pool, dc_task *task, dc_error *error) {
-    if (pool) {
-        dc_pool_for(pool, 2, task, pair);
-    } else {
-        task(pair, 0, 0);
-        task(pair, 1, 0);
-    }
-    if (!pair->golden.ok || !pair->actual.ok) {
-        *error = pair->golden.ok ? pair->actual.error : pair->golden.error;
-    }
-    return pair->golden.ok && pair->actual.ok;
-}
-
-static void read_file(void *context, size_t item, uint32_t worker) {
-    (void)worker;
-    dc_pair *pair = context;
-    dc_png_file *file = item ? &pair->actual : &pair->golden;
-    file->ok = dc_file_read(file->path, &file->bytes, &file->error);
+static bool read_file(void *context, dc_error *error) {
+    dc_png_file *file = context;
+    return dc_file_read(file->path, &file->bytes, error);
 }
 
 bool dc_pair_read(dc_pair *pair, dc_pool *pool, dc_error *error) {
-    if (!on_both(pair, pool, read_file, error)) {
+    if (!dc_pool_both(pool, (dc_step){read_file, &pair->golden},
+                      (dc_step){read_file, &pair->actual}, error)) {
         return false;
     }
     const dc_bytes *golden = &pair->golden.bytes;
@@ -39,17 +25,16 @@ bool dc_pair_read(dc_pair *pair, dc_pool *pool, dc_error *error) {
     return true;
 }
 
-static void decode(void *context, size_t item, uint32_t worker) {
-    (void)worker;
-    dc_pair *pair = context;
-    dc_png_file *file = item ? &pair->actual : &pair->golden;
-    file->ok = (item && pair->same_bytes) ||
-               dc_png_decode(file->bytes.data, file->bytes.size, &file->image, &file->error) ||
-               dc_fail_in(&file->error, "%s", file->path);
+static bool decode(void *context, dc_error *error) {
+    dc_png_file *file = context;
+    return dc_png_decode(file->bytes.data, file->bytes.size, &file->image, error) ||
+           dc_fail_in(error, "%s", file->path);
 }
 
 bool dc_pair_decode(dc_pair *pair, dc_pool *pool, dc_error *error) {
-    return on_both(pair, pool, decode, error);
+    return pair->same_bytes ? decode(&pair->golden, error)
+                            : dc_pool_both(pool, (dc_step){decode, &pair->golden},
+                                           (dc_step){decode, &pair->actual}, error);
 }
 
 static json_t *describe_difference(const dc_pair *pair) {

@@ -11,8 +11,6 @@ typedef struct dc_png_file {
     const char *path;
     dc_bytes bytes;
     dc_image image;
-    bool ok;
-    dc_error error;
 } dc_png_file;
 
 /* Starts as zeros, with the two paths set. */

@@ -1,6 +1,8 @@
 #include "cli/probe/print.h"
 
+#include "base/json.h"
 #include "base/text.h"
+#include "scene/assembly.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -21,10 +23,6 @@ static const struct {
 };
 
 static const char *const primitive_names[] = {"point", "line", "triangle"};
-
-static uint32_t corner_count(const dc_draw *draw) {
-    return draw->mode >= DC_TRIANGLES ? 3 : draw->mode == DC_POINTS ? 1 : 2;
-}
 
 static bool is_fetched(const dc_draw *draw, dc_slot slot, bool per_instance) {
     const dc_attribute *attribute = &draw->attributes[slot];
@@ -63,7 +61,7 @@ static void print_fetches(const dc_draw *draw, const dc_probed_corner *corner, b
 
 static void print_corners(const dc_draw *draw, const dc_part *part,
                           const dc_probed_corner corners[3]) {
-    for (const dc_probed_corner *corner = corners; corner < corners + corner_count(draw);
+    for (const dc_probed_corner *corner = corners; corner < corners + dc_corner_count(draw->mode);
          corner++) {
         if (draw->index_size) {
             printf("    index %u at byte %" PRIu64 " + base vertex %d = vertex %" PRId64,
@@ -92,8 +90,9 @@ void dc_probe_print(const dc_probe_listing *listing) {
         const dc_place place = place_in_file(listing, bounds);
         const dc_place whole = {place.draw, DC_ALL, DC_ALL};
         printf("%s: draw %u, part %u, instance %u, %s %u of %s\n", fates[fragment->fate].name,
-               place.draw, place.part, place.instance, primitive_names[corner_count(draw) - 1],
-               bounds->id.primitive, dc_place_describe(listing->original, whole).text);
+               place.draw, place.part, place.instance,
+               primitive_names[dc_corner_count(draw->mode) - 1], bounds->id.primitive,
+               dc_place_describe(listing->original, whole).text);
         printf("    %s; depth %.6f", fates[fragment->fate].reason, depth_of(bounds));
         if (bounds->discarded != DC_ALWAYS) {
             printf(", colour %d %d %d %d", level_of(bounds, 0), level_of(bounds, 1),
@@ -115,30 +114,13 @@ static json_t *vector_json(double x, double y, double z, double w) {
     return json_pack("[oooo]", real_json(x), real_json(y), real_json(z), real_json(w));
 }
 
-/* Both take over `value`, and give up the container too if that fails. */
-static json_t *with_member(json_t *object, const char *key, json_t *value) {
-    if (json_object_set_new(object, key, value) == 0) {
-        return object;
-    }
-    json_decref(object);
-    return NULL;
-}
-
-static json_t *with_item(json_t *array, json_t *value) {
-    if (json_array_append_new(array, value) == 0) {
-        return array;
-    }
-    json_decref(array);
-    return NULL;
-}
-
 static json_t *fetches_json(const dc_draw *draw, const dc_probed_corner *corner,
                             bool per_instance) {
     json_t *object = json_object();
     for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
         const dc_fetch *fetch = &corner->fetches[slot];
         if (is_fetched(draw, slot, per_instance)) {
-            object = with_member(
+            object = dc_json_with(
                 object, dc_slot_name(slot),
                 json_pack("{sI sI sI sb so}", "buffer", (json_int_t)draw->attributes[slot].buffer,
                           "element", (json_int_t)fetch->element, "byte_offset",
@@ -154,22 +136,22 @@ static json_t *add_corners(json_t *object, const dc_draw *draw, const dc_probed_
     json_t *indices = json_array();
     json_t *vertices = json_array();
     json_t *details = json_array();
-    for (const dc_probed_corner *corner = corners; corner < corners + corner_count(draw);
+    for (const dc_probed_corner *corner = corners; corner < corners + dc_corner_count(draw->mode);
          corner++) {
         const double *clip = corner->clip;
-        indices = with_item(indices, json_integer(corner->index));
-        vertices = with_item(vertices, json_integer(corner->vertex));
-        details = with_item(
+        indices = dc_json_append(indices, json_integer(corner->index));
+        vertices = dc_json_append(vertices, json_integer(corner->vertex));
+        details = dc_json_append(
             details, json_pack("{so so so}", "index_byte_offset",
                                draw->index_size ? json_integer((json_int_t)corner->index_offset)
                                                 : json_null(),
                                "clip", vector_json(clip[0], clip[1], clip[2], clip[3]),
                                "attributes", fetches_json(draw, corner, false)));
     }
-    object = with_member(object, "indices", indices);
-    object = with_member(object, "vertices", vertices);
-    object = with_member(object, "corners", details);
-    return with_member(object, "instance_attributes", fetches_json(draw, corners, true));
+    object = dc_json_with(object, "indices", indices);
+    object = dc_json_with(object, "vertices", vertices);
+    object = dc_json_with(object, "corners", details);
+    return dc_json_with(object, "instance_attributes", fetches_json(draw, corners, true));
 }
 
 static json_t *fragment_json(const dc_probe_listing *listing, size_t index) {
@@ -192,7 +174,7 @@ json_t *dc_probe_json(const dc_probe_listing *listing) {
     const dc_probe *probe = &listing->probe;
     json_t *fragments = json_array();
     for (size_t i = 0; i < probe->count; i++) {
-        fragments = with_item(fragments, fragment_json(listing, i));
+        fragments = dc_json_append(fragments, fragment_json(listing, i));
     }
     return json_pack("{si si s[iiii] sb so}", "x", listing->pixel.x, "y", listing->pixel.y, "color",
                      probe->color[0], probe->color[1], probe->color[2], probe->color[3],

@@ -4,21 +4,17 @@
 
 #include <stdlib.h>
 
-static int compare_numbers(uint32_t a, uint32_t b) {
-    return (a > b) - (a < b);
-}
-
 static int by_instance(const void *first, const void *second) {
     const dc_place *a = &((const dc_culprit *)first)->place;
     const dc_place *b = &((const dc_culprit *)second)->place;
-    return 4 * compare_numbers(a->draw, b->draw) + 2 * compare_numbers(a->instance, b->instance) +
-           compare_numbers(a->part, b->part);
+    return 4 * DC_COMPARE(a->draw, b->draw) + 2 * DC_COMPARE(a->instance, b->instance) +
+           DC_COMPARE(a->part, b->part);
 }
 
 static int by_part(const void *first, const void *second) {
     const dc_place *a = &((const dc_culprit *)first)->place;
     const dc_place *b = &((const dc_culprit *)second)->place;
-    return a->draw == b->draw && a->part != b->part ? compare_numbers(a->part, b->part)
+    return a->draw == b->draw && a->part != b->part ? DC_COMPARE(a->part, b->part)
                                                     : by_instance(first, second);
 }
 

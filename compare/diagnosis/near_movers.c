@@ -78,8 +78,7 @@ static int64_t merit(const bid *made) {
 static int by_merit(const void *first, const void *second) {
     const bid *a = first;
     const bid *b = second;
-    const int64_t lead = merit(b) - merit(a);
-    return lead ? (lead > 0) - (lead < 0) : (a->suspect > b->suspect) - (a->suspect < b->suspect);
+    return 2 * DC_COMPARE(merit(b), merit(a)) + DC_COMPARE(a->suspect, b->suspect);
 }
 
 /* Whether it has surely left some pixels, or a shift accounts for most of what it bids for. */

@@ -1,4 +1,5 @@
 /* A diagnosis as text and as JSON. */
+#include "base/json.h"
 #include "base/text.h"
 #include "compare/diagnosis.h"
 
@@ -138,10 +139,7 @@ static json_t *culprits_json(const dc_diagnosis *diagnosis) {
                       (int)culprit->place.part, "instance", (int)culprit->place.instance, "problem",
                       dc_problem_name(culprit->problem), "pixels",
                       (json_int_t)culprit->pixels.count, "box", box_json(&culprit->pixels));
-        if (json_array_append_new(array, item) != 0) {
-            json_decref(array);
-            return NULL;
-        }
+        array = dc_json_append(array, item);
     }
     return array;
 }

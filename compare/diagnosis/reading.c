@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "ref/bounds/framebuffer.h"
+#include "ref/bounds/model.h"
 
 #include <math.h>
 #include <string.h>
@@ -42,9 +43,7 @@ static const dc_draw *draw_of(const dc_inquiry *inquiry, const dc_fragment *frag
 
 static bool depends_on_order(const stack *pixel) {
     for (const dc_fragment *fragment = pixel->first; fragment < pixel->end; fragment++) {
-        const dc_draw *draw = draw_of(pixel->inquiry, fragment);
-        if (draw->alpha == DC_ALPHA_BLEND || draw->depth_test == DC_DEPTH_OFF ||
-            draw->depth_read_only) {
+        if (dc_draw_depends_on_order(draw_of(pixel->inquiry, fragment))) {
             return !pixel->inquiry->options.coverage_only;
         }
     }

@@ -19,10 +19,6 @@ typedef struct dc_reading {
     uint32_t blocker_count, rival_count;
 } dc_reading;
 
-static inline bool dc_same_instance(dc_pixel_id a, dc_pixel_id b) {
-    return a.part == b.part && a.instance == b.instance;
-}
-
 /* In levels. */
 dc_range dc_fragment_levels(const dc_inquiry *inquiry, const dc_fragment *fragment);
 

@@ -131,8 +131,7 @@ static bool note_proof(void *context, size_t index, dc_stack *stack) {
     outlook without;
     look(hearing, stack, &with);
     for (dc_hit *hit = stack->hits; hit < stack->hits + stack->count; hit++) {
-        hit->absent |=
-            hit->primitive->id.part == id.part && hit->primitive->id.instance == id.instance;
+        hit->absent |= dc_same_instance(hit->primitive->id, id);
     }
     look(hearing, stack, &without);
     work->answers[index] = !can_be_confused(hearing, &with, &without);

@@ -23,10 +23,6 @@ static inline void set_bit(uint64_t *bits, uint64_t number) {
     bits[number / WORD_BITS] |= UINT64_C(1) << number % WORD_BITS;
 }
 
-static inline bool same_instance(const dc_pixel_id *a, const dc_pixel_id *b) {
-    return a->instance == b->instance && a->part == b->part;
-}
-
 static dc_examined *find_examined(const dc_witnesses *witnesses, uint64_t number) {
     if (!has_bit(witnesses->chosen, number)) {
         return NULL;
@@ -72,10 +68,11 @@ static void choose(dc_witnesses *witnesses, size_t wanted, size_t words) {
 }
 
 static uint32_t count_neighbours(const dc_scene *scene, const dc_pixel_id *id, dc_pixel pixel) {
-    return (uint32_t)((pixel.x > 0 && same_instance(id, id - 1)) +
-                      (pixel.x + 1U < scene->width && same_instance(id, id + 1)) +
-                      (pixel.y > 0 && same_instance(id, id - scene->width)) +
-                      (pixel.y + 1U < scene->height && same_instance(id, id + scene->width)));
+    const int count = (pixel.x > 0 && dc_same_instance(*id, *(id - 1))) +
+                      (pixel.x + 1U < scene->width && dc_same_instance(*id, *(id + 1))) +
+                      (pixel.y > 0 && dc_same_instance(*id, *(id - scene->width))) +
+                      (pixel.y + 1U < scene->height && dc_same_instance(*id, *(id + scene->width)));
+    return (uint32_t)count;
 }
 
 static void offer(dc_examined *instance, const dc_scene *scene, const dc_pixel_id *id,
@@ -104,7 +101,7 @@ static void find_innermost(const dc_witnesses *witnesses, const dc_pixel_id *id)
             dc_examined *instance = dc_witnesses_find(witnesses, id);
             for (; instance; x++, id++) {
                 offer(instance, scene, id, (dc_pixel){(uint16_t)x, (uint16_t)y});
-                if (x + 1 == scene->width || !same_instance(id, id + 1)) {
+                if (x + 1 == scene->width || !dc_same_instance(*id, *(id + 1))) {
                     break;
                 }
             }

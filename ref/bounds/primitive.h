@@ -24,10 +24,6 @@ static inline double dc_plane_slope(const dc_plane *plane) {
     return fabs(plane->per_x) + fabs(plane->per_y);
 }
 
-static inline bool dc_pixel_id_equal(dc_pixel_id a, dc_pixel_id b) {
-    return a.part == b.part && a.instance == b.instance && a.primitive == b.primitive;
-}
-
 /* What the vertex shader passes on. */
 typedef struct dc_varyings {
     dc_vec4 colors[3];

@@ -60,7 +60,7 @@ static int compare_nearest(const void *a, const void *b) {
     const dc_hit *first = *(dc_hit *const *)a;
     const dc_hit *second = *(dc_hit *const *)b;
     return first->nearest != second->nearest ? (first->nearest < second->nearest ? -1 : 1)
-                                             : (first > second) - (first < second);
+                                             : DC_COMPARE(first, second);
 }
 
 static void sort_by_nearest(dc_hit **hits, size_t count) {

@@ -1,6 +1,7 @@
 /* Writes the raw form: every draw has its own mesh, with layouts in place of arrays. */
 #include "scene/write.h"
 
+#include "base/json.h"
 #include "base/memory.h"
 #include "base/png.h"
 #include "base/text.h"
@@ -24,27 +25,10 @@ static json_t *number(float value) {
                                                       : "-inf");
 }
 
-/* Like jansson's own calls, these take over their arguments, and pass a NULL on. */
-static json_t *append(json_t *list, json_t *item) {
-    if (json_array_append_new(list, item) != 0) {
-        json_decref(list);
-        return NULL;
-    }
-    return list;
-}
-
-static json_t *with(json_t *object, const char *key, json_t *value) {
-    if (json_object_set_new(object, key, value) != 0) {
-        json_decref(object);
-        return NULL;
-    }
-    return object;
-}
-
 static json_t *numbers(const float *values, size_t count) {
     json_t *list = json_array();
     for (size_t i = 0; i < count; i++) {
-        list = append(list, number(values[i]));
+        list = dc_json_append(list, number(values[i]));
     }
     return list;
 }
@@ -62,7 +46,7 @@ static json_t *describe_attribute(const dc_attribute *attribute) {
                         "normalized", attribute->normalized, "bgra", attribute->bgra, "offset",
                         offset_of(attribute->offset), "stride", (json_int_t)attribute->stride)
             : json_pack("{so}", "constant", numbers(attribute->constant, 4));
-    return with(object, "divisor", json_integer(attribute->divisor));
+    return dc_json_with(object, "divisor", json_integer(attribute->divisor));
 }
 
 static bool is_neutral(const dc_attribute *attribute, const dc_attribute *neutral) {
@@ -81,7 +65,8 @@ static json_t *describe_attributes(const dc_draw *draw) {
         const bool is_target = slot >= DC_SLOT_MORPH_POSITION && slot < DC_SLOT_MORPH_NORMAL;
         if (is_target ? dc_draw_reads(draw, slot)
                       : !is_neutral(&draw->attributes[slot], &neutral.attributes[slot])) {
-            object = with(object, dc_slot_name(slot), describe_attribute(&draw->attributes[slot]));
+            object = dc_json_with(object, dc_slot_name(slot),
+                                  describe_attribute(&draw->attributes[slot]));
         }
     }
     return object;
@@ -98,14 +83,15 @@ static json_t *describe_part(const dc_part *part) {
 static json_t *describe_mesh(const dc_draw *draw) {
     json_t *parts = json_array();
     for (uint32_t i = 0; i < draw->part_count; i++) {
-        parts = append(parts, describe_part(&draw->parts[i]));
+        parts = dc_json_append(parts, describe_part(&draw->parts[i]));
     }
     json_t *mesh = json_pack("{ss so so sb sI}", "mode", dc_mode_words[draw->mode], "attributes",
                              describe_attributes(draw), "parts", parts, "restart", draw->restart,
                              "restart_index", (json_int_t)draw->restart_index);
     if (draw->index_size) {
-        mesh = with(mesh, "index_buffer", json_integer(draw->index_buffer));
-        mesh = with(mesh, "index_type", json_string(dc_index_type_words[draw->index_size / 2]));
+        mesh = dc_json_with(mesh, "index_buffer", json_integer(draw->index_buffer));
+        mesh = dc_json_with(mesh, "index_type",
+                            json_string(dc_index_type_words[draw->index_size / 2]));
     }
     return mesh;
 }
@@ -115,7 +101,7 @@ static json_t *with_sampler(json_t *draw, const char *key, const dc_sampler *sam
     if (!sampler->enabled) {
         return draw;
     }
-    return with(
+    return dc_json_with(
         draw, key,
         json_pack("{so ss ss ss s[ss]}", "file", json_sprintf(TEXTURE_NAME, name, sampler->texture),
                   "magnify", dc_filter_words[sampler->magnify], "minify",
@@ -184,9 +170,9 @@ static json_t *describe_lights(const dc_scene *scene) {
         const bool is_point = light->position[3] != 0;
         json_t *object = json_pack("{so so}", is_point ? "position" : "direction",
                                    numbers(light->position, 3), "color", numbers(light->color, 3));
-        lights =
-            append(lights,
-                   is_point ? with(object, "attenuation", numbers(light->attenuation, 3)) : object);
+        lights = dc_json_append(
+            lights, is_point ? dc_json_with(object, "attenuation", numbers(light->attenuation, 3))
+                             : object);
     }
     return lights;
 }

@@ -4,26 +4,24 @@
 
 #include <stdlib.h>
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 static int compare_arrays(const dc_usage *a, const dc_usage *b) {
-    return 2 * COMPARE(a->array[0], b->array[0]) + COMPARE(a->array[1], b->array[1]);
+    return 2 * DC_COMPARE(a->array[0], b->array[0]) + DC_COMPARE(a->array[1], b->array[1]);
 }
 
 static int compare_purposes(const dc_usage *a, const dc_usage *b) {
-    return 4 * COMPARE(a->length, b->length) + 2 * COMPARE(a->purpose[0], b->purpose[0]) +
-           COMPARE(a->purpose[1], b->purpose[1]);
+    return 4 * DC_COMPARE(a->length, b->length) + 2 * DC_COMPARE(a->purpose[0], b->purpose[0]) +
+           DC_COMPARE(a->purpose[1], b->purpose[1]);
 }
 
 static int by_purpose(const void *first, const void *second) {
     const dc_usage *a = *(dc_usage *const *)first;
     const dc_usage *b = *(dc_usage *const *)second;
-    return 32 * compare_arrays(a, b) + 16 * COMPARE(a->start, b->start) +
-           2 * compare_purposes(a, b) + COMPARE(a, b);
+    return 32 * compare_arrays(a, b) + 16 * DC_COMPARE(a->start, b->start) +
+           2 * compare_purposes(a, b) + DC_COMPARE(a, b);
 }
 
 static int by_draw_order(const void *first, const void *second) {
-    return COMPARE(*(dc_usage *const *)first, *(dc_usage *const *)second);
+    return DC_COMPARE(*(dc_usage *const *)first, *(dc_usage *const *)second);
 }
 
 static void measure_pile(dc_usage **pile, size_t count, int64_t limit, int64_t previous_end) {

@@ -51,12 +51,8 @@ static void encode_plate(void *context, size_t item, uint32_t worker) {
 }
 
 static bool encode_plates(packing *self, dc_renderer *renderer) {
-    if (renderer) {
-        dc_pool_for(dc_renderer_pool(renderer), self->plate_count, encode_plate, self);
-    }
-    for (size_t i = 0; !renderer && i < self->plate_count; i++) {
-        encode_plate(self, i, 0);
-    }
+    dc_pool_for(renderer ? dc_renderer_pool(renderer) : NULL, self->plate_count, encode_plate,
+                self);
     bool ok = true;
     for (plate *one = self->plates; one < self->plates + self->plate_count; one++) {
         ok = ok && set(self, self->pngs, one->role, one->png.data ? as_string(&one->png) : NULL);

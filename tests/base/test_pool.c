@@ -45,8 +45,30 @@ TEST(every_item_runs_once_whether_the_helpers_poll_or_sleep) {
     dc_pool_destroy(pool);
 }
 
+static bool fail_with(void *message, dc_error *error) {
+    return !message || dc_fail(error, "%s", (const char *)message);
+}
+
+TEST(of_two_steps_the_first_to_be_listed_gives_the_error) {
+    dc_error error;
+    dc_pool *pools[] = {NULL, dc_pool_create(2, &error)};
+    const dc_step works = {fail_with, NULL};
+    const dc_step first = {fail_with, "first"};
+    const dc_step second = {fail_with, "second"};
+    for (size_t i = 0; i < 2; i++) {
+        assert_ok(dc_pool_both(pools[i], works, works, &error));
+        assert_false(dc_pool_both(pools[i], works, second, &error));
+        assert_string_equal(error.message, "second");
+        assert_false(dc_pool_both(pools[i], first, second, &error));
+        assert_string_equal(error.message, "first");
+        dc_pool_destroy(pools[i]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_item_runs_once_whether_the_helpers_poll_or_sleep)};
+        cmocka_unit_test(every_item_runs_once_whether_the_helpers_poll_or_sleep),
+        cmocka_unit_test(of_two_steps_the_first_to_be_listed_gives_the_error),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
