@@ -32,7 +32,7 @@ LIBRARY_SOURCES := $(filter-out $(KERNEL_SOURCES),$(call sources_in,base scene r
 LIBRARY_OBJECTS := $(call objects_of,$(LIBRARY_SOURCES)) \
                    $(foreach isa,$(ISAS),$(KERNEL_SOURCES:%.c=$(BUILD)/obj/%.$(isa).o))
 # What only the command needs: libdrawcheck is installed without it.
-TOOL_OBJECTS := $(call objects_of,$(call sources_in,suite) $(wildcard capture/*.c))
+TOOL_OBJECTS := $(call objects_of,$(call sources_in,results conform) $(wildcard capture/*.c))
 CLI_OBJECTS  := $(call objects_of,$(call sources_in,cli))
 ARCHIVES     := $(BUILD)/libtools.a $(BUILD)/libdrawcheck.a
 

@@ -5,8 +5,8 @@
 #include "base/text.h"
 #include "capture/golden/file.h"
 #include "compare/diff.h"
-#include "suite/report/pictures.h"
-#include "suite/report/report.h"
+#include "results/report/pictures.h"
+#include "results/report/report.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -5,8 +5,8 @@
 #include "capture/analysis/rules.h"
 #include "capture/golden/changes.h"
 #include "capture/golden/file.h"
+#include "results/report/report.h"
 #include "scene/mistakes/mistake.h"
-#include "suite/report/report.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

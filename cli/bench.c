@@ -1,10 +1,10 @@
 #include "base/text.h"
 #include "cli/bench_techniques.h"
-#include "cli/check/scenes.h"
 #include "cli/options.h"
 #include "cli/painter.h"
 #include "cli/results.h"
 #include "cli/timing.h"
+#include "conform/check/scenes.h"
 #include "scene/load.h"
 #include "scene/validate.h"
 

@@ -2,7 +2,7 @@
 #ifndef DC_CLI_BENCH_TECHNIQUES_H
 #define DC_CLI_BENCH_TECHNIQUES_H
 
-#include "cli/check/scenes.h"
+#include "conform/check/scenes.h"
 #include "gl/render.h"
 #include "ref/render.h"
 #include "scene/load.h"

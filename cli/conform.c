@@ -1,7 +1,7 @@
 #include "base/file.h"
 #include "cli/suite.h"
-#include "suite/conform/conformance.h"
-#include "suite/conform/repro.h"
+#include "conform/conformance.h"
+#include "conform/repro.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "suite/report/merge.h"
+#include "results/report/merge.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "cli/options.h"

@@ -1,8 +1,8 @@
 #include "cli/results.h"
 
 #include "cli/command.h"
-#include "suite/report/formats.h"
-#include "suite/report/record.h"
+#include "results/report/formats.h"
+#include "results/report/record.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef DC_CLI_RESULTS_H
 #define DC_CLI_RESULTS_H
 
-#include "suite/report/report.h"
+#include "results/report/report.h"
 
 #include <stdio.h>
 

@@ -3,7 +3,7 @@
 #define DC_CLI_SUITE_H
 
 #include "cli/options.h"
-#include "suite/runner/runner.h"
+#include "results/runner/runner.h"
 
 dc_option_parser dc_parse_shard; /* two uint32_t, from I/N */
 

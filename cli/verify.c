@@ -5,9 +5,9 @@
 #include "cli/precision.h"
 #include "cli/results.h"
 #include "compare/diff.h"
+#include "results/verification.h"
 #include "scene/load.h"
 #include "scene/validate.h"
-#include "suite/judgement.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,13 +1,13 @@
 # The driver suite's tables and the frame of its C programs are built into the program.
-$(BUILD)/obj/suite/cases/catalog.o: suite/cases/families.txt suite/cases/pairs.txt
-$(BUILD)/obj/suite/conform/repro.o: suite/conform/repro.c.in
+$(BUILD)/obj/conform/cases/catalog.o: conform/cases/families.txt conform/cases/pairs.txt
+$(BUILD)/obj/conform/repro.o: conform/repro.c.in
 
 .PHONY: pairs
 
 # Adds cases for the pairs that a new value or parameter brings. The old cases stay.
 pairs: $(BUILD)/tests/conform/pairs
-	$< <suite/cases/pairs.txt >$(BUILD)/new-pairs.txt
-	cat $(BUILD)/new-pairs.txt >>suite/cases/pairs.txt
+	$< <conform/cases/pairs.txt >$(BUILD)/new-pairs.txt
+	cat $(BUILD)/new-pairs.txt >>conform/cases/pairs.txt
 
 $(BUILD)/tests/conform/pairs: $(BUILD)/obj/tests/conform/pairs.o $(ARCHIVES)
 	@mkdir -p $(@D)

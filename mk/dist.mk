@@ -15,7 +15,7 @@ ARM_LIBRARIES := $(ARM_ROOT)/usr/lib/aarch64-linux-gnu:$(ARM_ROOT)/lib/aarch64-l
 
 dist-aarch64:
 	@scripts/install-packages.sh build aarch64
-	@packaging/unpack-arm64.sh $(ARM_ROOT)
+	@mk/packaging/unpack-arm64.sh $(ARM_ROOT)
 	@$(MAKE) --no-print-directory -s -j$(JOBS) dist-tarball BUILD=$(BUILD)/aarch64 DIST_FOLDER=$(BUILD) \
 	    CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar DIST_ROOT=$(ARM_ROOT) \
 	    LDFLAGS="$(addprefix -L,$(subst :, ,$(ARM_LIBRARIES))) -Wl,-rpath-link,$(ARM_LIBRARIES)"
@@ -26,4 +26,4 @@ $(BUILD)/drawcheck-portable: $(CLI_OBJECTS) $(ARCHIVES)
 	    -o $@ $^ $(LDLIBS)
 
 dist-tarball: $(BUILD)/drawcheck-portable $(BUILD)/libdrawcheck-capture.so
-	@packaging/tarball.sh $(DIST_FOLDER)/$(DIST_NAME).tar.gz $^ "$(CC)" "$(DIST_ROOT)"
+	@mk/packaging/tarball.sh $(DIST_FOLDER)/$(DIST_NAME).tar.gz $^ "$(CC)" "$(DIST_ROOT)"

@@ -1,10 +1,10 @@
-# Each fuzz/NAME.c is a libFuzzer target, built with clang under ASan and UBSan. It starts from the
-# files in fuzz/seeds/NAME/ and in FUZZ_SEEDS_NAME. What it finds is saved in build/fuzz/.
+# Each tests/fuzz/NAME.c is a libFuzzer target, built with clang under ASan and UBSan. It starts from the
+# files in tests/fuzz/seeds/NAME/ and in FUZZ_SEEDS_NAME. What it finds is saved in build/fuzz/.
 #   make fuzz-NAME      ten minutes of one target
 #   make fuzz           the same of each
 #   make fuzz FUZZ_FLAGS="-seed=1 -runs=5000"
 
-FUZZ_TARGETS := $(patsubst fuzz/%.c,%,$(wildcard fuzz/*.c))
+FUZZ_TARGETS := $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
 FUZZ_FLAGS   ?= -max_total_time=600
 FUZZ_BUILD   := $(BUILD)/fuzz
 
@@ -22,11 +22,11 @@ fuzzers:
 
 $(FUZZ_TARGETS:%=fuzz-%): fuzz-%: fuzzers
 	@rm -rf $(FUZZ_BUILD)/corpus/$* && mkdir -p $(FUZZ_BUILD)/corpus/$*
-	@for seed in $(FUZZ_SEEDS_$*) $(wildcard fuzz/seeds/$*/*); do \
+	@for seed in $(FUZZ_SEEDS_$*) $(wildcard tests/fuzz/seeds/$*/*); do \
 	    cp "$$seed" $(FUZZ_BUILD)/corpus/$*/; done
 	$(FUZZ_BUILD)/fuzzers/$* -timeout=30 -max_len=32768 -verbosity=0 -print_funcs=0 \
 	    -print_final_stats=1 -artifact_prefix=$(FUZZ_BUILD)/$*- $(FUZZ_FLAGS) $(FUZZ_BUILD)/corpus/$*
 
-$(BUILD)/fuzzers/%: $(BUILD)/obj/fuzz/%.o $(call objects_of,$(call sources_in,fuzz/shared)) $(ARCHIVES)
+$(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/%.o $(call objects_of,$(call sources_in,tests/fuzz/shared)) $(ARCHIVES)
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LDLIBS)

@@ -10,7 +10,7 @@ ROOT     = "$(DESTDIR)$(PREFIX)"
 # Files that keep their paths under share/drawcheck, and under share/doc/drawcheck.
 SHARED_FILES := $(wildcard golden/*.* golden/*/*.* schema/*.json)
 DOC_FILES    := LICENSE $(wildcard *.md docs/*.* examples/*/*.[ch] examples/*/Makefile examples/*/*.yml)
-GENERATED    := $(BUILD)/packaging/manual.txt $(BUILD)/packaging/completion.txt
+GENERATED    := $(BUILD)/mk/packaging/manual.txt $(BUILD)/mk/packaging/completion.txt
 
 .PHONY: install uninstall deb
 
@@ -33,10 +33,10 @@ install: all $(GENERATED)
 	install -Dm644 -t $(ROOT)/lib $(BUILD)/libdrawcheck.a $(BUILD)/$(SONAME)
 	ln -sf $(SONAME) $(ROOT)/lib/libdrawcheck.so
 	install -Dm644 -t $(ROOT)/include include/drawcheck.h
-	install -Dm644 $(BUILD)/packaging/manual.txt $(ROOT)/share/man/man1/drawcheck.1
-	install -Dm644 $(BUILD)/packaging/completion.txt $(ROOT)/share/bash-completion/completions/drawcheck
+	install -Dm644 $(BUILD)/mk/packaging/manual.txt $(ROOT)/share/man/man1/drawcheck.1
+	install -Dm644 $(BUILD)/mk/packaging/completion.txt $(ROOT)/share/bash-completion/completions/drawcheck
 	@{ echo "prefix=$(PREFIX)" | sed 's/ /\\ /g'; \
-	   sed 's|@VERSION@|$(VERSION)|; s|@LIBS@|$(LDLIBS)|' packaging/drawcheck.pc.in; } | \
+	   sed 's|@VERSION@|$(VERSION)|; s|@LIBS@|$(LDLIBS)|' mk/packaging/drawcheck.pc.in; } | \
 	    install -Dm644 /dev/stdin $(ROOT)/lib/pkgconfig/drawcheck.pc
 	@for file in $(SHARED_FILES); do install -Dm644 $$file $(ROOT)/share/drawcheck/$$file || exit; done
 	@for file in $(DOC_FILES); do install -Dm644 $$file $(ROOT)/share/doc/drawcheck/$$file || exit; done
@@ -59,4 +59,4 @@ deb:
 	@scripts/install-packages.sh build deb
 	@rm -rf $(BUILD)/deb
 	@$(MAKE) --no-print-directory -s -j$(JOBS) install DESTDIR=$(abspath $(BUILD))/deb PREFIX=/usr
-	@packaging/deb.sh $(BUILD)/deb $(VERSION) $(BUILD)
+	@mk/packaging/deb.sh $(BUILD)/deb $(VERSION) $(BUILD)

@@ -15,7 +15,8 @@ ref base|scene
 gl base|scene
 compare base|scene|ref
 api base|scene|ref|compare
-suite base|scene|ref|gl|compare
-capture base|scene|ref|gl|compare|suite
+results base|scene|ref|compare
+conform base|scene|ref|gl|compare|results
+capture base|scene|ref|gl|compare|results
 END
 exit $status

@@ -6,7 +6,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 validate() { /usr/bin/python3 -m jsonschema "${@/#/--instance=}" schema/scene.schema.json; }
-validate golden/*.json fuzz/seeds/scene/*.json
+validate golden/*.json tests/fuzz/seeds/scene/*.json
 sed 's/base_vertex/base_vortex/' golden/grass.json >"$work/slip.json"
 if validate "$work/slip.json" 2>/dev/null; then
     echo "the schema accepts an unknown key" >&2 && exit 1
@@ -17,7 +17,7 @@ fi
 
 # Whichever allocation fails, a scene draws the same or not at all.
 cc -shared -fPIC -O1 -o "$work/failing_malloc.so" tests/faults/failing_malloc.c
-cp -r golden/textures golden/{boats.gltf,windmills.json} fuzz/seeds/{gltf/posed.glb,scene/raw.json} "$work"
+cp -r golden/textures golden/{boats.gltf,windmills.json} tests/fuzz/seeds/{gltf/posed.glb,scene/raw.json} "$work"
 for scene in boats.gltf posed.glb windmills.json raw.json; do
     render=("$drawcheck" render "$work/$scene" --size 24x24 --threads 1 -o)
     "${render[@]}" "$work/whole.png"

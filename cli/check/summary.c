@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "cli/check/cases.h"
 #include "cli/results.h"
+#include "conform/check/cases.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "cli/check/update.h"
 
 #include "base/text.h"
-#include "cli/check/golden.h"
 #include "cli/results.h"
+#include "conform/check/golden.h"
 
 static const char *const update_names[] = {
     [DC_UPDATE_UNCHANGED] = "unchanged",

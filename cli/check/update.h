@@ -2,7 +2,7 @@
 #ifndef DC_CLI_CHECK_UPDATE_H
 #define DC_CLI_CHECK_UPDATE_H
 
-#include "cli/check/scenes.h"
+#include "conform/check/scenes.h"
 #include "scene/load.h"
 
 /* Goes on past a scene that it refuses, and fails at the end. */

@@ -1,8 +1,8 @@
 #include "cli/compare/by_scene.h"
 
 #include "base/memory.h"
+#include "results/verification.h"
 #include "scene/validate.h"
-#include "suite/judgement.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #define DC_CLI_COMPARE_FOLDERS_H
 
 #include "compare/diff.h"
-#include "suite/report/report.h"
+#include "results/report/report.h"
 
 typedef struct dc_folders {
     const char *golden, *actual;

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/png.h"
 #include "compare/diff_picture.h"
-#include "suite/report/pictures.h"
+#include "results/report/pictures.h"
 
 #include <stdlib.h>
 #include <string.h>

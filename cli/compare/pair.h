@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "base/pool.h"
 #include "compare/diff.h"
-#include "suite/report/report.h"
+#include "results/report/report.h"
 
 typedef struct dc_png_file {
     const char *path;

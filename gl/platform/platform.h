@@ -1,6 +1,6 @@
 /* What OSMesa and EGL have in common: a way to make contexts with no window. */
-#ifndef DC_GL_PLATFORM_H
-#define DC_GL_PLATFORM_H
+#ifndef DC_GL_PLATFORM_PLATFORM_H
+#define DC_GL_PLATFORM_PLATFORM_H
 
 #include "gl/context.h"
 

@@ -1,6 +1,6 @@
 /* A part's primitives, over a list of just the vertices that they use. */
-#ifndef DC_GL_MESH_H
-#define DC_GL_MESH_H
+#ifndef DC_GL_REPACK_MESH_H
+#define DC_GL_REPACK_MESH_H
 
 #include "gl/job.h"
 

@@ -1,6 +1,6 @@
 /* An affine matrix as position, rotation and scale. */
-#ifndef DC_GL_POSE_H
-#define DC_GL_POSE_H
+#ifndef DC_GL_REPACK_POSE_H
+#define DC_GL_REPACK_POSE_H
 
 #include <stdbool.h>
 

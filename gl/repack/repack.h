@@ -1,6 +1,6 @@
 /* Ways to turn a draw into batches, by repacking on the CPU what a technique cannot take. */
-#ifndef DC_GL_REPACK_H
-#define DC_GL_REPACK_H
+#ifndef DC_GL_REPACK_REPACK_H
+#define DC_GL_REPACK_REPACK_H
 
 #include "gl/job.h"
 

@@ -1,6 +1,6 @@
 /* The part of the fixed shader that some techniques do on the CPU. */
-#ifndef DC_GL_VERTEX_H
-#define DC_GL_VERTEX_H
+#ifndef DC_GL_REPACK_VERTEX_H
+#define DC_GL_REPACK_VERTEX_H
 
 #include "gl/job.h"
 

@@ -1,6 +1,6 @@
 /* The techniques, each defined in the file of its name and listed in gl/technique.c. */
-#ifndef DC_GL_TECHNIQUES_H
-#define DC_GL_TECHNIQUES_H
+#ifndef DC_GL_TECHNIQUES_TECHNIQUES_H
+#define DC_GL_TECHNIQUES_TECHNIQUES_H
 
 #include "gl/job.h"
 

@@ -1,6 +1,6 @@
 /* Reads the names of cases, and prints further cases until every legal pair of two parameters'
  * values is in one. It prints nothing if the input covers them all. */
-#include "suite/cases/rules.h"
+#include "conform/cases/rules.h"
 
 #include "base/random.h"
 

@@ -1,11 +1,11 @@
 /* What the suite promises of its cases, with no driver. */
 #include "base/memory.h"
 #include "compare/verdict.h"
+#include "conform/cases/catalog.h"
+#include "conform/cases/expected.h"
+#include "conform/cases/rules.h"
 #include "scene/assembly.h"
 #include "scene/validate.h"
-#include "suite/cases/catalog.h"
-#include "suite/cases/expected.h"
-#include "suite/cases/rules.h"
 #include "tests/support/testing.h"
 
 #include <math.h>
@@ -75,7 +75,8 @@ TEST(every_legal_pair_of_values_is_in_a_case) {
     const shell_result whole = shell("$DRAWCHECK conform --list --filter ^pairs | %s", tool);
     assert_int_equal(whole.status, 0);
     assert_string_equal(whole.out, "");
-    assert_contains(shell("grep -v location=7 suite/cases/pairs.txt | %s", tool).out, "location=7");
+    assert_contains(shell("grep -v location=7 conform/cases/pairs.txt | %s", tool).out,
+                    "location=7");
 }
 
 static uint32_t primitives_of(const dc_scene *scene, const dc_draw *draw) {

@@ -214,7 +214,7 @@ TEST(what_cannot_be_drawn_is_named) {
 }
 
 TEST(a_glb_draws_as_its_gltf_and_is_refused_when_cut_at_any_byte) {
-    assert_int_equal(shell("cp -r golden/textures fuzz/seeds/gltf/posed.* \"$T\"").status, 0);
+    assert_int_equal(shell("cp -r golden/textures tests/fuzz/seeds/gltf/posed.* \"$T\"").status, 0);
     dc_scene *text = load_scene(scratch_path("posed.gltf"));
     dc_scene *binary = load_scene(scratch_path("posed.glb"));
     assert_same_picture(text, binary);

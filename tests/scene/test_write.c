@@ -41,7 +41,8 @@ static dc_scene *round_trip(const dc_scene *scene, const char *name) {
 }
 
 TEST(every_golden_and_a_raw_scene_come_back) {
-    assert_int_equal(shell("cp -r golden/textures fuzz/seeds/scene/raw.json \"$T\"").status, 0);
+    assert_int_equal(shell("cp -r golden/textures tests/fuzz/seeds/scene/raw.json \"$T\"").status,
+                     0);
     glob_t paths;
     assert_int_equal(glob("golden/*.{json,gltf}", GLOB_BRACE, NULL, &paths), 0);
     assert_int_equal(glob(scratch_path("raw.json"), GLOB_APPEND, NULL, &paths), 0);

@@ -1,0 +1,121 @@
+/* Instances that moved a little bid for the wrong pixels around them. */
+#include "base/memory.h"
+#include "compare/blame/assignment.h"
+#include "compare/blame/shift.h"
+
+#include <stdlib.h>
+
+/* In pixels: how far around itself an instance is looked for, if it is not larger than that. */
+#define LEAST_REACH 3U
+#define MOST_REACH 32U
+
+/* So many pixels are more than a neighbour's stray edge. */
+#define LEAST_APART 3U
+
+typedef struct bid {
+    uint32_t suspect;
+    uint32_t strays, held; /* the pixels that it would take */
+    uint32_t left;         /* of those, the ones that it has left */
+    uint32_t apart;        /* the strays that lie at no other mover's rim */
+    uint32_t shifted;      /* from dc_best_shift */
+} bid;
+
+static uint32_t longer_side(const dc_pixel_box *box) {
+    return DC_MAX(box->right - box->left, box->bottom - box->top) + 1;
+}
+
+/* One that is still mostly in place cannot have gone far. */
+static dc_pixel_box search_area(dc_court *work, const dc_suspect *suspect) {
+    const uint32_t size = DC_MIN(DC_MAX(longer_side(&suspect->seen), LEAST_REACH), MOST_REACH);
+    const uint32_t reach = suspect->vacated ? size : LEAST_REACH - 1;
+    dc_pixel_box box = dc_pixel_box_widen(work->inquiry, suspect->seen, reach);
+    const uint64_t area = (uint64_t)(box.right - box.left + 1) * (box.bottom - box.top + 1);
+    box.count = suspect->seen.count && area <= work->scans_left ? area : 0;
+    work->scans_left -= box.count;
+    return box;
+}
+
+/* Counts what a suspect would account for, had it moved; with `take`, gives it those pixels. */
+static bid make_bid(dc_court *work, uint32_t number, bool take) {
+    const dc_pixel_box box = search_area(work, &work->evidence->suspects[number]);
+    bid result = {.suspect = number};
+    for (uint32_t y = box.top; box.count && y <= box.bottom; y++) {
+        const size_t row = (size_t)y * work->inquiry->image->width;
+        for (size_t at = row + box.left; at <= row + box.right; at++) {
+            const dc_claim *pixel = &work->claims[at];
+            if (!work->inquiry->verdict->wrong[at] || pixel->state == DC_TAKEN) {
+                continue;
+            }
+            const bool own = pixel->owner == number + 1;
+            const bool left = own && (pixel->vacated || dc_shows_background(work->inquiry, at));
+            if (left || dc_in_palette(work, number, at)) {
+                result.left += left;
+                result.strays += pixel->state != DC_HELD;
+                result.held += pixel->state == DC_HELD;
+                if (take) {
+                    dc_hold_pixel(work, at, number, DC_TAKEN);
+                } else if (result.apart < LEAST_APART && pixel->state != DC_HELD) {
+                    result.apart += !dc_holder_nearby(work, at, DC_TAKEN);
+                }
+            }
+        }
+    }
+    return result;
+}
+
+/* A large instance with wrong pixels in one corner has been drawn over, or has a hole. */
+static bool may_have_moved(const dc_suspect *suspect) {
+    const uint32_t small = 4 * LEAST_REACH;
+    return suspect->vacated > suspect->foreign || longer_side(&suspect->seen) <= small ||
+           (suspect->wrong.count &&
+            2 * longer_side(&suspect->wrong) >= longer_side(&suspect->seen));
+}
+
+static int64_t merit(const bid *made) {
+    return (int64_t)made->strays + made->held + made->left + INT64_C(2) * made->shifted;
+}
+
+static int by_merit(const void *first, const void *second) {
+    const bid *a = first;
+    const bid *b = second;
+    return 2 * DC_COMPARE(merit(b), merit(a)) + DC_COMPARE(a->suspect, b->suspect);
+}
+
+/* Whether it has surely left some pixels, or a shift accounts for most of what it bids for. */
+static bool is_sure(const dc_suspect *suspect, const bid *made) {
+    return suspect->bare || dc_suspect_is_gone(suspect) ||
+           (made->shifted > 1 && 4 * made->shifted >= 3 * (made->strays + made->held));
+}
+
+bool dc_find_near_movers(dc_court *work, bool sure_only) {
+    const dc_evidence *evidence = work->evidence;
+    bid *bids = dc_allocate(evidence->suspect_count, sizeof *bids, work->inquiry->error);
+    if (!bids) {
+        return false;
+    }
+    const bool few = work->inquiry->verdict->wrong_pixels <= DC_FEW_WRONG_PIXELS;
+    size_t count = 0;
+    for (uint32_t i = 0; i < evidence->suspect_count; i++) {
+        const dc_suspect *suspect = &evidence->suspects[i];
+        bid made = may_have_moved(suspect) ? make_bid(work, i, false) : (bid){0};
+        made.shifted = made.strays && few ? dc_best_shift(work->inquiry, suspect) : 0;
+        /* Colours alone tell nothing against one that is all in place. */
+        const bool has_trace = made.left || made.shifted || suspect->foreign;
+        const bool mere_edges = dc_suspect_is_gone(suspect) && 16 * made.strays < made.left;
+        if (made.strays && has_trace && !mere_edges && (!sure_only || is_sure(suspect, &made))) {
+            bids[count++] = made;
+        }
+    }
+    qsort(bids, count, sizeof *bids, by_merit);
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t number = bids[i].suspect;
+        const bid now = make_bid(work, number, false);
+        if (now.strays &&
+            (now.left >= LEAST_APART || now.apart >= DC_MIN(bids[i].strays, LEAST_APART))) {
+            make_bid(work, number, true);
+            dc_charge_as_moved(work, number);
+        }
+    }
+    free(bids);
+    return true;
+}

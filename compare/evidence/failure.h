@@ -1,0 +1,69 @@
+/* A failed verdict, and the ways of looking at its pixels that every step of a diagnosis shares. */
+#ifndef DC_COMPARE_EVIDENCE_FAILURE_H
+#define DC_COMPARE_EVIDENCE_FAILURE_H
+
+#include "compare/diagnosis.h"
+#include "ref/bounds/range.h"
+#include "ref/bounds/tolerance.h"
+
+/* In levels: a change this small may be a driver's filtering. */
+#define DC_LEAST_CHANGE 8U
+
+typedef struct dc_inquiry {
+    dc_renderer *renderer;
+    dc_judge *judge;
+    const dc_scene *scene;
+    const dc_image *image;
+    dc_verdict_options options;
+    const dc_verdict *verdict;
+    dc_error *error;
+
+    dc_tolerance tolerance;
+    dc_range background;   /* in levels */
+    uint8_t encoded[256];  /* each of the reference's levels, as the image would store it */
+    uint32_t *first_parts; /* from dc_first_parts */
+    uint32_t part_count;
+} dc_inquiry;
+
+/* Fills in the fields after `error`. Close it even on failure. */
+bool dc_inquiry_open(dc_inquiry *inquiry);
+void dc_inquiry_close(dc_inquiry *inquiry);
+
+/* A pixel is named by its position in the image, row by row. */
+static inline dc_pixel dc_pixel_at(const dc_inquiry *inquiry, size_t at) {
+    return (dc_pixel){(uint16_t)(at % inquiry->image->width),
+                      (uint16_t)(at / inquiry->image->width)};
+}
+
+/* The first wrong pixel from `at` on, or the image's area. */
+size_t dc_next_wrong(const dc_inquiry *inquiry, size_t at);
+
+/* In levels: how far the image's pixel lies outside a range. */
+float dc_gap_to_range(const dc_inquiry *inquiry, size_t at, dc_range range);
+
+static inline bool dc_shows_background(const dc_inquiry *inquiry, size_t at) {
+    return dc_gap_to_range(inquiry, at, inquiry->background) <= 0;
+}
+
+/* In levels: how far the image's pixel is from one that the reference drew. */
+uint32_t dc_gap_to_color(const dc_inquiry *inquiry, size_t at, const uint8_t drawn[4],
+                         bool covered);
+
+static inline uint32_t dc_gap_to_reference(const dc_inquiry *inquiry, size_t at) {
+    const dc_verdict *verdict = inquiry->verdict;
+    return dc_gap_to_color(inquiry, at, verdict->reference->pixels + 4 * at,
+                           verdict->ids[at].part != DC_NO_PART);
+}
+
+/* Whether a picture that is `after` levels off at a pixel puts right one that was `before` off. */
+static inline bool dc_mends(uint32_t before, uint32_t after) {
+    return 2 * after < before && (after <= DC_LEAST_CHANGE || after <= before / 8);
+}
+
+void dc_pixel_box_add(dc_pixel_box *box, dc_pixel pixel);
+
+/* Wider by so many pixels on every side, as far as the image goes. */
+dc_pixel_box dc_pixel_box_widen(const dc_inquiry *inquiry, dc_pixel_box box, uint32_t reach);
+dc_pixel_box dc_pixel_surroundings(const dc_inquiry *inquiry, size_t at, uint32_t reach);
+
+#endif

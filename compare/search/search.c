@@ -1,0 +1,312 @@
+#include "compare/search/search.h"
+
+#include "base/memory.h"
+#include "compare/blame/faults.h"
+#include "compare/search/leads.h"
+
+#include <stdlib.h>
+
+/* Nearly any mistake, made in just the right part, makes that part vanish. Such a fit says little,
+ * so it has this much added to its rank, and is left out if there is a telling one. */
+#define RANK_OF_WEAK_FIT 100000U
+
+/* For each way in which a fit is unusual. Among equals, the order is the table's. */
+#define RANK_STEP 100U
+
+/* Mistakes that fetch out of range get a second trial, with those pixels excused. */
+#define MOST_RETRIALS 48U
+
+/* In a layout other than the scene's own, only the likeliest values are tried. */
+#define VALUES_A_LAYOUT 5U
+
+typedef struct search {
+    const dc_inquiry *inquiry;
+    dc_prover *prover;
+    dc_evidence *evidence;
+    dc_diagnosis *diagnosis;
+    dc_leads leads;
+    const dc_scene *laid_out; /* the right scene, in the layout being tried */
+    dc_inferred inferred[DC_INFER_DIVISOR + 1];
+
+    uint32_t *ranks; /* of each listed mistake; the lowest is the likeliest */
+    size_t rank_capacity;
+    bool narrow;      /* the wave in hand tries single draws and parts, not the whole scene */
+    bool scope_known; /* a fit shows its changed shapes or colours, so no other scope can fit */
+    dc_scope known_scope;
+    uint64_t least_far_off; /* of the listed mistakes' pictures */
+    bool has_telling_fit; /* one with no undefined fetch, made everywhere, that leaves something */
+    dc_mistake retrials[MOST_RETRIALS];
+    size_t retrial_count;
+} search;
+
+/* The prover has just drawn this scene. */
+static uint32_t rank_fit(search *work, const dc_mistake *mistake, const dc_mistaken *mistaken) {
+    const dc_pixel_id *ids = work->prover->ids;
+    bool anything_shows = false;
+    dc_effect shown_effect = DC_EFFECT_NONE;
+    for (size_t at = 0;
+         shown_effect <= DC_EFFECT_INSTANCES && at < dc_image_area(work->inquiry->image); at++) {
+        if (ids[at].part != DC_NO_PART && !dc_shows_background(work->inquiry, at)) {
+            anything_shows = true;
+            shown_effect = DC_MAX(shown_effect, mistaken->effects[ids[at].part]);
+        }
+    }
+    const bool change_shows = shown_effect != DC_EFFECT_NONE;
+    if (shown_effect > DC_EFFECT_INSTANCES &&
+        4 * work->prover->far_off < work->inquiry->verdict->wrong_pixels) {
+        work->scope_known = true;
+        work->known_scope = mistake->scope;
+    }
+    const bool undefined = mistaken->out_of_range || mistaken->misaligned;
+    const bool chosen = mistake->scope.draw != DC_ALL || mistake->draw_values;
+    const bool weak = mistake->reaction == DC_DROPS_OUT_OF_RANGE || (chosen && !change_shows);
+    work->has_telling_fit |= !undefined && !chosen && anything_shows;
+    const uint32_t steps = mistake->kind->rarity + (mistake->variant != mistake->kind->variants) +
+                           (mistake->layout != 0) + (mistake->scope.draw != DC_ALL) +
+                           (mistake->scope.part != DC_ALL) + (undefined && !change_shows);
+    const uint32_t row = (uint32_t)(mistake->kind - dc_mistake_kind_at(0));
+    return steps * RANK_STEP + row + (weak ? RANK_OF_WEAK_FIT : 0);
+}
+
+/* Mistakes that draw the same picture are equally far from the image. One that is much farther
+ * passed only because its bounds are loose. */
+static bool is_much_farther(const search *work, uint64_t far_off, uint64_t other) {
+    const uint64_t edges = 32 + work->inquiry->verdict->wrong_pixels / 64;
+    return far_off > 2 * other + edges;
+}
+
+static bool list_fit(search *work, const dc_mistake *mistake, const dc_mistaken *mistaken) {
+    const dc_inquiry *inquiry = work->inquiry;
+    dc_findings *list = &work->diagnosis->mistakes;
+    const uint64_t far_off = work->prover->far_off;
+    if (list->count && is_much_farther(work, far_off, work->least_far_off)) {
+        return true;
+    }
+    if (!list->count || is_much_farther(work, work->least_far_off, far_off)) {
+        list->count = 0;
+        work->has_telling_fit = work->scope_known = false;
+        work->least_far_off = far_off;
+    }
+    if (!DC_RESERVE(work->ranks, work->rank_capacity, list->count + 1, inquiry->error) ||
+        !DC_RESERVE(list->items, list->capacity, list->count + 1, inquiry->error)) {
+        return false;
+    }
+    const uint32_t rank = rank_fit(work, mistake, mistaken);
+    size_t place = list->count++;
+    for (; place > 0 && work->ranks[place - 1] > rank; place--) {
+        work->ranks[place] = work->ranks[place - 1];
+        list->items[place] = list->items[place - 1];
+    }
+    work->ranks[place] = rank;
+    list->items[place] = mistaken->finding;
+    for (uint32_t part = 0; part < inquiry->part_count; part++) {
+        work->leads.required[part] |= work->leads.vacated[part] && mistaken->effects[part];
+    }
+    if (place > 0) {
+        return true;
+    }
+    free(work->diagnosis->culprits);
+    work->diagnosis->culprits = NULL;
+    work->diagnosis->culprit_count = 0;
+    return mistake->kind->subject == DC_ABOUT_IMAGE ||
+           dc_blame_by_mistake(inquiry, work->evidence, mistaken, work->prover->ids,
+                               work->diagnosis);
+}
+
+static bool changes_required_parts(const search *work, const dc_mistaken *mistaken) {
+    for (uint32_t part = 0; part < work->inquiry->part_count; part++) {
+        if (work->leads.required[part] && !mistaken->effects[part]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_listed(const search *work, const dc_mistake *mistake) {
+    const dc_findings *list = &work->diagnosis->mistakes;
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->items[i].id == mistake->kind->id) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool try_made(search *work, const dc_mistake *mistake, const dc_mistaken *mistaken,
+                     bool excuse) {
+    bool proved;
+    return dc_prove_scene(work->prover, mistaken, excuse, &proved) &&
+           (!proved || list_fit(work, mistake, mistaken));
+}
+
+static bool make_and_try(search *work, const dc_mistake *mistake, bool excuse) {
+    dc_mistaken mistaken;
+    const bool ok = dc_mistake_make(work->laid_out, mistake, &mistaken, work->inquiry->error) &&
+                    (!mistaken.scene || try_made(work, mistake, &mistaken, excuse));
+    dc_mistaken_free(&mistaken);
+    return ok;
+}
+
+/* Tries the mistake on drivers that treat undefined calls in each known way. */
+static bool try_reactions(search *work, dc_mistake mistake, const dc_mistaken *mistaken) {
+    if (!try_made(work, &mistake, mistaken, false)) {
+        return false;
+    }
+    const bool usual = mistake.layout == 0 && mistake.scope.part == DC_ALL;
+    if (mistaken->out_of_range && usual && work->retrial_count < MOST_RETRIALS) {
+        work->retrials[work->retrial_count++] = mistake;
+    }
+    const bool vanished = work->leads.part_vanished;
+    const bool possible[DC_REACTION_COUNT] = {
+        [DC_ROUNDS_OFFSET] = mistaken->misaligned,
+        [DC_DROPS_MISALIGNED] = mistaken->misaligned && vanished,
+        [DC_DROPS_OUT_OF_RANGE] = mistaken->out_of_range && vanished && !work->has_telling_fit,
+    };
+    for (; mistake.reaction < DC_REACTION_COUNT && !is_listed(work, &mistake); mistake.reaction++) {
+        if (possible[mistake.reaction] && !make_and_try(work, &mistake, false)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A number for the parts that a mistake would change within a scope; 0 if those will not do. */
+static uint64_t signature(const search *work, const dc_mistaken *everywhere, dc_scope scope) {
+    const dc_inquiry *inquiry = work->inquiry;
+    uint64_t hash = 0;
+    for (uint32_t draw = 0; draw < inquiry->scene->draw_count; draw++) {
+        const uint32_t first = inquiry->first_parts[draw];
+        for (uint32_t part = first; part < inquiry->first_parts[draw + 1]; part++) {
+            if (everywhere->effects[part] && dc_scope_includes(scope, draw, part - first)) {
+                hash = hash * UINT64_C(0x100000001b3) + part + 1;
+            } else if (work->leads.required[part]) {
+                return 0;
+            }
+        }
+    }
+    return hash;
+}
+
+static bool try_scope(search *work, const dc_mistake *mistake) {
+    dc_mistaken mistaken;
+    const bool ok = dc_mistake_make(work->laid_out, mistake, &mistaken, work->inquiry->error) &&
+                    (!mistaken.scene || try_reactions(work, *mistake, &mistaken));
+    dc_mistaken_free(&mistaken);
+    return ok;
+}
+
+static bool may_fit(const search *work, dc_scope scope) {
+    const dc_scope known = work->known_scope;
+    return !work->scope_known || !work->narrow ||
+           (scope.draw == known.draw && scope.part == known.part && scope.spared == known.spared);
+}
+
+static bool try_local_scopes(search *work, dc_mistake mistake) {
+    const size_t count = mistake.kind->subject == DC_ABOUT_IMAGE ? 0 : work->leads.scope_count;
+    bool ok = true;
+    for (size_t i = 0; ok && i < count && !is_listed(work, &mistake); i++) {
+        mistake.scope = work->leads.scopes[i];
+        ok = try_scope(work, &mistake);
+    }
+    return ok;
+}
+
+static bool try_scopes(search *work, dc_mistake mistake) {
+    if (work->leads.local) {
+        return try_local_scopes(work, mistake);
+    }
+    dc_mistaken everywhere;
+    mistake.scope = work->leads.scopes[0];
+    bool ok = dc_mistake_make(work->laid_out, &mistake, &everywhere, work->inquiry->error);
+    const bool hopeful = everywhere.scene && changes_required_parts(work, &everywhere);
+    const size_t count = mistake.kind->subject == DC_ABOUT_IMAGE ? 1 : work->leads.scope_count;
+    uint64_t tried[DC_MOST_SCOPES];
+    for (size_t i = 0; ok && hopeful && i < count && !is_listed(work, &mistake); i++) {
+        mistake.scope = work->leads.scopes[i];
+        tried[i] = signature(work, &everywhere, mistake.scope);
+        bool fresh = tried[i] != 0;
+        for (size_t earlier = 0; earlier < i; earlier++) {
+            fresh &= tried[earlier] != tried[i];
+        }
+        fresh &= (i > 0) == work->narrow && may_fit(work, mistake.scope);
+        ok = !fresh || (i ? try_scope(work, &mistake) : try_reactions(work, mistake, &everywhere));
+    }
+    dc_mistaken_free(&everywhere);
+    return ok;
+}
+
+static bool try_values(search *work, dc_mistake mistake) {
+    const dc_variant *variant = mistake.variant;
+    const uint32_t usual = DC_MIN(variant->value_count, mistake.layout ? VALUES_A_LAYOUT : DC_ALL);
+    bool ok = usual || variant->inference || try_scopes(work, mistake);
+    for (uint32_t i = 0; ok && i < usual && !is_listed(work, &mistake); i++) {
+        mistake.value = variant->values[i];
+        ok = try_scopes(work, mistake);
+    }
+    const dc_inferred *inferred = &work->inferred[variant->inference];
+    for (size_t i = 0; ok && i < inferred->count && !is_listed(work, &mistake); i++) {
+        mistake.draw_values = inferred->values + i * work->inquiry->scene->draw_count;
+        ok = try_scopes(work, mistake);
+    }
+    return ok;
+}
+
+static bool try_layout(search *work, dc_mistake mistake) {
+    const dc_inquiry *inquiry = work->inquiry;
+    if (mistake.layout && inquiry->scene->draw_count > DC_LAYOUT_MOST_DRAWS) {
+        return true;
+    }
+    dc_scene *scene = dc_scene_derive(inquiry->scene, inquiry->error);
+    bool distinct = false;
+    bool ok = scene && dc_layout_apply(scene, mistake.layout, &distinct, inquiry->error);
+    work->laid_out = scene;
+    mistake.laid_out = true;
+    for (size_t i = 0; ok && distinct && !is_listed(work, &mistake) &&
+                       (mistake.variant = dc_variant_at(mistake.kind, i));
+         i++) {
+        ok = try_values(work, mistake);
+    }
+    work->laid_out = inquiry->scene;
+    dc_scene_free(scene);
+    return ok;
+}
+
+/* The whole scene first, as a fit there spares most of the rest. */
+static bool try_wave(search *work, bool narrow, bool own_layout, bool other_layouts) {
+    work->narrow = narrow;
+    const bool settled = work->scope_known && work->known_scope.draw == DC_ALL;
+    bool ok = true;
+    for (size_t i = 0; ok && (narrow ? !settled : !work->leads.local) && dc_mistake_kind_at(i);
+         i++) {
+        dc_mistake mistake = {.kind = dc_mistake_kind_at(i)};
+        ok = !own_layout || is_listed(work, &mistake) || try_layout(work, mistake);
+        while (ok && other_layouts && !is_listed(work, &mistake) &&
+               dc_layout_next(mistake.kind->layouts, &mistake.layout)) {
+            ok = try_layout(work, mistake);
+        }
+    }
+    return ok;
+}
+
+bool dc_search_mistakes(dc_prover *prover, dc_evidence *evidence, dc_diagnosis *diagnosis) {
+    const dc_inquiry *inquiry = prover->inquiry;
+    search work = {
+        .inquiry = inquiry, .prover = prover, .evidence = evidence, .diagnosis = diagnosis};
+    bool ok = dc_leads_find(inquiry, evidence, &work.leads) &&
+              dc_infer(inquiry, evidence, DC_INFER_COUNT, &work.inferred[DC_INFER_COUNT]) &&
+              dc_infer(inquiry, evidence, DC_INFER_DIVISOR, &work.inferred[DC_INFER_DIVISOR]);
+    ok = ok && try_wave(&work, false, true, true) && try_wave(&work, true, true, false) &&
+         try_wave(&work, true, false, true);
+    const size_t retrials = diagnosis->mistakes.count ? 0 : work.retrial_count;
+    for (size_t i = 0; ok && i < retrials; i++) {
+        ok = is_listed(&work, &work.retrials[i]) || make_and_try(&work, &work.retrials[i], true);
+    }
+    while (work.has_telling_fit && work.ranks[diagnosis->mistakes.count - 1] >= RANK_OF_WEAK_FIT) {
+        diagnosis->mistakes.count--;
+    }
+    dc_leads_free(&work.leads);
+    free(work.inferred[DC_INFER_COUNT].values);
+    free(work.inferred[DC_INFER_DIVISOR].values);
+    free(work.ranks);
+    return ok;
+}

@@ -1,0 +1,254 @@
+#include "compare/search/sketch.h"
+
+#include "base/memory.h"
+#include "scene/assembly.h"
+
+#define SKETCH_SIDE 32U
+
+/* Of each part, where only the first few instances are drawn. */
+#define FEW_PRIMITIVES 192U
+#define LEAST_KEPT 2U
+
+/* A scene of more primitives than this is also tried with a share of each part's instances. */
+#define MANY_PRIMITIVES 50000U
+#define SOME_INSTANCES_IN 32U
+
+/* Fewer pixels than this prove nothing: they may all lie on edges. */
+#define LEAST_PIXELS 8U
+
+/* Every `step`th pixel of a rectangle. The step is odd, so that centres fall on centres. */
+typedef struct grid {
+    uint32_t left, top, columns, rows, step;
+} grid;
+
+typedef enum portion {
+    FIRST_FEW,
+    FIRST_SHARE,
+    ALL_INSTANCES
+} portion;
+
+typedef struct sketcher {
+    const dc_inquiry *inquiry;
+    const dc_mistaken *mistaken;
+    dc_scene *small; /* a copy of the mistaken scene, which each sketch alters */
+    dc_sketched *result;
+    uint32_t widest_gaps[DC_SKETCH_DOUBTS];
+} sketcher;
+
+typedef struct tally {
+    uint32_t drawn, seen;    /* pixels that the sketch covers, and that the image does */
+    uint32_t crowded;        /* those that an instance but the first covers */
+    uint32_t spilled, lost;  /* those that only the sketch covers, or only the image */
+    uint32_t broken;         /* the right scene has them as the image has, and the sketch has not */
+    uint32_t changed;        /* from the right scene's */
+    uint32_t wrong, touched; /* by the first verdict; and of those, the changed ones */
+    uint32_t painted, matched; /* wrong and not background; and of those, as the image has them */
+    /* Pixels that a changed part covers; and of those, where the image rightly shows the
+     * background, or an unchanged instance that even the first few include. */
+    uint32_t mistaken, intruding;
+    uint64_t left_out; /* primitives, with the instances that were not drawn */
+} tally;
+
+static grid window_around(const dc_image *image, dc_pixel centre) {
+    const uint32_t width = DC_MIN(image->width, SKETCH_SIDE);
+    const uint32_t height = DC_MIN(image->height, SKETCH_SIDE);
+    return (grid){DC_MIN(centre.x - DC_MIN(centre.x, width / 2), image->width - width),
+                  DC_MIN(centre.y - DC_MIN(centre.y, height / 2), image->height - height), width,
+                  height, 1};
+}
+
+static grid thumbnail_of(const dc_image *image) {
+    const uint32_t step = (DC_MAX(image->width, image->height) / SKETCH_SIDE + 1) | 1;
+    return (grid){0, 0, image->width / step, image->height / step, step};
+}
+
+/* Points and lines keep their size in pixels. */
+static bool can_draw_on(const dc_draw *draw, grid view) {
+    return draw->order != DC_ORDER_INSTANCE_VP_PART && draw->mode != DC_POINTS &&
+           (view.step == 1 || draw->mode >= DC_TRIANGLES);
+}
+
+static bool fit_view(dc_scene *small, const dc_scene *scene, grid view) {
+    const float width = (float)(view.columns * view.step);
+    const float height = (float)(view.rows * view.step);
+    dc_mat4 zoom = dc_mat4_identity();
+    zoom.m[0] = (float)scene->width / width;
+    zoom.m[5] = (float)scene->height / height;
+    zoom.m[12] = ((float)scene->width - (float)(2 * view.left)) / width - 1;
+    zoom.m[13] = 1 - ((float)scene->height - (float)(2 * view.top)) / height;
+    small->width = view.columns;
+    small->height = view.rows;
+    bool possible = view.columns && view.rows;
+    for (uint32_t i = 0; i < scene->draw_count; i++) {
+        const dc_draw *draw = &scene->draws[i];
+        small->draws[i].view_projection = dc_mat4_multiply(&zoom, &draw->view_projection);
+        possible &= can_draw_on(draw, view);
+        /* A thumbnail would take its cut-outs from far coarser levels than the image does. */
+        small->draws[i].texture.mipmap = view.step > 1 ? DC_MIPMAP_NONE : draw->texture.mipmap;
+    }
+    return possible;
+}
+
+/* Returns the primitives that are left out. */
+static uint64_t keep_portion(dc_scene *small, const dc_scene *scene, portion kept) {
+    uint64_t left_out = 0;
+    for (uint32_t d = 0; d < scene->draw_count; d++) {
+        const dc_draw *draw = &scene->draws[d];
+        for (uint32_t p = 0; p < draw->part_count; p++) {
+            const uint32_t all = draw->parts[p].instance_count;
+            const uint32_t primitives =
+                DC_MAX(dc_primitive_count(draw->mode, draw->parts[p].count), 1);
+            const uint32_t few = FEW_PRIMITIVES / primitives + LEAST_KEPT;
+            const uint32_t wanted[] = {[FIRST_FEW] = few,
+                                       [FIRST_SHARE] = few + all / SOME_INSTANCES_IN,
+                                       [ALL_INSTANCES] = all};
+            small->draws[d].parts[p].instance_count = DC_MIN(all, wanted[kept]);
+            left_out += (uint64_t)(all - DC_MIN(all, wanted[kept])) * primitives;
+        }
+    }
+    return left_out;
+}
+
+/* Keeps the pixels at which a sketch of all the instances is farthest from the image. */
+static void note_doubt(sketcher *work, size_t at, uint32_t gap) {
+    const size_t slot = at % DC_SKETCH_DOUBTS;
+    if (gap > DC_MAX(work->widest_gaps[slot], DC_LEAST_CHANGE)) {
+        work->widest_gaps[slot] = gap;
+        work->result->doubts[slot] = dc_pixel_at(work->inquiry, at);
+    }
+}
+
+/* Returns how far the pixel is from the image's. */
+static uint32_t count_pixel(const dc_inquiry *inquiry, const dc_effect *effects, size_t at,
+                            const uint8_t *color, dc_pixel_id id, tally *sums) {
+    const dc_verdict *right = inquiry->verdict;
+    const bool covered = id.part != DC_NO_PART;
+    const bool seen = !dc_shows_background(inquiry, at);
+    const uint32_t before = dc_gap_to_reference(inquiry, at);
+    const uint32_t after = dc_gap_to_color(inquiry, at, color, covered);
+    const bool differs = after > DC_LEAST_CHANGE;
+    const dc_pixel_id due = right->ids[at];
+    const bool settled = !right->wrong[at] && due.part != DC_NO_PART && !effects[due.part] &&
+                         due.instance < LEAST_KEPT;
+    sums->mistaken += covered && effects[id.part];
+    sums->intruding += covered && effects[id.part] && differs && (!seen || settled);
+    sums->drawn += covered;
+    sums->crowded += covered && id.instance > 0;
+    sums->seen += seen;
+    sums->spilled += differs && covered && !seen;
+    sums->lost += differs && seen && !covered;
+    /* Two parts of one instance may have come to lie in one plane. */
+    const bool sibling =
+        covered && due.part != DC_NO_PART && id.part != due.part && id.instance == due.instance;
+    sums->broken += !right->wrong[at] && !sibling && after > 2 * before + DC_LEAST_CHANGE;
+    sums->wrong += right->wrong[at];
+    sums->touched += right->wrong[at] && after != before;
+    sums->changed += after != before;
+    sums->painted += right->wrong[at] && seen;
+    sums->matched += right->wrong[at] && seen && dc_mends(before, after);
+    return after;
+}
+
+/* The tally stays empty if the scene cannot be drawn on this grid. */
+static bool draw(sketcher *work, grid view, portion kept, tally *sums) {
+    const dc_inquiry *inquiry = work->inquiry;
+    const dc_scene *scene = work->mistaken->scene;
+    *sums = (tally){.left_out = keep_portion(work->small, scene, kept)};
+    dc_pixel_id ids[SKETCH_SIDE * SKETCH_SIDE];
+    dc_image sketch = {0};
+    const bool ok = !fit_view(work->small, scene, view) ||
+                    dc_render(inquiry->renderer, work->small, &sketch, ids, inquiry->error);
+    for (uint32_t y = 0; ok && y < sketch.height; y++) {
+        const size_t row = view.top + y * view.step + view.step / 2;
+        for (uint32_t x = 0; x < sketch.width; x++) {
+            const uint32_t column = view.left + x * view.step + view.step / 2;
+            const size_t at = row * inquiry->image->width + column;
+            const uint32_t gap =
+                count_pixel(inquiry, work->mistaken->effects, at, dc_image_at(&sketch, x, y),
+                            ids[y * sketch.width + x], sums);
+            if (kept == ALL_INSTANCES) {
+                note_doubt(work, at, gap);
+            }
+        }
+    }
+    dc_image_free(&sketch);
+    return ok;
+}
+
+static bool has_mipmaps(const dc_scene *scene) {
+    for (uint32_t i = 0; i < scene->texture_count; i++) {
+        if (scene->textures[i].level_count > 1) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Lenient, since drivers differ at edges and where surfaces coincide. */
+static bool covers_otherwise(const tally *sums) {
+    return sums->spilled + sums->lost >= LEAST_PIXELS + DC_MAX(sums->drawn, sums->seen) / 4;
+}
+
+static bool is_colored_otherwise(const tally *sums) {
+    return sums->broken >= LEAST_PIXELS + DC_MAX(sums->drawn, sums->seen) / 4 ||
+           (sums->wrong >= LEAST_PIXELS && sums->touched < sums->wrong / 8) ||
+           (sums->painted >= 4 * LEAST_PIXELS && sums->matched < sums->painted / 12);
+}
+
+/* One window may lie where surfaces coincide and any of them may win, so colours must fail in two.
+ */
+static bool try_windows(sketcher *work, const dc_pixel *centres, size_t count) {
+    bool *stands = &work->result->stands;
+    uint32_t doubts = 0;
+    for (size_t i = 0; *stands && i < count; i++) {
+        tally sums;
+        if (!draw(work, window_around(work->inquiry->image, centres[i]), ALL_INSTANCES, &sums)) {
+            return false;
+        }
+        doubts += is_colored_otherwise(&sums);
+        *stands = doubts < 2 && !covers_otherwise(&sums) && (sums.changed || !sums.wrong);
+    }
+    return true;
+}
+
+/* More instances never bring back what the first ones hide. */
+static bool intrudes(const tally *sums, bool exact) {
+    return sums->intruding >= LEAST_PIXELS + sums->mistaken / (exact ? 8 : 2);
+}
+
+static bool try_sketches(sketcher *work, const dc_pixel *centres, size_t count) {
+    bool *stands = &work->result->stands;
+    const grid thumbnail = thumbnail_of(work->inquiry->image);
+    const bool exact = !has_mipmaps(work->mistaken->scene);
+    tally sums;
+    bool ok = draw(work, thumbnail, FIRST_FEW, &sums);
+    *stands = !intrudes(&sums, exact);
+    /* A window is quick where instances are small and can be skipped whole. Where a few fill the
+     * picture, it would have to clip every triangle. */
+    const bool large = exact && sums.crowded > thumbnail.columns * thumbnail.rows / 16;
+    if (ok && *stands && sums.left_out > MANY_PRIMITIVES) {
+        ok = draw(work, thumbnail, FIRST_SHARE, &sums);
+        *stands = !intrudes(&sums, exact);
+    }
+    if (ok && *stands && large) {
+        ok = draw(work, thumbnail, ALL_INSTANCES, &sums);
+        *stands = !covers_otherwise(&sums) && !is_colored_otherwise(&sums);
+    }
+    /* A thumbnail may miss every wrong pixel. */
+    const bool needs_windows = !large || sums.wrong < LEAST_PIXELS;
+    return ok && (!needs_windows || try_windows(work, centres, count));
+}
+
+bool dc_sketch(const dc_inquiry *inquiry, const dc_mistaken *mistaken, const dc_pixel *centres,
+               size_t count, dc_sketched *result) {
+    *result = (dc_sketched){0};
+    sketcher work = {
+        inquiry, mistaken, dc_scene_derive(mistaken->scene, inquiry->error), result, {0}};
+    const bool ok = work.small && try_sketches(&work, centres, count);
+    dc_scene_free(work.small);
+    for (size_t i = 0; i < DC_SKETCH_DOUBTS; i++) {
+        result->doubts[result->doubt_count] = result->doubts[i];
+        result->doubt_count += work.widest_gaps[i] != 0;
+    }
+    return ok;
+}

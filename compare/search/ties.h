@@ -1,0 +1,12 @@
+/* Mistakes often leave surfaces in one plane, where each driver shows another mix of them. */
+#ifndef DC_COMPARE_SEARCH_TIES_H
+#define DC_COMPARE_SEARCH_TIES_H
+
+#include "compare/evidence/failure.h"
+
+/* Whether at most of these pixels the image has the very colour of a fragment that surely lies
+ * there and may win. Bounds that are merely loose do not count. */
+bool dc_shows_tied_surfaces(const dc_inquiry *inquiry, const dc_scene *scene,
+                            const dc_pixel *pixels, size_t count, bool *tied);
+
+#endif

@@ -1,0 +1,29 @@
+/* The list of cases: the families, the cases that cover all pairs, random and named ones. */
+#ifndef DC_CONFORM_CASES_CATALOG_H
+#define DC_CONFORM_CASES_CATALOG_H
+
+#include "conform/cases/case.h"
+
+#include <jansson.h>
+
+#define DC_MOST_RANDOM_CASES 1000000U
+
+/* Starts as zeros. Every case is legal, and no two are equal. */
+typedef struct dc_catalog {
+    dc_case *cases;
+    const char **names;
+    size_t count, case_capacity, name_capacity;
+    json_t *known; /* the names without their families */
+} dc_catalog;
+
+bool dc_catalog_add_standard(dc_catalog *catalog, dc_error *error);
+
+/* A larger count adds to the cases of a smaller one. */
+bool dc_catalog_add_random(dc_catalog *catalog, uint32_t count, uint32_t seed, dc_error *error);
+
+/* Any legal case, whether the suite has it or not. */
+bool dc_catalog_add_named(dc_catalog *catalog, const char *name, dc_error *error);
+
+void dc_catalog_free(dc_catalog *catalog);
+
+#endif

@@ -1,0 +1,126 @@
+#include "conform/cases/needs.h"
+
+#include "base/memory.h"
+#include "conform/cases/mesh.h"
+#include "conform/cases/shader.h"
+#include "conform/cases/tint.h"
+#include "gl/framebuffer.h"
+
+#define HAS(feature) DC_GL_BIT(DC_GL_##feature)
+
+typedef struct tally {
+    uint64_t possible; /* in the API */
+    uint64_t features;
+    dc_parameters beyond; /* behind the first feature that is not possible */
+} tally;
+
+static void need(tally *sum, bool condition, uint64_t features, dc_parameters cause) {
+    if (condition) {
+        sum->features |= features;
+        sum->beyond = !sum->beyond && features & ~sum->possible ? cause | DC_OF(api) : sum->beyond;
+    }
+}
+
+static uint64_t possible_features(dc_gl_api api) {
+    switch (api) {
+    case DC_GL_ES2:
+        return HAS(BASIC) | HAS(VERTEX_ARRAY) | HAS(INSTANCED_ARRAYS) | HAS(MULTI_DRAW) |
+               HAS(INDEX_32) | HAS(TYPE_FIXED);
+    case DC_GL_ES3:
+        return ~(HAS(FIXED_FUNCTION) | HAS(MULTI_DRAW_BASE_VERTEX) | HAS(INDIRECT_COUNT) |
+                 HAS(DRAW_PARAMETERS) | HAS(RESTART_INDEX) | HAS(TYPE_DOUBLE) |
+                 HAS(TYPE_10F_11F_11F) | HAS(BGRA_ATTRIBUTES) | HAS(DOUBLE_INPUTS) |
+                 HAS(MULTI_BIND) | HAS(DIRECT_STATE));
+    case DC_GL_CORE:
+        return ~HAS(FIXED_FUNCTION);
+    default:
+        return UINT64_MAX;
+    }
+}
+
+static void tally_draw(tally *sum, const dc_case *test) {
+    need(sum, true, DC_GL_BIT(dc_entry_at(test->entry)->feature), DC_OF(entry));
+    need(sum, true, DC_GL_BIT(dc_mode_kind_at(test->mode)->feature), DC_OF(mode));
+    need(sum, test->base_instance, HAS(BASE_INSTANCE), DC_OF(base_instance));
+    need(sum, test->index == DC_INDEX_U32, HAS(INDEX_32), DC_OF(index));
+    need(sum, test->restart,
+         test->restart == DC_RESTART_FIXED ? HAS(RESTART_FIXED_INDEX) : HAS(RESTART_INDEX),
+         DC_OF(restart));
+    need(sum, test->divisor || dc_case_places_by_array(test), HAS(INSTANCED_ARRAYS), 0);
+}
+
+static void tally_arrays(tally *sum, const dc_case *test) {
+    need(sum, true, dc_gl_format_features(&(dc_attribute){.type = (dc_type)test->type}),
+         DC_OF(type));
+    need(sum, test->components == DC_COMPONENTS_BGRA, HAS(BGRA_ATTRIBUTES), DC_OF(components));
+    need(sum, test->conversion == DC_AS_INTEGER, HAS(INTEGER_ATTRIBUTES), DC_OF(conversion));
+    need(sum, test->conversion == DC_AS_DOUBLE, HAS(DOUBLE_INPUTS), DC_OF(conversion));
+    need(sum, test->binding, HAS(ATTRIBUTE_BINDING), DC_OF(binding));
+    need(sum, test->binding == DC_BINDING_MULTI, HAS(MULTI_BIND), DC_OF(binding));
+    need(sum, test->binding == DC_BINDING_DIRECT, HAS(DIRECT_STATE), DC_OF(binding));
+    need(sum, test->storage == DC_STORAGE_MAPPED || test->storage == DC_STORAGE_UNSYNCHRONIZED,
+         HAS(MAP_RANGE), DC_OF(storage));
+    need(sum, test->storage == DC_STORAGE_COPIED, HAS(COPY_BUFFER), DC_OF(storage));
+    need(sum, test->storage == DC_STORAGE_PERSISTENT, HAS(BUFFER_STORAGE), DC_OF(storage));
+}
+
+static void tally_shader(tally *sum, const dc_case *test) {
+    const dc_parameters technique = DC_OF(technique);
+    const bool textured = test->technique == DC_BY_TEXTURE_BUFFER;
+    need(sum, test->technique == DC_BY_UNIFORM_BLOCK, HAS(UNIFORM_BLOCK), technique);
+    need(sum, textured, HAS(TEXTURE_BUFFER), technique);
+    need(sum, textured && test->offset, HAS(TEXTURE_BUFFER_RANGE), technique);
+    need(sum, test->technique == DC_BY_STORAGE_BUFFER, HAS(STORAGE_BUFFER), technique);
+    need(sum, test->technique == DC_BY_FIXED_FUNCTION, HAS(FIXED_FUNCTION), technique);
+    need(sum, test->builtin >= DC_BUILTIN_DRAW_ID, HAS(DRAW_PARAMETERS), DC_OF(builtin));
+}
+
+static tally tally_of(const dc_case *test) {
+    tally sum = {.possible = possible_features((dc_gl_api)test->api)};
+    tally_draw(&sum, test);
+    tally_arrays(&sum, test);
+    tally_shader(&sum, test);
+    return sum;
+}
+
+dc_parameters dc_beyond_api(const dc_case *test) {
+    return tally_of(test).beyond;
+}
+
+static bool limit_allows(const dc_gl *gl, GLenum limit, const char *name, int64_t wanted,
+                         dc_error *error) {
+    const GLint value = dc_gl_integer(gl, limit);
+    return value >= wanted ||
+           dc_fail(error, "the driver's %s is %d, and the case needs %d", name, value, (int)wanted);
+}
+
+#define LIMIT_ALLOWS(limit, wanted) limit_allows(gl, limit, #limit, wanted, error)
+
+static bool pass_can_run(const dc_gl *gl, const dc_case_pass *pass, dc_error *error) {
+    const dc_case *test = &pass->test;
+    const int version = dc_case_gl_version(test);
+    const int64_t locations = DC_MAX(test->location + 1, dc_place_location(test) + 4);
+    return dc_gl_require(gl, tally_of(test).features | (pass->vertex_array ? HAS(VERTEX_ARRAY) : 0),
+                         error) &&
+           (gl->version >= version ||
+            dc_fail(error, "the driver lacks the shading language of OpenGL%s %d.%d",
+                    gl->es ? " ES" : "", version / 10, version % 10)) &&
+           LIMIT_ALLOWS(GL_MAX_VERTEX_ATTRIBS, locations) &&
+           (test->technique != DC_BY_STORAGE_BUFFER ||
+            LIMIT_ALLOWS(GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS, 1)) &&
+           (test->technique != DC_BY_TEXTURE_BUFFER ||
+            LIMIT_ALLOWS(GL_MAX_TEXTURE_BUFFER_SIZE, dc_mesh_most_instances(test))) &&
+           LIMIT_ALLOWS(GL_MAX_TEXTURE_SIZE, test->texture);
+}
+
+bool dc_needs_are_met(const dc_gl *gl, const dc_passes *passes, const dc_picture *picture,
+                      dc_error *error) {
+    for (uint32_t i = 0; i < passes->count; i++) {
+        if (!pass_can_run(gl, &passes->items[i], error)) {
+            return false;
+        }
+    }
+    return DC_MAX(picture->width, picture->height) <= dc_gl_framebuffer_limit(gl) ||
+           dc_fail(error, "the driver lacks framebuffers of %ux%u", picture->width,
+                   picture->height);
+}

@@ -1,0 +1,227 @@
+#include "conform/check/cases.h"
+
+#include "base/memory.h"
+#include "compare/diff.h"
+#include "conform/check/golden.h"
+#include "conform/facts.h"
+#include "results/report/pictures.h"
+#include "results/verification.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The timeout is for the driver. Loading, the reference and the verdict get this long. */
+#define SECONDS_FOR_OWN_WORK 3600.0
+/* Unless --timeout is given, a large scene adds to the driver's time: a slow software driver may
+ * take hundreds of times as long as the reference, and some techniques make a call an instance. */
+#define SLOWEST_DRIVER_FACTOR 1000.0
+#define SECONDS_FOR_AN_INSTANCE 2e-4
+
+typedef struct dc_check_worker {
+    dc_renderer *renderer;
+    dc_judge *judge;
+    dc_gl_driver *driver;
+    dc_neighbours neighbours;
+
+    const dc_scene_file *file; /* whose cases are running */
+    dc_subject subject;
+    bool is_open;
+    dc_error fault; /* why it is not */
+
+    dc_image image;
+    /* The last image that passed. Most techniques draw the very same one. */
+    dc_image passed;
+    dc_precision passed_precision;
+    json_t *passed_details;
+} worker;
+
+const char *dc_check_case_kind(const dc_check *check, size_t index) {
+    const size_t kind = index % dc_check_cases_per_scene(check);
+    return kind ? dc_technique_name(check->techniques[kind - 1]) : "reference";
+}
+
+static bool describe(dc_gl_driver *driver, json_t *facts, dc_error *error) {
+    if (driver) {
+        return dc_driver_facts(driver, facts, error);
+    }
+    return json_object_set_new(facts, "driver", json_string("ref")) == 0 || dc_fail_memory(error);
+}
+
+bool dc_check_start(void *context, json_t *facts, dc_error *error) {
+    dc_check *check = context;
+    worker *self = check->worker = dc_allocate(1, sizeof *self, error);
+    /* The cores are shared out among the workers that have a scene. */
+    const size_t jobs = check->runner->jobs ? check->runner->jobs : dc_core_count();
+    const size_t threads = dc_core_count() / DC_MIN(jobs, check->files.count);
+    const dc_renderer_options options = {.threads = (uint32_t)DC_MAX(threads, 1)};
+    return self && (self->renderer = dc_renderer_create(&options, error)) &&
+           (self->judge = dc_judge_create(self->renderer, error)) &&
+           (!check->technique_count || (self->driver = dc_gl_driver_open(check->driver, error))) &&
+           describe(self->driver, facts, error);
+}
+
+static void close_scene(worker *self) {
+    dc_subject_close(&self->subject);
+    json_decref(self->passed_details);
+    self->passed_details = NULL;
+}
+
+void dc_check_stop(void *context) {
+    worker *self = ((dc_check *)context)->worker;
+    close_scene(self);
+    dc_neighbours_free(&self->neighbours);
+    dc_image_free(&self->image);
+    dc_image_free(&self->passed);
+    dc_gl_driver_close(self->driver);
+    dc_judge_destroy(self->judge);
+    dc_renderer_destroy(self->renderer);
+    free(self);
+}
+
+static bool open_scene(const dc_check *check, const dc_scene_file *file, dc_error *error) {
+    worker *self = check->worker;
+    if (self->file != file) {
+        close_scene(self);
+        self->file = file;
+        self->subject =
+            (dc_subject){.path = file->path, .options = &check->load, .renderer = self->renderer};
+        self->is_open = dc_subject_open(&self->subject, &self->fault);
+    }
+    *error = self->fault;
+    return self->is_open;
+}
+
+static bool lack_golden(const worker *self, const dc_golden *golden, dc_case_outcome *outcome,
+                        dc_error *error) {
+    outcome->status = self->file->in_folder ? DC_STATUS_FAIL : DC_STATUS_SKIP;
+    outcome->details = json_pack("{sb}", "has_golden", false);
+    outcome->message = dc_format(
+        error, "there is no golden %s%s\nto make it: drawcheck check --update %s", golden->path,
+        self->file->in_folder ? "" : ", so GL is judged against the reference", self->file->path);
+    return (outcome->message && outcome->details) || dc_fail_memory(error);
+}
+
+static bool differ_from_golden(const worker *self, const dc_golden *golden, const dc_diff *diff,
+                               bool explain, dc_case_outcome *outcome, dc_error *error) {
+    const dc_image *reference = &self->subject.reference;
+    char *difference = dc_diff_describe(diff, &golden->image, reference, error);
+    outcome->status = DC_STATUS_FAIL;
+    outcome->details = json_pack("{sb sI}", "has_golden", true, "different_pixels",
+                                 (json_int_t)diff->different_pixels);
+    outcome->message = difference ? dc_format(error,
+                                              "the reference's image is not the golden %s\n%s\n"
+                                              "if the change is meant: drawcheck check --update %s",
+                                              golden->path, difference, self->file->path)
+                                  : NULL;
+    free(difference);
+    const dc_pictures pictures = {.expected = &golden->image,
+                                  .actual = reference,
+                                  .wrong = diff->mask,
+                                  .scene = self->subject.scene,
+                                  .renderer = self->renderer};
+    return ((outcome->message && outcome->details) || dc_fail_memory(error)) &&
+           (!explain || (outcome->pictures = dc_pictures_pack(&pictures, error)));
+}
+
+static bool check_reference(worker *self, bool explain, dc_case_outcome *outcome, dc_error *error) {
+    const dc_subject *subject = &self->subject;
+    dc_golden golden;
+    dc_diff diff = {0};
+    bool ok = dc_golden_read(subject, &self->neighbours, &golden, error);
+    if (ok && !golden.image.pixels) {
+        ok = dc_subject_shows_something(subject, error) &&
+             lack_golden(self, &golden, outcome, error);
+    } else if (ok) {
+        ok = dc_diff_images(&golden.image, &subject->reference, NULL, &diff, error) &&
+             (diff.different_pixels
+                  ? differ_from_golden(self, &golden, &diff, explain, outcome, error)
+                  : dc_subject_shows_something(subject, error));
+    }
+    dc_diff_free(&diff);
+    dc_golden_free(&golden);
+    return ok;
+}
+
+static double seconds_for_driver(const dc_check *check) {
+    if (check->runner->timeout) {
+        return check->runner->timeout;
+    }
+    const dc_subject *subject = &check->worker->subject;
+    double seconds = DC_DEFAULT_TIMEOUT + SLOWEST_DRIVER_FACTOR * subject->seconds;
+    for (uint32_t i = 0; i < subject->scene->draw_count; i++) {
+        const dc_draw *draw = &subject->scene->draws[i];
+        for (uint32_t part = 0; part < draw->part_count; part++) {
+            seconds += SECONDS_FOR_AN_INSTANCE * draw->parts[part].instance_count;
+        }
+    }
+    return seconds;
+}
+
+static bool same_precision(const dc_precision *a, const dc_precision *b) {
+    return a->subpixel_bits == b->subpixel_bits && a->depth_bits == b->depth_bits &&
+           a->vertex_float_bits == b->vertex_float_bits &&
+           a->fragment_float_bits == b->fragment_float_bits && a->samples == b->samples &&
+           a->srgb == b->srgb && a->no_alpha == b->no_alpha;
+}
+
+static bool judge(worker *self, dc_precision precision, bool explain, dc_case_outcome *outcome,
+                  dc_error *error) {
+    const bool surveyed =
+        self->passed_details && same_precision(&precision, &self->passed_precision);
+    if (surveyed && dc_images_equal(&self->image, &self->passed)) {
+        outcome->details = json_incref(self->passed_details);
+        return true;
+    }
+    const dc_judgement judgement = {.renderer = self->renderer,
+                                    .judge = self->judge,
+                                    .scene = self->subject.scene,
+                                    .image = &self->image,
+                                    .options.precision = precision,
+                                    .survey = !surveyed,
+                                    .explain = explain};
+    if (!dc_hear(&judgement, outcome, error)) {
+        return false;
+    }
+    if (surveyed && json_object_update_missing(outcome->details, self->passed_details) != 0) {
+        return dc_fail_memory(error);
+    }
+    if (outcome->status == DC_STATUS_PASS) {
+        const dc_image spare = self->passed;
+        self->passed = self->image;
+        self->image = spare;
+        self->passed_precision = precision;
+        json_decref(self->passed_details);
+        self->passed_details = json_incref(outcome->details);
+    }
+    return true;
+}
+
+static bool check_technique(const dc_check *check, const dc_technique *technique, bool explain,
+                            dc_case_outcome *outcome, dc_error *error) {
+    worker *self = check->worker;
+    dc_precision precision;
+    dc_case_allow_time(outcome, seconds_for_driver(check));
+    const dc_outcome drawn =
+        dc_gl_render(self->driver, technique, self->subject.scene, &self->image, &precision, error);
+    dc_case_allow_time(outcome, SECONDS_FOR_OWN_WORK);
+    if (drawn == DC_DONE) {
+        return judge(self, precision, explain, outcome, error);
+    }
+    if (drawn == DC_FAILED && dc_error_is_memory(error)) {
+        return dc_fail_in(error, "%s", self->file->path);
+    }
+    outcome->status = drawn == DC_SKIPPED ? DC_STATUS_SKIP : DC_STATUS_FAIL;
+    outcome->message = dc_format(error, "%s", error->message);
+    return outcome->message != NULL;
+}
+
+bool dc_check_run(void *context, size_t index, bool explain, dc_case_outcome *outcome,
+                  dc_error *error) {
+    const dc_check *check = context;
+    const size_t per_scene = dc_check_cases_per_scene(check);
+    const size_t kind = index % per_scene;
+    dc_case_allow_time(outcome, SECONDS_FOR_OWN_WORK);
+    return open_scene(check, &check->files.items[index / per_scene], error) &&
+           (kind ? check_technique(check, check->techniques[kind - 1], explain, outcome, error)
+                 : check_reference(check->worker, explain, outcome, error));
+}

@@ -1,0 +1,24 @@
+/* A scene that is being checked: loaded, fit to draw, and drawn by the reference. */
+#ifndef DC_CONFORM_CHECK_CHECKED_SCENE_H
+#define DC_CONFORM_CHECK_CHECKED_SCENE_H
+
+#include "ref/render.h"
+#include "scene/load.h"
+
+typedef struct dc_subject {
+    const char *path;
+    const dc_load_options *options;
+    dc_renderer *renderer;
+    dc_scene *scene;
+    dc_image reference;
+    double seconds; /* that the reference took */
+} dc_subject;
+
+/* Fills in all but the first three fields, which the caller sets. It needs closing either way. */
+bool dc_subject_open(dc_subject *subject, dc_error *error);
+void dc_subject_close(dc_subject *subject);
+
+/* Fails if the picture is nothing but background, and the scene does not say that it is meant. */
+bool dc_subject_shows_something(const dc_subject *subject, dc_error *error);
+
+#endif

@@ -1,0 +1,83 @@
+/* The composer knows the state that its calls have set, and sets only what a pass changes. */
+#ifndef DC_CONFORM_COMPOSE_COMPOSER_H
+#define DC_CONFORM_COMPOSE_COMPOSER_H
+
+#include "conform/cases/setup.h"
+
+/* A buffer object, or memory of the client. */
+typedef struct dc_store {
+    const dc_bytes *contents; /* NULL before the first upload */
+    dc_argument object;       /* the number 0 for client memory */
+    dc_argument memory;       /* the client's, or a lasting mapping; else the number 0 */
+} dc_store;
+
+typedef struct dc_input_format {
+    int64_t type, components, conversion; /* as in a dc_case */
+    uint64_t relative_offset;
+} dc_input_format;
+
+typedef struct dc_input_source {
+    dc_argument object, pointer;
+    int64_t stride;
+} dc_input_source;
+
+typedef struct dc_vertex_state {
+    dc_argument object; /* the number 0 for the default vertex array */
+    dc_argument index_buffer;
+    struct {
+        bool enabled, described;
+        dc_input_format format;
+        uint32_t binding;
+    } inputs[DC_SCRIPT_LOCATIONS];
+    struct {
+        dc_input_source source;
+        int64_t divisor;
+    } bindings[DC_SCRIPT_LOCATIONS];
+} dc_vertex_state;
+
+typedef struct dc_composer {
+    dc_script *script;
+    const dc_setup *setup;
+
+    uint32_t number; /* of the pass, and what belongs to it: */
+    const dc_case_pass *pass;
+    const dc_case *test;
+    const dc_pass_data *data;
+    dc_store *stores;
+    dc_vertex_state *vertex_state;
+
+    dc_store store_sets[2][DC_ROLE_COUNT];
+    dc_vertex_state vertex_states[2];
+    dc_argument program, texture, table_buffer, command_buffer;
+    int64_t restart;
+    uint32_t restart_index;
+} dc_composer;
+
+/* A new GL object. `generate` is glGenBuffers or its like. */
+dc_argument dc_compose_object(dc_composer *self, dc_call_id generate, const char *label);
+
+static inline dc_argument dc_compose_floats(dc_composer *self, const float *values, size_t count) {
+    return dc_script_block(self->script, NULL, DC_BLOCK_FLOAT, values, count * sizeof *values);
+}
+
+void dc_compose_uniform(dc_composer *self, const char *name, const float *vectors, size_t count);
+
+static inline const dc_store *dc_store_of(const dc_composer *self, dc_role role) {
+    return &self->stores[self->data->arrays[role].buffer];
+}
+
+/* The first element of an array, as a pointer argument: an offset, or the client's address. */
+static inline dc_argument dc_start_of(const dc_composer *self, dc_role role) {
+    const dc_store *store = dc_store_of(self, role);
+    const bool client = store->object.kind == DC_ARGUMENT_NUMBER;
+    return dc_plus(client ? store->memory : dc_number(0), self->data->arrays[role].offset);
+}
+
+void dc_compose_uploads(dc_composer *self);
+void dc_compose_inputs(dc_composer *self);
+void dc_compose_draws(dc_composer *self);
+
+/* Leaves the default vertex array as a new context has it. */
+void dc_compose_inputs_undone(dc_composer *self);
+
+#endif

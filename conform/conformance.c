@@ -1,0 +1,82 @@
+#include "conform/conformance.h"
+
+#include "base/clock.h"
+#include "conform/facts.h"
+#include "conform/groups.h"
+#include "conform/shrink.h"
+
+enum {
+    /* Neighbours use the same shaders and layouts, which then only one worker compiles. */
+    BATCH = 32,
+    SECONDS_FOR_SHRINKING = 60
+};
+
+static bool start(void *context, json_t *facts, dc_error *error) {
+    dc_conformance *self = context;
+    return dc_tester_open(&self->tester, self->driver, error) &&
+           dc_driver_facts(self->tester.driver, facts, error);
+}
+
+static bool run(void *context, size_t index, bool explain, dc_case_outcome *outcome,
+                dc_error *error) {
+    dc_conformance *self = context;
+    const dc_case *test = &self->catalog->cases[index];
+    dc_case_allow_time(outcome,
+                       dc_seconds_for(test, self->timeout ? self->timeout : DC_DEFAULT_TIMEOUT));
+    return dc_tester_run(&self->tester, test, explain, outcome, error);
+}
+
+static void stop(void *context) {
+    dc_tester_close(&((dc_conformance *)context)->tester);
+}
+
+static bool shrink(void *context, dc_case *test, dc_status status, bool *in_time, dc_error *error) {
+    const dc_conformance *self = context;
+    const dc_shrinking shrinking = {self->driver, status, self->deadline};
+    const bool ok = dc_shrink_on_driver(test, &shrinking, error);
+    *in_time = dc_clock() < self->deadline;
+    return ok;
+}
+
+static bool note_skips(dc_report *report, dc_error *error) {
+    json_t *counts = json_object();
+    bool ok = counts != NULL;
+    for (size_t i = 0; ok && i < report->count; i++) {
+        const char *reason = report->results[i].message;
+        if (report->results[i].status == DC_STATUS_SKIP && reason) {
+            const json_int_t count = json_integer_value(json_object_get(counts, reason));
+            ok = json_object_set_new(counts, reason, json_integer(count + 1)) == 0;
+        }
+    }
+    ok = ok || dc_fail_memory(error);
+    for (void *at = json_object_iter(counts); ok && at; at = json_object_iter_next(counts, at)) {
+        dc_text text = {0};
+        dc_text_print(&text, "%" JSON_INTEGER_FORMAT " skipped: %s",
+                      json_integer_value(json_object_iter_value(at)), json_object_iter_key(at));
+        ok = dc_report_note_text(report, &text, error);
+    }
+    json_decref(counts);
+    return ok;
+}
+
+static bool summarize(void *context, dc_report *report, dc_error *error) {
+    dc_conformance *self = context;
+    const bool shrinks = self->shrink && dc_report_failures(report) && !report->problem.message[0];
+    self->deadline = dc_clock() + SECONDS_FOR_SHRINKING;
+    /* Saved first, so that the results survive Ctrl-C during the shrinking. */
+    return note_skips(report, error) && (!shrinks || dc_report_save(report, self->out, error)) &&
+           dc_note_failure_groups(report, self->catalog->cases, shrinks ? shrink : NULL, self,
+                                  error);
+}
+
+dc_suite dc_conformance_suite(dc_conformance *conformance) {
+    return (dc_suite){.command = "conform",
+                      .names = conformance->catalog->names,
+                      .count = conformance->catalog->count,
+                      .batch = BATCH,
+                      .context = conformance,
+                      .start = start,
+                      .run = run,
+                      .stop = stop,
+                      .summarize = summarize};
+}

@@ -1,0 +1,122 @@
+#include "conform/repro.h"
+
+#include "base/embed.h"
+#include "base/memory.h"
+#include "conform/cases/expected.h"
+#include "conform/cases/shader.h"
+#include "conform/compose/compose.h"
+#include "conform/script/c_source.h"
+#include "gl/context.h"
+#include "ref/bounds/fragments.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The program around a case's calls, which go in place of the mark. */
+DC_EMBED(dc_repro_frame, "conform/repro.c.in");
+#define MARK "/* THE CASE */\n"
+
+/* The range of each channel of a pixel, over all that a conforming driver may draw there. */
+typedef struct color_range {
+    uint8_t low[4], high[4];
+} color_range;
+
+static void record_range(void *context, size_t index, const dc_fragment *fragments, size_t count,
+                         bool background_may_show) {
+    color_range *range = (color_range *)context + index;
+    for (size_t channel = 0; channel < 4; channel++) {
+        float low = background_may_show ? 0 : 1;
+        float high = 0;
+        for (size_t i = 0; i < count; i++) {
+            low = fminf(low, fragments[i].color_low[channel]);
+            high = fmaxf(high, fragments[i].color_high[channel]);
+        }
+        range->low[channel] = (uint8_t)floorf(UINT8_MAX * fmaxf(low, 0));
+        range->high[channel] = (uint8_t)ceilf(UINT8_MAX * fminf(high, 1));
+    }
+}
+
+/* With the bottom row first, at the least precision that the API allows. */
+static color_range *find_ranges(const dc_setup *setup, dc_error *error) {
+    const uint32_t width = setup->picture.width;
+    const uint32_t height = setup->picture.height;
+    const size_t area = (size_t)width * height;
+    dc_scene *scene = dc_expected_scene(setup, error);
+    dc_pool *pool = scene ? dc_pool_create(0, error) : NULL;
+    dc_pixel *pixels = pool ? dc_allocate(area, sizeof *pixels, error) : NULL;
+    color_range *ranges = pixels ? dc_allocate(area, sizeof *ranges, error) : NULL;
+    for (size_t i = 0; ranges && i < area; i++) {
+        pixels[i] = (dc_pixel){(uint16_t)(i % width), (uint16_t)(height - 1 - i / width)};
+    }
+    const bool may_be_mediump = setup->passes.items[0].test.api == DC_GL_ES2;
+    const dc_fragment_query query = {.precision.fragment_float_bits = may_be_mediump ? 10 : 0,
+                                     .pixels = pixels,
+                                     .pixel_count = area,
+                                     .visit = record_range,
+                                     .context = ranges};
+    if (ranges && !dc_fragments_visit(pool, scene, &query, error)) {
+        free(ranges);
+        ranges = NULL;
+    }
+    free(pixels);
+    dc_pool_destroy(pool);
+    dc_scene_free(scene);
+    return ranges;
+}
+
+static uint32_t as_word(const uint8_t color[4]) {
+    return (uint32_t)color[0] << 24 | (uint32_t)color[1] << 16 | (uint32_t)color[2] << 8 | color[3];
+}
+
+static void print_ranges(dc_text *text, const color_range *ranges, const dc_picture *picture) {
+    dc_text_print(text, "\nstatic const struct span expected[] = {");
+    const size_t area = (size_t)picture->width * picture->height;
+    size_t printed = 0;
+    for (size_t first = 0, end = 1; first < area; first = end++) {
+        while (end % picture->width && memcmp(&ranges[end], &ranges[first], sizeof *ranges) == 0) {
+            end++;
+        }
+        if (as_word(ranges[first].high)) {
+            dc_text_print(text, "%s{%zu, %zu, %zu, 0x%08x, 0x%08x},",
+                          printed++ % 2 ? " " : "\n    ", first % picture->width,
+                          first / picture->width, end - first, as_word(ranges[first].low),
+                          as_word(ranges[first].high));
+        }
+    }
+    dc_text_print(text, "\n    {0, 0, 0, 0, 0}};\n");
+}
+
+static void print_opening(dc_text *text, const char *name, const dc_setup *setup) {
+    const dc_case *test = &setup->passes.items[0].test;
+    const bool es = test->api == DC_GL_ES3 || test->api == DC_GL_ES2;
+    const int version = dc_case_gl_version(test);
+    dc_text_print(text, DC_REPRO_OPENING " " DC_VERSION ", for the case\n * %s */\n", name);
+    dc_text_print(
+        text, "enum { WIDTH = %u, HEIGHT = %u, ES = %d, CORE = %d, MAJOR = %d, MINOR = %d };\n\n",
+        setup->picture.width, setup->picture.height, es, test->api == DC_GL_CORE, version / 10,
+        version % 10);
+}
+
+char *dc_repro_source(const char *name, const dc_case *test, dc_error *error) {
+    dc_setup setup;
+    dc_script script = {0};
+    color_range *ranges = dc_setup_create(&setup, test, error) && dc_compose(&setup, &script, error)
+                              ? find_ranges(&setup, error)
+                              : NULL;
+    char *source = NULL;
+    if (ranges) {
+        const char *mark = strstr(dc_repro_frame, MARK);
+        dc_text text = {0};
+        print_opening(&text, name, &setup);
+        dc_text_append(&text, dc_repro_frame, (size_t)(mark - dc_repro_frame));
+        dc_script_print(&text, &script);
+        print_ranges(&text, ranges, &setup.picture);
+        dc_text_print(&text, "%s", mark + strlen(MARK));
+        source = dc_text_take(&text, error);
+    }
+    free(ranges);
+    dc_script_free(&script);
+    dc_setup_free(&setup);
+    return source;
+}

@@ -1,0 +1,259 @@
+#include "conform/script/c_source.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    LINE_WIDTH = 90,
+    SHORTEST_GAP = 8 /* of zeros, to be worth an index */
+};
+
+static const struct {
+    const char *name;
+    size_t size;
+} BLOCK_TYPES[] = {
+    [DC_BLOCK_U8] = {"unsigned char", 1}, [DC_BLOCK_U16] = {"unsigned short", 2},
+    [DC_BLOCK_U32] = {"unsigned", 4},     [DC_BLOCK_I32] = {"int", 4},
+    [DC_BLOCK_FLOAT] = {"float", 4},      [DC_BLOCK_POINTERS] = {"char *", sizeof(void *)},
+};
+
+/* As in calls.h. */
+static const char *signature(dc_call_id id) {
+#define SIGNATURE(name, arguments) #arguments,
+    static const char *const signatures[DC_CALL_COUNT] = {DC_SCRIPT_CALLS(SIGNATURE) "USSU", "PPS"};
+    return signatures[id];
+}
+
+static char argument_letter(dc_call_id id, size_t n) {
+    const char *letter = strpbrk(signature(id), "UIBSP");
+    for (; letter && n > 0; n--) {
+        letter = strpbrk(letter + 1, "UIBSP");
+    }
+    return *(letter ? letter : "");
+}
+
+static void print_block_name(dc_text *text, const dc_script *script, uint32_t item) {
+    dc_text_print(text, "%s_%u", script->blocks[item].label, item);
+}
+
+static void print_item(dc_text *text, const dc_script *script, const dc_block *block, size_t n) {
+    union {
+        uint32_t as_unsigned;
+        int32_t as_int;
+        float as_float;
+        intptr_t as_pointer;
+    } item = {.as_pointer = 0};
+    memcpy(&item, block->bytes + n * BLOCK_TYPES[block->type].size, BLOCK_TYPES[block->type].size);
+    if (block->type == DC_BLOCK_POINTERS) {
+        dc_text_print(text, "(char *)");
+        if (block->base.kind == DC_ARGUMENT_DATA) {
+            print_block_name(text, script, block->base.item);
+            dc_text_print(text, " + ");
+            item.as_pointer -= (intptr_t)script->blocks[block->base.item].bytes;
+        }
+        dc_text_print(text, "%" PRIdPTR, item.as_pointer);
+    } else if (block->type == DC_BLOCK_FLOAT) {
+        dc_text_print(text, "%.9g", (double)item.as_float);
+    } else {
+        dc_text_print(text, "%" PRId64,
+                      block->type == DC_BLOCK_I32 ? item.as_int : (int64_t)item.as_unsigned);
+    }
+}
+
+static size_t zeros_from(const dc_block *block, size_t n) {
+    const size_t size = BLOCK_TYPES[block->type].size;
+    size_t end = n * size;
+    while (end < block->size && block->bytes[end] == 0) {
+        end++;
+    }
+    return end / size - n;
+}
+
+static void print_items(dc_text *text, const dc_script *script, const dc_block *block) {
+    const size_t count = block->size / BLOCK_TYPES[block->type].size;
+    size_t line_start = text->size;
+    dc_text_print(text, "{");
+    for (size_t n = 0; n < count; n++) {
+        const size_t zeros = n ? zeros_from(block, n) : 0;
+        if (zeros >= SHORTEST_GAP && (n += zeros) == count) {
+            break;
+        }
+        const bool wraps = text->size - line_start > LINE_WIDTH;
+        line_start = wraps ? text->size : line_start;
+        dc_text_print(text, "%s", !n ? "" : wraps ? ",\n    " : ", ");
+        if (zeros >= SHORTEST_GAP) {
+            dc_text_print(text, "[%zu] = ", n);
+        }
+        print_item(text, script, block, n);
+    }
+    dc_text_print(text, "}");
+}
+
+static bool is_literal(const dc_block *block) {
+    return block->label == NULL;
+}
+
+static void print_blocks(dc_text *text, const dc_script *script) {
+    for (uint32_t i = 0; i < script->block_count; i++) {
+        const dc_block *block = &script->blocks[i];
+        if (!is_literal(block)) {
+            dc_text_print(text, "static _Alignas(8) %s ", BLOCK_TYPES[block->type].name);
+            print_block_name(text, script, i);
+            dc_text_print(text, "[%zu] = ", block->size / BLOCK_TYPES[block->type].size);
+            print_items(text, script, block);
+            dc_text_print(text, ";\n");
+        }
+    }
+}
+
+static bool is_constant(const dc_argument *argument) {
+    return argument->kind == DC_ARGUMENT_NUMBER && argument->text;
+}
+
+/* The program includes no GL header, and so defines each constant that it uses. */
+static void print_constants(dc_text *text, const dc_script *script) {
+    for (size_t i = 0; i < script->clean_up; i++) {
+        for (uint32_t j = 0; j < script->calls[i].count; j++) {
+            const dc_argument *argument = &script->calls[i].arguments[j];
+            char start[80];
+            if (is_constant(argument) && !strchr(argument->text, ' ') &&
+                snprintf(start, sizeof start, "#define %s ", argument->text) &&
+                !strstr(text->failed ? start : text->data, start)) {
+                dc_text_print(text, "%s0x%04" PRIX64 "\n", start, argument->value);
+            }
+        }
+    }
+}
+
+static void print_prototypes(dc_text *text, const dc_script *script) {
+    static const char *const types[] = {['U'] = "unsigned",
+                                        ['I'] = "int",
+                                        ['B'] = "unsigned char",
+                                        ['S'] = "ptrdiff_t",
+                                        ['P'] = "void *"};
+    bool printed[DC_CALL_COUNT] = {[DC_CALL_memcpy] = true};
+    for (size_t i = 0; i < script->clean_up; i++) {
+        const dc_call_id id = script->calls[i].id;
+        if (printed[id]) {
+            continue;
+        }
+        printed[id] = true;
+        dc_text_print(text, "#define %s GL(%s, %s", dc_call_name(id),
+                      id == DC_CALL_MapBufferRange ? "void *" : "void", dc_call_name(id));
+        for (size_t n = 0; argument_letter(id, n); n++) {
+            dc_text_print(text, ", %s", types[(int)argument_letter(id, n)]);
+        }
+        dc_text_print(text, "%s)\n", argument_letter(id, 0) ? "" : ", void");
+    }
+}
+
+static void print_variable(dc_text *text, const dc_script *script, uint32_t item) {
+    dc_text_print(text, "%s_%u", script->variables[item].label, item);
+}
+
+static void print_data(dc_text *text, const dc_script *script, const dc_argument *argument) {
+    const dc_block *block = &script->blocks[argument->item];
+    if (is_literal(block)) {
+        dc_text_print(text, "(%s[%zu])", BLOCK_TYPES[block->type].name,
+                      block->size / BLOCK_TYPES[block->type].size);
+        print_items(text, script, block);
+    } else {
+        dc_text_print(text, "%s", argument->value ? "(char *)" : "");
+        print_block_name(text, script, argument->item);
+    }
+}
+
+static void print_number(dc_text *text, const dc_argument *argument, char letter) {
+    if (!argument->text) {
+        dc_text_print(text, "%s%" PRId64, letter == 'P' ? "(void *)" : "", argument->value);
+    } else if (strchr(argument->text, ' ')) {
+        dc_text_print(text, "0x%" PRIX64 " /* %s */", argument->value, argument->text);
+    } else {
+        dc_text_print(text, "%s", argument->text);
+    }
+}
+
+static void print_argument(dc_text *text, const dc_script *script, const dc_argument *argument,
+                           char letter) {
+    switch (argument->kind) {
+    case DC_ARGUMENT_NUMBER:
+        print_number(text, argument, letter);
+        return;
+    case DC_ARGUMENT_DATA:
+        print_data(text, script, argument);
+        break;
+    case DC_ARGUMENT_PIXELS:
+        dc_text_print(text, "pixels");
+        break;
+    case DC_ARGUMENT_PROGRAM:
+        dc_text_print(text, "program_%u", argument->item);
+        break;
+    case DC_ARGUMENT_UNIFORM:
+        dc_text_print(text, "glGetUniformLocation(program_%u, \"%s\")", argument->item,
+                      argument->text);
+        break;
+    default:
+        dc_text_print(text, "%s", argument->kind == DC_ARGUMENT_ADDRESS ? "&" : "");
+        print_variable(text, script, argument->item);
+    }
+    if (argument->value) {
+        dc_text_print(text, " + %" PRId64, argument->value);
+    }
+}
+
+static void print_call(dc_text *text, const dc_script *script, const dc_script_call *call) {
+    const uint32_t first = call->id == DC_CALL_MapBufferRange;
+    dc_text_print(text, "    ");
+    if (first) {
+        print_variable(text, script, call->arguments[0].item);
+        dc_text_print(text, " = ");
+    }
+    dc_text_print(text, "%s(", dc_call_name(call->id));
+    for (uint32_t i = first; i < call->count; i++) {
+        dc_text_print(text, "%s", i > first ? ", " : "");
+        print_argument(text, script, &call->arguments[i], argument_letter(call->id, i - first));
+    }
+    dc_text_print(text, ");\n");
+}
+
+/* The shaders hold no quote or backslash. */
+static void print_source(dc_text *text, const char *source) {
+    for (const char *end; (end = strchr(source, '\n')); source = end + 1) {
+        dc_text_print(text, "        \"%.*s\\n\"%s\n", (int)(end - source), source,
+                      end[1] ? "" : ",");
+    }
+}
+
+static void print_program(dc_text *text, const dc_script_program *program, size_t number) {
+    dc_text_print(text, "    unsigned program_%zu = link_program(\n", number);
+    print_source(text, program->vertex);
+    print_source(text, program->fragment);
+    dc_text_print(text, "        (const char *[%d]){", DC_SCRIPT_LOCATIONS);
+    for (size_t i = 0; i < DC_SCRIPT_LOCATIONS; i++) {
+        if (program->inputs[i]) {
+            dc_text_print(text, "[%zu] = \"%s\", ", i, program->inputs[i]);
+        }
+    }
+    dc_text_print(text, "});\n");
+}
+
+void dc_script_print(dc_text *text, const dc_script *script) {
+    print_constants(text, script);
+    print_prototypes(text, script);
+    dc_text_print(text, "\n");
+    print_blocks(text, script);
+    dc_text_print(text, "\nstatic void draw(void) {\n");
+    for (size_t i = 0; i < script->program_count; i++) {
+        print_program(text, &script->programs[i], i);
+    }
+    for (uint32_t i = 0; i < script->variable_count; i++) {
+        dc_text_print(text, "    %s", script->variables[i].is_pointer ? "char *" : "unsigned ");
+        print_variable(text, script, i);
+        dc_text_print(text, ";\n");
+    }
+    for (size_t i = 0; i < script->clean_up; i++) {
+        print_call(text, script, &script->calls[i]);
+    }
+    dc_text_print(text, "}\n");
+}

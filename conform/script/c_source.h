@@ -1,0 +1,12 @@
+/* Writes a script as C. */
+#ifndef DC_CONFORM_SCRIPT_C_SOURCE_H
+#define DC_CONFORM_SCRIPT_C_SOURCE_H
+
+#include "base/text.h"
+#include "conform/script/script.h"
+
+/* Its constants, its data, and a function `draw` that makes its calls but for the clean-up. That
+ * needs what repro.c.in has before it: `pixels`, GL() and link_program(). */
+void dc_script_print(dc_text *text, const dc_script *script);
+
+#endif

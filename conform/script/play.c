@@ -1,0 +1,141 @@
+#include "conform/script/play.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "gl/framebuffer.h"
+#include "gl/program.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef union slot {
+    GLuint name;
+    uint8_t *pointer;
+} slot;
+
+typedef struct player {
+    const dc_script *script;
+    const dc_gl *gl;
+    slot *variables, *programs;
+    uint8_t *pixels;
+} player;
+
+static char *program_key(const dc_script_program *program, dc_error *error) {
+    dc_text key = {0};
+    for (size_t i = 0; i < DC_SCRIPT_LOCATIONS; i++) {
+        dc_text_print(&key, "%s,", program->inputs[i] ? program->inputs[i] : "");
+    }
+    dc_text_print(&key, "%s%s", program->vertex, program->fragment);
+    return dc_text_take(&key, error);
+}
+
+/* `*name` is 0 if the driver refused it. */
+static bool find_program(const dc_script_program *program, dc_performance *performance,
+                         GLuint *name, dc_error *error) {
+    char *key = program_key(program, error);
+    if (!key) {
+        return false;
+    }
+    bool ok = true;
+    *name = (GLuint)json_integer_value(json_object_get(performance->programs, key));
+    if (!*name) {
+        *name = dc_gl_program_link(&performance->context->gl, program->vertex, program->fragment,
+                                   program->inputs, DC_SCRIPT_LOCATIONS, &performance->refusal);
+        ok = json_object_set_new(performance->programs, key, json_integer(*name)) == 0;
+    }
+    free(key);
+    return ok || dc_fail_memory(error);
+}
+
+static intptr_t resolve(const player *self, const dc_argument *argument) {
+    switch (argument->kind) {
+    case DC_ARGUMENT_OBJECT:
+        return (intptr_t)self->variables[argument->item].name;
+    case DC_ARGUMENT_ADDRESS:
+        return (intptr_t)&self->variables[argument->item];
+    case DC_ARGUMENT_MAPPED:
+        return (intptr_t)(self->variables[argument->item].pointer + argument->value);
+    case DC_ARGUMENT_DATA:
+        return (intptr_t)(self->script->blocks[argument->item].bytes + argument->value);
+    case DC_ARGUMENT_PIXELS:
+        return (intptr_t)(self->pixels + argument->value);
+    case DC_ARGUMENT_PROGRAM:
+        return (intptr_t)self->programs[argument->item].name;
+    case DC_ARGUMENT_UNIFORM:
+        return self->gl->GetUniformLocation(self->programs[argument->item].name, argument->text);
+    default:
+        return (intptr_t)argument->value;
+    }
+}
+
+#define U(n) ((GLuint)values[n])
+#define I(n) ((GLint)values[n])
+#define B(n) ((GLboolean)values[n])
+#define S(n) (values[n])
+#define P(n) ((void *)values[n])
+#define CASE(name, arguments)                                                                      \
+    case DC_CALL_##name:                                                                           \
+        self->gl->name arguments;                                                                  \
+        return true;
+
+static bool make_call(const player *self, const dc_script_call *call, dc_error *refusal) {
+    intptr_t values[DC_MOST_ARGUMENTS] = {0};
+    for (uint32_t i = 0; i < call->count; i++) {
+        values[i] = resolve(self, &call->arguments[i]);
+    }
+    switch (call->id) {
+        DC_SCRIPT_CALLS(CASE)
+    case DC_CALL_MapBufferRange:
+        return (self->variables[call->arguments[0].item].pointer =
+                    self->gl->MapBufferRange(U(1), S(2), S(3), U(4))) ||
+               dc_fail(refusal, "glMapBufferRange returned NULL");
+    default:
+        /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): it has three arguments. */
+        memcpy(P(0), P(1), (size_t)S(2));
+        return true;
+    }
+}
+
+static void make_calls(const player *self, dc_performance *performance) {
+    const dc_script *script = self->script;
+    bool ok = true;
+    for (size_t i = 0; ok && i < script->clean_up; i++) {
+        const dc_script_call *call = &script->calls[i];
+        ok = make_call(self, call, &performance->refusal) &&
+             (!performance->careful || dc_gl_check(self->gl, "making it", &performance->refusal));
+        if (!ok) {
+            dc_error_prefix(&performance->refusal, "call %zu, %s", i + 1, dc_call_name(call->id));
+        }
+    }
+    dc_error later;
+    for (size_t i = script->clean_up; i < script->call_count; i++) {
+        make_call(self, &script->calls[i], &later);
+    }
+    dc_gl_check(self->gl, "making legal calls", ok ? &performance->refusal : &later);
+}
+
+bool dc_script_play(const dc_script *script, dc_performance *performance, dc_error *error) {
+    dc_gl_context *context = performance->context;
+    dc_image *image = performance->image;
+    performance->refusal.message[0] = '\0';
+    slot *slots = dc_allocate(script->variable_count + script->program_count, sizeof *slots, error);
+    bool ok = slots && dc_image_resize(image, script->width, script->height, error) &&
+              dc_gl_framebuffer_bind(context, script->width, script->height, error);
+    if (!ok) {
+        free(slots);
+        return false;
+    }
+    const player self = {script, &context->gl, slots, slots + script->variable_count,
+                         image->pixels};
+    for (size_t i = 0; ok && i < script->program_count; i++) {
+        ok = find_program(&script->programs[i], performance, &self.programs[i].name, error);
+    }
+    if (ok && !performance->refusal.message[0]) {
+        memset(image->pixels, 0, 4 * dc_image_area(image));
+        dc_gl_framebuffer_clear(context, (const float[4]){0});
+        make_calls(&self, performance);
+        dc_image_flip(image);
+    }
+    free(slots);
+    return ok;
+}

@@ -1,0 +1,103 @@
+#include "conform/script/script.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Makes room for one more of the script's calls, blocks, variables or programs. */
+#define HAS_ROOM(script, item)                                                                     \
+    (!((script)->failed =                                                                          \
+           (script)->failed || !DC_RESERVE((script)->item##s, (script)->item##_capacity,           \
+                                           (script)->item##_count + 1, &(dc_error){""})))
+
+static void free_program(const dc_script_program *program) {
+    free(program->vertex);
+    free(program->fragment);
+}
+
+void dc_script_free(dc_script *script) {
+    for (size_t i = 0; i < script->block_count; i++) {
+        free(script->blocks[i].bytes);
+    }
+    for (size_t i = 0; i < script->program_count; i++) {
+        free_program(&script->programs[i]);
+    }
+    free(script->calls);
+    free(script->blocks);
+    free(script->variables);
+    free(script->programs);
+    *script = (dc_script){0};
+}
+
+void dc_script_add(dc_script *script, dc_call_id id, const dc_argument *arguments, size_t count) {
+    if (HAS_ROOM(script, call)) {
+        dc_script_call *call = &script->calls[script->call_count++];
+        *call = (dc_script_call){.id = id, .count = (uint32_t)count};
+        for (size_t i = 0; i < count; i++) {
+            call->arguments[i] = arguments[i];
+        }
+    }
+}
+
+const char *dc_call_name(dc_call_id id) {
+#define NAME(name, arguments) "gl" #name,
+    static const char *const names[DC_CALL_COUNT] = {DC_SCRIPT_CALLS(NAME) "glMapBufferRange",
+                                                     "memcpy"};
+    return names[id];
+}
+
+dc_argument dc_script_variable(dc_script *script, const char *label, bool is_pointer) {
+    if (!HAS_ROOM(script, variable)) {
+        return dc_number(0);
+    }
+    script->variables[script->variable_count] = (dc_variable){label, is_pointer};
+    return (dc_argument){.kind = is_pointer ? DC_ARGUMENT_MAPPED : DC_ARGUMENT_OBJECT,
+                         .item = (uint32_t)script->variable_count++};
+}
+
+dc_argument dc_script_block(dc_script *script, const char *label, dc_block_type type,
+                            const void *bytes, size_t size) {
+    dc_error ignored;
+    uint8_t *copy = HAS_ROOM(script, block) ? dc_duplicate(bytes, size, 1, &ignored) : NULL;
+    if (!copy) {
+        script->failed = true;
+        return dc_number(0);
+    }
+    script->blocks[script->block_count] =
+        (dc_block){.label = label, .type = type, .bytes = copy, .size = size};
+    return (dc_argument){.kind = DC_ARGUMENT_DATA, .item = (uint32_t)script->block_count++};
+}
+
+dc_argument dc_script_pointers(dc_script *script, const char *label, dc_argument base,
+                               const intptr_t *offsets, size_t count) {
+    const dc_argument list =
+        dc_script_block(script, label, DC_BLOCK_POINTERS, offsets, count * sizeof *offsets);
+    if (script->failed) {
+        return list;
+    }
+    dc_block *block = &script->blocks[list.item];
+    intptr_t *pointers = (intptr_t *)(void *)block->bytes;
+    const uint8_t *start = base.kind == DC_ARGUMENT_DATA ? script->blocks[base.item].bytes : NULL;
+    for (size_t i = 0; i < count; i++) {
+        pointers[i] += (intptr_t)start + (intptr_t)base.value;
+    }
+    block->base = base;
+    block->base.value = 0;
+    return list;
+}
+
+dc_argument dc_script_program_add(dc_script *script, dc_script_program program) {
+    script->failed = script->failed || !program.vertex || !program.fragment;
+    size_t item = 0;
+    while (!script->failed && item < script->program_count &&
+           strcmp(script->programs[item].vertex, program.vertex) != 0) {
+        item++;
+    }
+    if (item == script->program_count && HAS_ROOM(script, program)) {
+        script->programs[script->program_count++] = program;
+    } else {
+        free_program(&program);
+    }
+    return (dc_argument){.kind = DC_ARGUMENT_PROGRAM, .item = (uint32_t)item};
+}

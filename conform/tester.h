@@ -1,0 +1,34 @@
+/* Draws cases on a driver, and judges them. */
+#ifndef DC_CONFORM_TESTER_H
+#define DC_CONFORM_TESTER_H
+
+#include "compare/verdict.h"
+#include "conform/cases/case.h"
+#include "gl/context.h"
+#include "results/runner/runner.h"
+
+typedef struct dc_tester {
+    dc_gl_driver *driver;
+    dc_renderer *renderer;
+    dc_judge *judge;
+    json_t *programs[DC_GL_API_COUNT];
+    dc_error absent[DC_GL_API_COUNT]; /* if not empty, why the driver has no such context */
+    dc_image image;
+} dc_tester;
+
+/* To be closed even on failure. `driver` may be NULL, for the best. */
+bool dc_tester_open(dc_tester *tester, const char *driver, dc_error *error);
+void dc_tester_close(dc_tester *tester);
+
+/* The next case gets a new context. */
+void dc_tester_reset(dc_tester *tester);
+
+/* The seconds to allow a case, where `base` would do for a small one. Some drivers take long over
+ * each instance, and that is no hang. */
+double dc_seconds_for(const dc_case *test, double base);
+
+/* As dc_suite's `run`. The case is legal. */
+bool dc_tester_run(dc_tester *tester, const dc_case *test, bool explain, dc_case_outcome *outcome,
+                   dc_error *error);
+
+#endif

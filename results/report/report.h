@@ -1,0 +1,94 @@
+/* The results of a run, and the files in --out that hold them. */
+#ifndef DC_RESULTS_REPORT_REPORT_H
+#define DC_RESULTS_REPORT_REPORT_H
+
+#include "base/error.h"
+
+#include <jansson.h>
+#include <stdint.h>
+
+#define DC_DEFAULT_OUT "drawcheck-out"
+
+/* Mesa CI's statuses. */
+typedef enum dc_status {
+    DC_STATUS_PASS,
+    DC_STATUS_FAIL,
+    DC_STATUS_CRASH,
+    DC_STATUS_TIMEOUT,
+    DC_STATUS_SKIP,
+    DC_STATUS_FLAKE,
+    DC_STATUS_EXPECTED_FAIL,
+    DC_STATUS_UNEXPECTED_IMPROVEMENT,
+    DC_STATUS_COUNT
+} dc_status;
+
+const char *dc_status_name(dc_status status);
+bool dc_status_find(const char *name, dc_status *status);
+
+/* Whether it fails the run, and so goes into failures.csv. */
+bool dc_status_fails(dc_status status);
+
+typedef struct dc_result {
+    const char *name;
+    dc_status status;
+    double seconds;
+    const char *message; /* why it failed or was skipped; may have several lines, or be NULL */
+    /* NULL, or an object. The page shows "wrong_pixels", "decided", "instances", "mistakes" and
+     * "findings", each in the shape that --json has. */
+    json_t *details;
+    json_t *pictures; /* NULL, or from dc_pictures_pack */
+    bool trouble;     /* it is a Fail because the job could not be done: exit status 2 */
+    size_t index;     /* the caller's number for the case */
+} dc_result;
+
+/* Starts as zeros, with `command` set. */
+typedef struct dc_report {
+    const char *command; /* "check" */
+    dc_result *results;
+    size_t count, capacity;
+    json_t *facts; /* NULL, or an object: "driver", "renderer", "version", "limits", ... */
+    json_t *notes; /* NULL, or an array of lines that sum the run up */
+
+    dc_error problem; /* if not empty, why the run could not be done in full */
+
+    /* The runner and `merge` set these. */
+    uint32_t shard[2];  /* I and N; zeros for a whole run */
+    uint64_t case_list; /* a hash of the names of all shards' cases */
+    size_t unfinished;  /* cases that were chosen and never run */
+    const char *baseline;
+    json_t *side_by_side; /* of a merge of several drivers: see merge.h */
+
+    json_t *pngs; /* what the results' pictures refer to, each once */
+    size_t png_bytes;
+} dc_report;
+
+/* The name that a case has in every output, for free(). It needs no quoting in a CSV file. */
+char *dc_case_name(const char *text, dc_error *error);
+
+/* A JSON string from any bytes, by dc_printable. */
+json_t *dc_json_printable(const char *text);
+
+/* Copies the strings, made safe for every output, and takes its own references to the JSON. */
+bool dc_report_add(dc_report *report, const dc_result *result, dc_error *error);
+bool dc_report_note(dc_report *report, const char *text, dc_error *error);
+size_t dc_report_count(const dc_report *report, dc_status status);
+size_t dc_report_failures(const dc_report *report);
+
+/* False once the page is large enough: dc_report_add then drops pictures. */
+bool dc_report_wants_pictures(const dc_report *report);
+
+/* False, with the reason, if some of the job could not be done or nothing was checked. */
+bool dc_report_is_whole(const dc_report *report, dc_error *error);
+
+void dc_report_sort(dc_report *report);
+void dc_report_free(dc_report *report);
+
+/* Sorts the results by name and writes results.csv, failures.csv, junit.xml, run.json and
+ * report.html. `folder` is created, and NULL means DC_DEFAULT_OUT. Refuses to replace a file
+ * that drawcheck did not write, and leaves alone one that is the run's baseline. */
+bool dc_report_save(dc_report *report, const char *folder, dc_error *error);
+
+/* Whether it is a run.json that drawcheck wrote, or the findings.json beside one. */
+bool dc_is_result_json(const char *path);
+
+#endif

@@ -1,0 +1,188 @@
+#include "results/runner/worker.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "results/report/record.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+
+/* Opening a driver is not a case, so a short --timeout does not hurry it. */
+#define LEAST_SECONDS_TO_START 60U
+/* For a driver to close, and so to finish writing its shader cache. */
+#define SECONDS_TO_STOP 5.0
+
+json_t *dc_result_message(const dc_result *result) {
+    json_t *pictures = json_copy(result->pictures);
+    json_object_del(pictures, "pngs");
+    return json_pack("{so sI so* sO*}", "result", dc_result_to_json(result), "index",
+                     (json_int_t)result->index, "pictures", pictures, "attachments",
+                     json_object_get(result->pictures, "pngs"));
+}
+
+bool dc_result_of_message(json_t *message, dc_result *result, dc_error *error) {
+    if (!dc_result_from_json(json_object_get(message, "result"), result, error)) {
+        return false;
+    }
+    result->index = (size_t)json_integer_value(json_object_get(message, "index"));
+    result->pictures = json_object_get(message, "pictures");
+    return !result->pictures ||
+           json_object_set(result->pictures, "pngs", json_object_get(message, "attachments")) ==
+               0 ||
+           dc_fail_memory(error);
+}
+
+void dc_case_outcome_free(dc_case_outcome *outcome) {
+    free(outcome->message);
+    json_decref(outcome->details);
+    json_decref(outcome->pictures);
+}
+
+void dc_case_allow_time(const dc_case_outcome *outcome, double seconds) {
+    dc_channel_send(outcome->channel, json_pack("{sf}", "allow", seconds));
+}
+
+static bool answer(const dc_suite *suite, json_t *order, int channel) {
+    const size_t index = (size_t)json_integer_value(json_object_get(order, "index"));
+    const bool explain = json_is_true(json_object_get(order, "explain"));
+    dc_case_outcome outcome = {.channel = channel};
+    dc_error error = {0};
+    const double start = dc_clock();
+    const bool done = suite->run(suite->context, index, explain, &outcome, &error);
+    dc_result result = {.name = "",
+                        .status = done ? outcome.status : DC_STATUS_FAIL,
+                        .seconds = dc_clock() - start,
+                        .message = done ? outcome.message : error.message,
+                        .details = outcome.details,
+                        .pictures = outcome.pictures,
+                        .trouble = !done,
+                        .index = index};
+    const bool sent = dc_channel_send(channel, dc_result_message(&result));
+    dc_case_outcome_free(&outcome);
+    /* Or else it would look like the driver's crash. */
+    return sent || dc_channel_send(channel, json_pack("{ss}", "error", "out of memory"));
+}
+
+static void serve(void *argument, int channel) {
+    const dc_suite *suite = ((const dc_worker *)argument)->suite;
+    dc_error error = {"out of memory"};
+    json_t *facts = json_object();
+    if (!facts || !suite->start(suite->context, facts, &error)) {
+        dc_channel_send(channel, json_pack("{so}", "error", dc_json_printable(error.message)));
+        return;
+    }
+    bool listening = dc_channel_send(channel, json_pack("{so}", "facts", facts));
+    for (json_t *order;
+         listening && dc_channel_receive(channel, INFINITY, &order) == DC_RECEIVED;) {
+        listening = answer(suite, order, channel);
+        json_decref(order);
+    }
+    if (suite->stop) {
+        suite->stop(suite->context);
+    }
+}
+
+/* Waits for the worker's answer. With none, ends the process and says why in `error`. */
+static dc_receipt await(dc_worker *worker, double seconds, json_t **message, dc_error *error) {
+    dc_receipt receipt;
+    while ((receipt = dc_channel_receive(worker->process.channel, seconds, message)) ==
+               DC_RECEIVED &&
+           json_object_get(*message, "allow")) {
+        seconds = json_number_value(json_object_get(*message, "allow"));
+        json_decref(*message);
+    }
+    if (receipt == DC_RECEIVED) {
+        return receipt;
+    }
+    const int status = dc_process_end(&worker->process, 0);
+    if (receipt == DC_LATE) {
+        dc_error_set(error, "no answer in %.0f s (--timeout gives more time)", seconds);
+    } else if (receipt == DC_NO_MEMORY) {
+        dc_error_set(error, "out of memory");
+    } else if (WIFSIGNALED(status)) {
+        dc_error_set(error, "the process died of signal %d (%s)", WTERMSIG(status),
+                     strsignal(WTERMSIG(status)));
+    } else {
+        dc_error_set(error, "the process exited with status %d", WEXITSTATUS(status));
+    }
+    return receipt;
+}
+
+static bool is_no_error(const json_t *message, dc_error *error) {
+    const char *text = json_string_value(json_object_get(message, "error"));
+    return !text || dc_fail(error, "%s", text);
+}
+
+static bool start(dc_worker *worker, dc_error *error) {
+    worker->history_count = 0;
+    if (!dc_process_start(&worker->process, serve, worker, error)) {
+        return false;
+    }
+    json_t *message;
+    const double seconds = DC_MAX(worker->timeout, LEAST_SECONDS_TO_START);
+    if (await(worker, seconds, &message, error) != DC_RECEIVED) {
+        return dc_fail_in(error, "while opening the driver");
+    }
+    json_decref(worker->facts);
+    worker->facts = json_incref(json_object_get(message, "facts"));
+    const bool ok = is_no_error(message, error);
+    json_decref(message);
+    return ok;
+}
+
+bool dc_worker_run(dc_worker *worker, size_t index, bool explain, dc_attempt *attempt,
+                   dc_error *error) {
+    json_decref(attempt->json);
+    *attempt = (dc_attempt){0};
+    if ((!worker->process.id && !start(worker, error)) ||
+        !DC_RESERVE(worker->history, worker->history_capacity, worker->history_count + 1, error)) {
+        return false;
+    }
+    worker->history[worker->history_count++] = index;
+    json_t *order = json_pack("{sI sb}", "index", (json_int_t)index, "explain", explain);
+    if (!order) {
+        return dc_fail_memory(error);
+    }
+    const double begun = dc_clock();
+    dc_channel_send(worker->process.channel, order);
+    const dc_receipt receipt = await(worker, worker->timeout ? worker->timeout : DC_DEFAULT_TIMEOUT,
+                                     &attempt->json, error);
+    if (receipt == DC_CLOSED || receipt == DC_LATE) {
+        attempt->json = dc_result_message(
+            &(dc_result){.name = "",
+                         .status = receipt == DC_LATE ? DC_STATUS_TIMEOUT : DC_STATUS_CRASH,
+                         .seconds = dc_clock() - begun,
+                         .message = error->message,
+                         .index = index});
+    }
+    if (!attempt->json) {
+        return dc_fail_memory(error);
+    }
+    return is_no_error(attempt->json, error) &&
+           dc_result_of_message(attempt->json, &attempt->result, error);
+}
+
+void dc_worker_retire(dc_worker *worker) {
+    dc_process_end(&worker->process, SECONDS_TO_STOP);
+}
+
+void dc_worker_free(dc_worker *worker) {
+    dc_worker_retire(worker);
+    json_decref(worker->facts);
+    free(worker->history);
+}
+
+bool dc_run_alone(const dc_suite *suite, size_t index, uint32_t timeout, dc_status *status,
+                  dc_error *error) {
+    dc_worker worker = {.suite = suite, .timeout = timeout};
+    dc_attempt attempt = {0};
+    const bool ok = dc_worker_run(&worker, index, false, &attempt, error) &&
+                    (!attempt.result.trouble || dc_fail(error, "%s", attempt.result.message));
+    *status = attempt.result.status;
+    json_decref(attempt.json);
+    dc_worker_free(&worker);
+    return ok;
+}

@@ -1,0 +1,92 @@
+/* A process's records, through to its findings, its golden and a small render of its saved frame.
+ * Input that starts as a golden does is read as one. */
+#include "capture/golden/changes.h"
+#include "capture/golden/file.h"
+#include "capture/session.h"
+#include "scene/validate.h"
+#include "tests/fuzz/shared/fuzz.h"
+
+#include <stdlib.h>
+
+/* Larger numbers are legal, and only make the run slow. */
+#define MOST_BYTES (1U << 20)
+#define MOST_ENTRIES 4096U
+#define SIDE 24
+
+static bool is_small(const uint8_t *data, size_t size) {
+    union {
+        dc_record_buffer buffer;
+        dc_record_draw draw;
+    } record;
+    dc_record_header header;
+    for (size_t at = 0; at + sizeof header <= size; at += sizeof header + header.size) {
+        memcpy(&header, data + at, sizeof header);
+        memset(&record, 0, sizeof record);
+        const size_t left = size - at - sizeof header;
+        memcpy(&record, data + at + sizeof header, left < sizeof record ? left : sizeof record);
+        if ((header.kind == DC_RECORD_BUFFER && record.buffer.offset > MOST_BYTES) ||
+            (header.kind == DC_RECORD_DRAW && (record.draw.count | record.draw.instance_count |
+                                               record.draw.base_instance) > MOST_ENTRIES)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool take_frame(void *context, dc_frame *frame, dc_error *error) {
+    dc_session *session = context;
+    /* No path from the input is handed to addr2line. */
+    for (size_t i = 0; i < session->sink.caller_count; i++) {
+        session->sink.callers[i].module[0] = '\0';
+    }
+    dc_saved_frame saved;
+    if (!dc_analyse(&session->analysis, frame, error) ||
+        !dc_saved_frame_create(&saved, frame, error)) {
+        return false;
+    }
+    if (saved.scene && dc_scene_validate(saved.scene, error)) {
+        saved.scene->width = saved.scene->height = SIDE;
+        exercise_scene(saved.scene);
+    }
+    dc_saved_frame_free(&saved);
+    return dc_geometry_add(&session->geometry, frame, error);
+}
+
+static bool must_not_change(void *context, const dc_change *change, dc_error *error) {
+    (void)context, (void)change, (void)error;
+    abort();
+}
+
+static void exercise_records(dc_session *session, const uint8_t *data, size_t size) {
+    dc_error error;
+    dc_reader *reader = dc_reader_create(&session->sink, 0, &error);
+    dc_bytes file = {0};
+    if (dc_reader_feed(reader, data, size, &error) && dc_reader_finish(reader, &error)) {
+        dc_geometry_sort(&session->geometry);
+        if (!dc_geometry_encode(&session->geometry, &file, &error) ||
+            !dc_geometry_decode(file.data, file.size, &session->golden, &error)) {
+            abort();
+        }
+        dc_geometry_match(&session->golden, &session->geometry,
+                          &(dc_match){.take_change = must_not_change, .context = NULL}, &error);
+    }
+    free(file.data);
+    dc_reader_destroy(reader);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    dc_error error;
+    dc_session session;
+    dc_session_start(&session, &(dc_session_options){.golden = "", .save = ""});
+    session.sink.take_frame = take_frame;
+    if (dc_geometry_decode(data, size, &session.golden, &error)) {
+        dc_geometry_match(&session.golden, &session.geometry,
+                          &(dc_match){.take_change = dc_log_change, .context = &session.log},
+                          &error);
+    } else if (is_small(data, size)) {
+        dc_geometry_free(&session.golden);
+        exercise_records(&session, data, size);
+    }
+    dc_session_free(&session);
+    return 0;
+}
