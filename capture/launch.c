@@ -29,7 +29,7 @@ typedef struct watch {
     dc_sink *sink;
     dc_channel *channel;
     dc_children children;
-    dc_reader *readers[DC_CHANNEL_RINGS];
+    dc_record_reader *readers[DC_CHANNEL_RINGS];
     uint32_t open_readers;
     uint64_t frames;
     double last_frame, last_record, limit_reached, first_ended; /* times; 0 for not yet */
@@ -42,12 +42,12 @@ static bool drain(watch *state, uint32_t index, bool *any, dc_error *error) {
     const uint64_t written = ring->written;
     for (uint64_t read = ring->read; read < written;) {
         if (!state->readers[index]) {
-            state->readers[index] = dc_reader_create(state->sink, ring->turn, error);
+            state->readers[index] = dc_record_reader_create(state->sink, ring->turn, error);
             state->open_readers += state->readers[index] != NULL;
         }
         const uint64_t at = read % DC_RING_BYTES, size = DC_MIN(written - read, DC_RING_BYTES - at);
         if (!state->readers[index] ||
-            !dc_reader_feed(state->readers[index], bytes + at, size, error)) {
+            !dc_record_reader_feed(state->readers[index], bytes + at, size, error)) {
             return false;
         }
         ring->read = read += size;
@@ -57,9 +57,9 @@ static bool drain(watch *state, uint32_t index, bool *any, dc_error *error) {
 }
 
 static bool close_ring(watch *state, uint32_t index, dc_error *error) {
-    dc_reader *reader = state->readers[index];
-    const bool ok = !reader || dc_reader_finish(reader, error);
-    dc_reader_destroy(reader);
+    dc_record_reader *reader = state->readers[index];
+    const bool ok = !reader || dc_record_reader_finish(reader, error);
+    dc_record_reader_destroy(reader);
     state->open_readers -= reader != NULL;
     state->readers[index] = NULL;
     dc_ring *ring = &state->channel->rings[index];
@@ -204,7 +204,7 @@ bool dc_launch_run(const dc_launch *launch, dc_sink *sink, dc_error *outcome, dc
         munmap(state.channel, size);
     }
     for (uint32_t i = 0; i < DC_CHANNEL_RINGS; i++) {
-        dc_reader_destroy(state.readers[i]);
+        dc_record_reader_destroy(state.readers[i]);
     }
     close(file);
     return ok;

@@ -1,7 +1,7 @@
 #include "base/text.h"
+#include "cli/backend.h"
 #include "cli/bench_techniques.h"
 #include "cli/options.h"
-#include "cli/painter.h"
 #include "cli/results.h"
 #include "cli/timing.h"
 #include "conform/check/scenes.h"
@@ -13,7 +13,7 @@
 
 typedef struct settings {
     dc_load_options load;
-    dc_painter_options painter;
+    dc_backend_options backend;
     dc_gl_options gl;
     uint32_t frames;
     bool json;
@@ -22,7 +22,7 @@ typedef struct settings {
 typedef struct contestants {
     const settings *chosen;
     dc_renderer *reference;
-    dc_painter peer; /* with --driver ref, it has no driver */
+    dc_backend peer; /* with --driver ref, it has no driver */
 } contestants;
 
 typedef struct frame_times {
@@ -31,9 +31,9 @@ typedef struct frame_times {
 } frame_times;
 
 static const dc_option OPTIONS[] = {
-    {"driver", "NAME", dc_parse_text, offsetof(settings, painter.driver),
+    {"driver", "NAME", dc_parse_text, offsetof(settings, backend.driver),
      DC_DRIVER_HELP " (default: the best GL driver)", 0},
-    {"technique", "NAME", dc_parse_text, offsetof(settings, painter.technique),
+    {"technique", "NAME", dc_parse_text, offsetof(settings, backend.technique),
      "how GL draws (default: attribute); `all` compares them", 0},
     {"refill", NULL, dc_parse_flag, offsetof(settings, gl.refill),
      "GL uploads the instance data again in every frame", 0},
@@ -41,9 +41,9 @@ static const dc_option OPTIONS[] = {
      0},
     {"frames", "N", dc_parse_positive, offsetof(settings, frames),
      "frames to time (default: 5, or half a second's)", 0},
-    {"threads", "N", dc_parse_positive, offsetof(settings, painter.reference.threads),
+    {"threads", "N", dc_parse_positive, offsetof(settings, backend.reference.threads),
      "of the reference (default: one for each core)", 0},
-    {"isa", "NAME", dc_parse_text, offsetof(settings, painter.reference.isa),
+    {"isa", "NAME", dc_parse_text, offsetof(settings, backend.reference.isa),
      "of the reference: sse2, avx2, avx512 or neon (default: the widest)", 0},
     {"allow-outside", NULL, dc_parse_flag, offsetof(settings, load.allow_outside),
      "let a scene read files outside its folder and this one", 0},
@@ -110,7 +110,7 @@ static bool bench_file(const contestants *both, const dc_scene_file *file, json_
 
 static bool bench_files(const contestants *both, const dc_scene_files *files, dc_error *error) {
     if (both->peer.driver) {
-        dc_painter_announce(&both->peer);
+        dc_backend_announce(&both->peer);
     }
     fprintf(stderr, "reference: %s, threads: %u\n", dc_renderer_isa(both->reference),
             dc_pool_size(dc_renderer_pool(both->reference)));
@@ -133,7 +133,7 @@ static bool bench_techniques(const contestants *both, const dc_scene_files *file
     if (!both->peer.driver) {
         return dc_fail(error, "the reference has no techniques: name a GL driver with --driver");
     }
-    dc_painter_announce(&both->peer);
+    dc_backend_announce(&both->peer);
     const dc_technique_bench bench = {both->peer.driver, both->reference, chosen->gl,
                                       chosen->load,      chosen->frames,  chosen->json};
     return dc_bench_techniques(&bench, files, error);
@@ -141,17 +141,17 @@ static bool bench_techniques(const contestants *both, const dc_scene_files *file
 
 static int run(const void *context, const dc_words *operands, dc_error *error) {
     contestants both = {.chosen = context};
-    dc_painter_options peer = both.chosen->painter;
+    dc_backend_options peer = both.chosen->backend;
     const bool all = peer.technique && strcmp(peer.technique, "all") == 0;
     peer.technique = all ? NULL : peer.technique;
     dc_scene_files files = {0};
     bool ok = ((all && operands->count == 0) || dc_scene_files_find(operands, &files, error)) &&
-              dc_painter_open(&both.peer, &peer, error);
+              dc_backend_open(&both.peer, &peer, error);
     if (ok) {
         both.reference = dc_renderer_create(&peer.reference, error);
         ok = both.reference && (all ? bench_techniques : bench_files)(&both, &files, error);
         dc_renderer_destroy(both.reference);
-        dc_painter_close(&both.peer);
+        dc_backend_close(&both.peer);
     }
     dc_scene_files_free(&files);
     return ok ? DC_EXIT_RIGHT : DC_EXIT_TROUBLE;

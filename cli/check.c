@@ -1,9 +1,9 @@
 #include "base/memory.h"
 #include "base/walk.h"
+#include "cli/backend.h"
 #include "cli/check/summary.h"
 #include "cli/check/update.h"
 #include "cli/installed.h"
-#include "cli/painter.h"
 #include "conform/check/cases.h"
 
 #include <stdlib.h>

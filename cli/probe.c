@@ -1,7 +1,7 @@
 #include "base/memory.h"
 #include "cli/probe/print.h"
 #include "cli/results.h"
-#include "cli/staging.h"
+#include "cli/scene_edits.h"
 #include "scene/load.h"
 
 #include <stdlib.h>
@@ -11,7 +11,7 @@
 
 typedef struct settings {
     dc_load_options load;
-    dc_staging staging;
+    dc_scene_edits edits;
     bool all, json;
 } settings;
 
@@ -62,13 +62,13 @@ static bool probe(const settings *chosen, dc_probe_listing *listing, dc_error *e
 static int run(const void *context, const dc_words *operands, dc_error *error) {
     const settings *chosen = context;
     dc_scene *scene = dc_scene_load(operands->items[0], &chosen->load, error);
-    dc_scene *staged = scene ? dc_stage(scene, &chosen->staging, error) : NULL;
-    dc_probe_listing listing = {.scene = staged, .original = scene};
-    const bool ok = staged && read_pixel(operands->items[1], staged, &listing.pixel, error) &&
+    dc_scene *edited = scene ? dc_edit_scene(scene, &chosen->edits, error) : NULL;
+    dc_probe_listing listing = {.scene = edited, .original = scene};
+    const bool ok = edited && read_pixel(operands->items[1], edited, &listing.pixel, error) &&
                     (listing.first_parts = dc_first_parts(scene, error)) &&
                     probe(chosen, &listing, error);
     free(listing.first_parts);
-    dc_scene_free(staged);
+    dc_scene_free(edited);
     dc_scene_free(scene);
     return ok ? DC_EXIT_RIGHT : DC_EXIT_TROUBLE;
 }

@@ -1,7 +1,7 @@
 #include "base/png.h"
+#include "cli/backend.h"
 #include "cli/options.h"
-#include "cli/painter.h"
-#include "cli/staging.h"
+#include "cli/scene_edits.h"
 #include "ref/color_by.h"
 #include "scene/load.h"
 #include "scene/validate.h"
@@ -11,16 +11,16 @@
 typedef struct settings {
     const char *output;
     dc_load_options load;
-    dc_painter_options painter;
-    dc_staging staging;
+    dc_backend_options backend;
+    dc_scene_edits edits;
     dc_color_key color_key;
 } settings;
 
 static const dc_option OPTIONS[] = {
     {"output", "OUT.png", dc_parse_text, offsetof(settings, output), "the file to write", 'o'},
-    {"driver", "NAME", dc_parse_text, offsetof(settings, painter.driver),
+    {"driver", "NAME", dc_parse_text, offsetof(settings, backend.driver),
      DC_DRIVER_HELP " (default: ref)", 0},
-    {"technique", "NAME", dc_parse_text, offsetof(settings, painter.technique),
+    {"technique", "NAME", dc_parse_text, offsetof(settings, backend.technique),
      "how GL draws; `drawcheck drivers` lists them", 0},
     DC_MISTAKE_OPTIONS(settings),
     {"color-by", "KEY", dc_parse_color_key, offsetof(settings, color_key),
@@ -28,9 +28,9 @@ static const dc_option OPTIONS[] = {
     DC_ISOLATION_OPTIONS(settings),
     {"size", "WxH", dc_parse_size, offsetof(settings, load.width), "in place of the scene's own",
      0},
-    {"threads", "N", dc_parse_positive, offsetof(settings, painter.reference.threads),
+    {"threads", "N", dc_parse_positive, offsetof(settings, backend.reference.threads),
      "of the reference (default: one for each core)", 0},
-    {"isa", "NAME", dc_parse_text, offsetof(settings, painter.reference.isa),
+    {"isa", "NAME", dc_parse_text, offsetof(settings, backend.reference.isa),
      "of the reference: sse2, avx2, avx512 or neon (default: the widest)", 0},
     {"allow-outside", NULL, dc_parse_flag, offsetof(settings, load.allow_outside),
      "let the scene read files outside its folder and this one", 0},
@@ -38,7 +38,7 @@ static const dc_option OPTIONS[] = {
 };
 
 static bool draw(const settings *chosen, const dc_scene *scene, dc_image *image, dc_error *error) {
-    dc_painter_options options = chosen->painter;
+    dc_backend_options options = chosen->backend;
     /* The reference has no techniques, so asking for one asks for GL. */
     if (!options.driver && !options.technique) {
         options.driver = "ref";
@@ -46,17 +46,17 @@ static bool draw(const settings *chosen, const dc_scene *scene, dc_image *image,
     if (chosen->color_key && (!options.driver || strcmp(options.driver, "ref") != 0)) {
         return dc_fail(error, "--color-by needs the reference, which knows what drew each pixel");
     }
-    dc_painter painter;
-    if (!dc_painter_open(&painter, &options, error)) {
+    dc_backend backend;
+    if (!dc_backend_open(&backend, &options, error)) {
         return false;
     }
-    if (painter.driver) {
-        dc_painter_announce(&painter);
+    if (backend.driver) {
+        dc_backend_announce(&backend);
     }
-    const bool ok = chosen->color_key ? dc_render_color_by(painter.reference, scene,
+    const bool ok = chosen->color_key ? dc_render_color_by(backend.reference, scene,
                                                            chosen->color_key, image, error)
-                                      : dc_painter_draw(&painter, scene, image, error) == DC_DONE;
-    dc_painter_close(&painter);
+                                      : dc_backend_draw(&backend, scene, image, error) == DC_DONE;
+    dc_backend_close(&backend);
     return ok;
 }
 
@@ -76,10 +76,10 @@ static int run(const void *context, const dc_words *operands, dc_error *error) {
         return DC_EXIT_TROUBLE;
     }
     dc_image image = {0};
-    dc_scene *staged =
-        dc_scene_check_ranges(scene, error) ? dc_stage(scene, &chosen->staging, error) : NULL;
-    bool ok = (staged && draw(chosen, staged, &image, error)) || dc_fail_in(error, "%s", path);
-    dc_scene_free(staged);
+    dc_scene *edited =
+        dc_scene_check_ranges(scene, error) ? dc_edit_scene(scene, &chosen->edits, error) : NULL;
+    bool ok = (edited && draw(chosen, edited, &image, error)) || dc_fail_in(error, "%s", path);
+    dc_scene_free(edited);
     dc_scene_free(scene);
     ok = ok && dc_png_write(chosen->output, &image, error);
     dc_image_free(&image);

@@ -5,22 +5,22 @@
 
 #include <stdlib.h>
 
-static bool examine_draws(dc_prover *prover, dc_diagnosis *diagnosis) {
+static bool examine_draws(dc_fitter *fitter, dc_diagnosis *diagnosis) {
     dc_evidence evidence;
     const bool ok =
-        dc_evidence_gather(prover->inquiry, &evidence) &&
-        dc_search_mistakes(prover, &evidence, diagnosis) &&
-        (diagnosis->mistakes.count || dc_blame_by_evidence(prover->inquiry, &evidence, diagnosis));
+        dc_evidence_gather(fitter->failure, &evidence) &&
+        dc_search_mistakes(fitter, &evidence, diagnosis) &&
+        (diagnosis->mistakes.count || dc_blame_by_evidence(fitter->failure, &evidence, diagnosis));
     dc_evidence_free(&evidence);
     return ok;
 }
 
-static bool examine(const dc_inquiry *inquiry, dc_diagnosis *diagnosis) {
-    dc_prover prover;
-    dc_prover_open(&prover, inquiry);
-    const bool ok = dc_search_picture_faults(&prover, diagnosis) &&
-                    (diagnosis->mistakes.count || examine_draws(&prover, diagnosis));
-    dc_prover_close(&prover);
+static bool examine(const dc_failure *failure, dc_diagnosis *diagnosis) {
+    dc_fitter fitter;
+    dc_fitter_open(&fitter, failure);
+    const bool ok = dc_search_picture_faults(&fitter, diagnosis) &&
+                    (diagnosis->mistakes.count || examine_draws(&fitter, diagnosis));
+    dc_fitter_close(&fitter);
     return ok;
 }
 
@@ -31,15 +31,15 @@ bool dc_diagnose(dc_renderer *renderer, dc_judge *judge, const dc_scene *scene,
     if (verdict->pass) {
         return true;
     }
-    dc_inquiry inquiry = {.renderer = renderer,
+    dc_failure failure = {.renderer = renderer,
                           .judge = judge,
                           .scene = scene,
                           .image = image,
                           .options = *options,
                           .verdict = verdict,
                           .error = error};
-    const bool ok = dc_inquiry_open(&inquiry) && examine(&inquiry, diagnosis);
-    dc_inquiry_close(&inquiry);
+    const bool ok = dc_failure_open(&failure) && examine(&failure, diagnosis);
+    dc_failure_close(&failure);
     if (!ok) {
         dc_diagnosis_free(diagnosis);
     }

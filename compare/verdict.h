@@ -50,17 +50,17 @@ const dc_image *dc_judge_reference(const dc_judge *judge);
 
 /* Some pixels of an image, for trying a theory cheaply: nothing is rendered, and the time is one
  * pass over the instances plus the fragments at these pixels. */
-typedef struct dc_pixel_trial {
+typedef struct dc_pixel_query {
     const dc_pixel *pixels; /* distinct, inside the image, in any order */
     size_t pixel_count;
     size_t stop_after;    /* may stop once so many are wrong; 0 to judge all */
     uint8_t *wrong;       /* NULL, or gets a byte for each of `pixels`: 1 if found wrong */
     size_t wrong_count;   /* result; after a stop, just stop_after */
     size_t excused_count; /* result: pixels that excuse_undefined admitted; 0 after a stop */
-} dc_pixel_trial;
+} dc_pixel_query;
 
 bool dc_judge_pixels(dc_judge *judge, const dc_scene *scene, const dc_image *image,
-                     const dc_verdict_options *options, dc_pixel_trial *trial, dc_error *error);
+                     const dc_verdict_options *options, dc_pixel_query *query, dc_error *error);
 
 /* One instance of one part. */
 typedef struct dc_instance_id {

@@ -109,20 +109,19 @@ static bool judge(dc_tester *tester, const dc_setup *setup, const dc_precision *
     return ok;
 }
 
-static bool play(const dc_setup *setup, dc_performance *performance, dc_error *error) {
+static bool play(const dc_setup *setup, dc_playback *playback, dc_error *error) {
     dc_script script;
-    const bool ok =
-        dc_compose(setup, &script, error) && dc_script_play(&script, performance, error);
+    const bool ok = dc_compose(setup, &script, error) && dc_script_play(&script, playback, error);
     dc_script_free(&script);
     return ok;
 }
 
 /* Plays it again, to name the call that the driver refuses. */
-static bool explain_refusal(const dc_setup *setup, dc_performance *performance, dc_error *error) {
-    dc_performance again = *performance;
+static bool explain_refusal(const dc_setup *setup, dc_playback *playback, dc_error *error) {
+    dc_playback again = *playback;
     again.careful = true;
     const bool ok = play(setup, &again, error);
-    performance->refusal = again.refusal.message[0] ? again.refusal : performance->refusal;
+    playback->refusal = again.refusal.message[0] ? again.refusal : playback->refusal;
     return ok;
 }
 
@@ -134,16 +133,15 @@ static bool run_in(dc_tester *tester, dc_gl_context *context, const dc_setup *se
     }
     json_t **programs = &tester->programs[context->api];
     *programs = *programs ? *programs : json_object();
-    dc_performance performance = {
-        .context = context, .programs = *programs, .image = &tester->image};
-    if (!play(setup, &performance, error)) {
+    dc_playback playback = {.context = context, .programs = *programs, .image = &tester->image};
+    if (!play(setup, &playback, error)) {
         return false;
     }
-    if (!performance.refusal.message[0]) {
+    if (!playback.refusal.message[0]) {
         return judge(tester, setup, &context->precision, explain, outcome, error);
     }
-    return (!explain || explain_refusal(setup, &performance, error)) &&
-           conclude(outcome, DC_STATUS_FAIL, &performance.refusal, error);
+    return (!explain || explain_refusal(setup, &playback, error)) &&
+           conclude(outcome, DC_STATUS_FAIL, &playback.refusal, error);
 }
 
 bool dc_tester_run(dc_tester *tester, const dc_case *test, bool explain, dc_case_outcome *outcome,

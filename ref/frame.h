@@ -6,9 +6,9 @@
 #include "ref/bins.h"
 #include "ref/render.h"
 
-typedef struct dc_frame {
+typedef struct dc_rendering {
     const dc_scene *scene;
-    const dc_call *calls;
+    const dc_planned_call *calls;
     dc_grid grid;
     dc_triangle *triangles;
     dc_bins *bins; /* one for each thread */
@@ -19,12 +19,12 @@ typedef struct dc_frame {
     bool first_round, last_round;
     float *depths;       /* tile by tile, between rounds */
     bool *depths_stored; /* for each tile; unused in a frame of one round */
-} dc_frame;
+} dc_rendering;
 
 /* `scratch` is a thread's own memory, aligned to 64 bytes. */
-typedef void dc_geometry_kernel(const dc_frame *frame, const dc_job *job, dc_entry base,
+typedef void dc_geometry_kernel(const dc_rendering *frame, const dc_job *job, dc_entry base,
                                 dc_bins *bins, void *scratch);
-typedef void dc_tile_kernel(const dc_frame *frame, uint32_t tile_number, void *scratch);
+typedef void dc_tile_kernel(const dc_rendering *frame, uint32_t tile_number, void *scratch);
 
 #define DC_SCRATCH_BYTES (768U << 10)
 

@@ -17,7 +17,7 @@
 #define LEAST_JOB_WEIGHT 256U
 
 typedef struct planning {
-    dc_plan *plan;
+    dc_job_plan *plan;
     const dc_scene *scene;
     uint32_t job_weight;
     atomic_bool failed, restarted;
@@ -48,10 +48,10 @@ static uint32_t sampling_of(const dc_draw *draw, uint32_t draw_number) {
            sampler->wrap[0] << 5 | sampler->wrap[1] << 7 | sampler->texture << 9;
 }
 
-static dc_call describe_draw(const dc_scene *scene, uint32_t draw_number) {
+static dc_planned_call describe_draw(const dc_scene *scene, uint32_t draw_number) {
     const dc_draw *draw = &scene->draws[draw_number];
     const dc_attribute *attributes = draw->attributes;
-    dc_call call = {
+    dc_planned_call call = {
         .draw = draw,
         .sampling = sampling_of(draw, draw_number),
         .pass = pass_of(draw),
@@ -83,7 +83,7 @@ static bool is_identity(const dc_mat4 *matrix) {
     return same;
 }
 
-static uint64_t cut_into_jobs(dc_call *call, uint32_t job_weight) {
+static uint64_t cut_into_jobs(dc_planned_call *call, uint32_t job_weight) {
     const uint32_t primitives = call->assembly.primitive_count;
     if (primitives == 0) {
         return 0;
@@ -96,13 +96,13 @@ static uint64_t cut_into_jobs(dc_call *call, uint32_t job_weight) {
 
 /* The last call that is one job, and what more that job can take on. */
 typedef struct convoy {
-    dc_call *leader;
+    dc_planned_call *leader;
     uint64_t room;
 } convoy;
 
 /* Returns the call's own jobs: none if it follows the one before, which spares the threads a
  * contest for each small call. */
-static uint64_t assign_jobs(dc_call *call, uint32_t job_weight, convoy *open) {
+static uint64_t assign_jobs(dc_planned_call *call, uint32_t job_weight, convoy *open) {
     const uint64_t jobs = cut_into_jobs(call, job_weight);
     const uint64_t weight =
         CALL_WEIGHT + (uint64_t)call->assembly.primitive_count * call->part->instance_count;
@@ -118,15 +118,15 @@ static uint64_t assign_jobs(dc_call *call, uint32_t job_weight, convoy *open) {
 static void plan_draws(void *context, size_t task, uint32_t worker) {
     (void)worker;
     planning *work = context;
-    dc_plan *plan = work->plan;
+    dc_job_plan *plan = work->plan;
     const uint32_t first = (uint32_t)task * DRAWS_PER_TASK;
     const uint32_t end = DC_MIN(first + DRAWS_PER_TASK, work->scene->draw_count);
     convoy open = {0};
     for (uint32_t d = first; d < end; d++) {
-        const dc_call shared = describe_draw(work->scene, d);
+        const dc_planned_call shared = describe_draw(work->scene, d);
         for (uint32_t p = 0; p < shared.draw->part_count; p++) {
             const uint32_t number = plan->first_calls[d] + p;
-            dc_call *call = &plan->calls[number];
+            dc_planned_call *call = &plan->calls[number];
             *call = shared;
             call->part = &shared.draw->parts[p];
             call->part_is_identity = is_identity(&call->part->transform);
@@ -157,7 +157,7 @@ static uint32_t choose_job_weight(const dc_scene *scene, uint32_t threads) {
     return (uint32_t)DC_MAX(DC_MIN(weight, enough) / jobs, LEAST_JOB_WEIGHT);
 }
 
-bool dc_plan_frame(dc_plan *plan, const dc_scene *scene, dc_pool *pool, dc_error *error) {
+bool dc_job_plan_frame(dc_job_plan *plan, const dc_scene *scene, dc_pool *pool, dc_error *error) {
     if (!DC_RESERVE(plan->first_calls, plan->draw_capacity, scene->draw_count, error)) {
         return false;
     }
@@ -183,7 +183,7 @@ bool dc_plan_frame(dc_plan *plan, const dc_scene *scene, dc_pool *pool, dc_error
     return !atomic_load(&work.failed) || dc_fail_memory(error);
 }
 
-void dc_plan_end_frame(dc_plan *plan) {
+void dc_job_plan_end_frame(dc_job_plan *plan) {
     for (uint32_t i = 0; plan->has_restarts && i < plan->call_count; i++) {
         dc_assembly_free(&plan->calls[i].assembly);
     }
@@ -191,14 +191,14 @@ void dc_plan_end_frame(dc_plan *plan) {
     plan->call_count = 0;
 }
 
-void dc_plan_free(dc_plan *plan) {
+void dc_job_plan_free(dc_job_plan *plan) {
     free(plan->calls);
     free(plan->first_jobs);
     free(plan->first_calls);
 }
 
-static dc_job job_of(const dc_plan *plan, uint32_t call_number, uint64_t local) {
-    const dc_call *call = &plan->calls[call_number];
+static dc_job job_of(const dc_job_plan *plan, uint32_t call_number, uint64_t local) {
+    const dc_planned_call *call = &plan->calls[call_number];
     dc_job job = {
         .call = call_number,
         .first_instance = (uint32_t)(local / call->batch_count) * call->job_instances,
@@ -211,7 +211,7 @@ static dc_job job_of(const dc_plan *plan, uint32_t call_number, uint64_t local) 
     return job;
 }
 
-dc_job dc_plan_job(const dc_plan *plan, uint64_t number) {
+dc_job dc_job_plan_job(const dc_job_plan *plan, uint64_t number) {
     uint32_t low = 0;
     for (uint32_t count = plan->call_count; count > 1; count -= count / 2) {
         low += plan->first_jobs[low + count / 2] <= number ? count / 2 : 0;
@@ -219,6 +219,6 @@ dc_job dc_plan_job(const dc_plan *plan, uint64_t number) {
     return job_of(plan, low, number - plan->first_jobs[low]);
 }
 
-dc_job dc_plan_follower(const dc_plan *plan, uint32_t call) {
+dc_job dc_job_plan_follower(const dc_job_plan *plan, uint32_t call) {
     return job_of(plan, call, 0);
 }

@@ -18,7 +18,7 @@ typedef enum dc_pass {
 } dc_pass;
 
 /* One part of one draw, with what the kernels would otherwise work out again and again. */
-typedef struct dc_call {
+typedef struct dc_planned_call {
     const dc_draw *draw;
     const dc_part *part;
     dc_assembly assembly;
@@ -33,7 +33,7 @@ typedef struct dc_call {
     bool matrix_per_instance, tint_per_instance; /* the same for all of an instance's vertices */
     bool position_per_vertex;                    /* the same in all instances */
     bool flat;                                   /* one colour for a whole instance */
-} dc_call;
+} dc_planned_call;
 
 typedef struct dc_job {
     uint32_t call;
@@ -42,24 +42,24 @@ typedef struct dc_job {
 } dc_job;
 
 /* Starts zeroed, and keeps its memory from frame to frame. */
-typedef struct dc_plan {
-    dc_call *calls;
+typedef struct dc_job_plan {
+    dc_planned_call *calls;
     uint64_t *first_jobs;  /* of each call, and then the number of jobs */
     uint32_t *first_calls; /* of each draw */
     uint32_t call_count;
     bool has_restarts;
     size_t call_capacity, job_capacity, draw_capacity;
-} dc_plan;
+} dc_job_plan;
 
-bool dc_plan_frame(dc_plan *plan, const dc_scene *scene, dc_pool *pool, dc_error *error);
+bool dc_job_plan_frame(dc_job_plan *plan, const dc_scene *scene, dc_pool *pool, dc_error *error);
 
-/* Follows every dc_plan_frame, even one that failed. */
-void dc_plan_end_frame(dc_plan *plan);
-void dc_plan_free(dc_plan *plan);
+/* Follows every dc_job_plan_frame, even one that failed. */
+void dc_job_plan_end_frame(dc_job_plan *plan);
+void dc_job_plan_free(dc_job_plan *plan);
 
-dc_job dc_plan_job(const dc_plan *plan, uint64_t number);
+dc_job dc_job_plan_job(const dc_job_plan *plan, uint64_t number);
 
 /* The whole of a call that is among another's followers. */
-dc_job dc_plan_follower(const dc_plan *plan, uint32_t call);
+dc_job dc_job_plan_follower(const dc_job_plan *plan, uint32_t call);
 
 #endif

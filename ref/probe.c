@@ -109,8 +109,8 @@ bool dc_probe_pixel(dc_renderer *renderer, const dc_scene *scene, dc_pixel pixel
 }
 
 static void trace_corner(dc_transformer *transformer, uint32_t entry, dc_probed_corner *corner) {
-    const dc_model *model = transformer->model;
-    const dc_model_part *call = transformer->part;
+    const dc_bounded_scene *model = transformer->bounded;
+    const dc_bounded_part *call = transformer->part;
     corner->index = dc_assembly_index(&call->assembly, entry);
     corner->index_offset = call->part->index_offset + (uint64_t)entry * call->draw->index_size;
     corner->vertex = dc_assembly_vertex(&call->assembly, entry);
@@ -132,8 +132,8 @@ static void trace_corner(dc_transformer *transformer, uint32_t entry, dc_probed_
 
 bool dc_probe_corners(const dc_scene *scene, const dc_probed_fragment *fragments, size_t count,
                       dc_probed_corner (*corners)[3], dc_error *error) {
-    dc_model model;
-    const bool ok = dc_model_create(&model, scene, &(dc_precision){0}, error);
+    dc_bounded_scene model;
+    const bool ok = dc_bounded_scene_create(&model, scene, &(dc_precision){0}, error);
     for (size_t i = 0; ok && i < count; i++) {
         const dc_pixel_id id = fragments[i].bounds.id;
         const dc_assembly *assembly = &model.parts[id.part].assembly;
@@ -146,6 +146,6 @@ bool dc_probe_corners(const dc_scene *scene, const dc_probed_fragment *fragments
             trace_corner(&transformer, entries[corner], &corners[i][corner]);
         }
     }
-    dc_model_free(&model);
+    dc_bounded_scene_free(&model);
     return ok;
 }

@@ -26,13 +26,13 @@ typedef struct arena {
 struct dc_renderer {
     dc_pool *pool;
     const dc_isa *isa;
-    dc_plan plan;
+    dc_job_plan plan;
     arena scratch, round, depths;
 };
 
 typedef struct round_work {
     const dc_renderer *renderer;
-    dc_frame frame;
+    dc_rendering frame;
     uint32_t triangle_share; /* of each thread */
     uint64_t first_job, end_job;
     _Alignas(64) atomic_uint_fast64_t next_job;
@@ -71,7 +71,7 @@ dc_renderer *dc_renderer_create(const dc_renderer_options *options, dc_error *er
 void dc_renderer_destroy(dc_renderer *renderer) {
     if (renderer) {
         dc_pool_destroy(renderer->pool);
-        dc_plan_free(&renderer->plan);
+        dc_job_plan_free(&renderer->plan);
         free(renderer->scratch.bytes);
         free(renderer->round.bytes);
         free(renderer->depths.bytes);
@@ -92,7 +92,7 @@ static void *scratch_of(const dc_renderer *renderer, uint32_t worker) {
 }
 
 static bool divide_round_memory(dc_renderer *renderer, round_work *work, dc_error *error) {
-    dc_frame *frame = &work->frame;
+    dc_rendering *frame = &work->frame;
     const size_t threads = frame->thread_count;
     const size_t share =
         (ROUND_TRIANGLES + dc_image_area(frame->image) / PIXELS_PER_ROUND_TRIANGLE) / threads;
@@ -122,7 +122,7 @@ static bool divide_round_memory(dc_renderer *renderer, round_work *work, dc_erro
     return true;
 }
 
-static bool reserve_depths(dc_renderer *renderer, dc_frame *frame, dc_error *error) {
+static bool reserve_depths(dc_renderer *renderer, dc_rendering *frame, dc_error *error) {
     const size_t tiles = frame->grid.tile_count;
     const size_t pixels = tiles * DC_TILE_SIDE * DC_TILE_SIDE;
     if (!arena_reserve(&renderer->depths, pixels * sizeof(float) + tiles * sizeof(bool), error)) {
@@ -136,7 +136,7 @@ static bool reserve_depths(dc_renderer *renderer, dc_frame *frame, dc_error *err
 /* Every job taken is finished, so a round's jobs follow one another with no gap. */
 static void fill_bins(void *context, size_t slice, uint32_t worker) {
     round_work *work = context;
-    const dc_frame *frame = &work->frame;
+    const dc_rendering *frame = &work->frame;
     const dc_renderer *renderer = work->renderer;
     dc_bins *bins = &frame->bins[slice];
     dc_bins_clear(bins, &frame->grid);
@@ -145,12 +145,12 @@ static void fill_bins(void *context, size_t slice, uint32_t worker) {
         if (number >= work->end_job) {
             break;
         }
-        const dc_job job = dc_plan_job(&renderer->plan, number);
+        const dc_job job = dc_job_plan_job(&renderer->plan, number);
         const dc_entry base =
             dc_entry_base((uint32_t)(number - work->first_job), frame->calls[job.call].pass);
         renderer->isa->run_job(frame, &job, base, bins, scratch_of(renderer, worker));
         for (uint32_t i = 1; i <= frame->calls[job.call].followers; i++) {
-            const dc_job follower = dc_plan_follower(&renderer->plan, job.call + i);
+            const dc_job follower = dc_job_plan_follower(&renderer->plan, job.call + i);
             renderer->isa->run_job(frame, &follower, base, bins, scratch_of(renderer, worker));
         }
         dc_bins_count(bins, &frame->grid);
@@ -182,7 +182,7 @@ static bool draw_rounds(dc_renderer *renderer, const dc_scene *scene, dc_image *
                   .ids = ids,
                   .first_round = true},
     };
-    dc_frame *frame = &work.frame;
+    dc_rendering *frame = &work.frame;
     if (!divide_round_memory(renderer, &work, error)) {
         return false;
     }
@@ -210,9 +210,9 @@ bool dc_render(dc_renderer *renderer, const dc_scene *scene, dc_image *image, dc
     fegetenv(&callers);
     fesetenv(FE_DFL_ENV);
     const bool ok = dc_image_resize(image, scene->width, scene->height, error) &&
-                    dc_plan_frame(&renderer->plan, scene, renderer->pool, error) &&
+                    dc_job_plan_frame(&renderer->plan, scene, renderer->pool, error) &&
                     draw_rounds(renderer, scene, image, ids, error);
-    dc_plan_end_frame(&renderer->plan);
+    dc_job_plan_end_frame(&renderer->plan);
     fesetenv(&callers);
     return ok;
 }

@@ -50,7 +50,7 @@ static bool check_path(const char *path, dc_error *error) {
            check_text_size((uint64_t)status.st_size, error);
 }
 
-static bool check_contents(dc_span file, dc_error *error) {
+static bool check_contents(dc_byte_view file, dc_error *error) {
     for (size_t i = 0; i < DC_COUNT(OTHER_CONTENTS); i++) {
         const size_t length = strlen(OTHER_CONTENTS[i].start);
         if (file.size >= length && !memcmp(file.data, OTHER_CONTENTS[i].start, length)) {
@@ -60,10 +60,10 @@ static bool check_contents(dc_span file, dc_error *error) {
     return file.size > 0 || dc_fail(error, "the file is empty");
 }
 
-static bool read_scene(dc_source *source, dc_span file) {
+static bool read_scene(dc_source *source, dc_byte_view file) {
     dc_error *error = source->error;
-    dc_span text = file;
-    dc_span binary = {0};
+    dc_byte_view text = file;
+    dc_byte_view binary = {0};
     if (!check_contents(file, error) ||
         (dc_is_glb(file) && !dc_split_glb(file, &text, &binary, error)) ||
         !check_text_size(text.size, error)) {
@@ -93,7 +93,7 @@ dc_scene *dc_scene_parse(const char *path, const void *data, size_t size,
                          const dc_load_options *options, dc_error *error) {
     dc_source source = {
         .path = path, .options = options ? *options : (dc_load_options){0}, .error = error};
-    if (!read_scene(&source, (dc_span){data, size})) {
+    if (!read_scene(&source, (dc_byte_view){data, size})) {
         dc_error_prefix(error, "%s", path);
         make_printable(error);
         dc_scene_free(source.scene);

@@ -104,7 +104,7 @@ static bool is_symptom(const dc_findings *findings, const dc_finding *finding) {
 }
 
 /* GL state can tell the cause of what lint saw, or what lint was not told. */
-static void explain(dc_finding *finding, const dc_frame *frame, const dc_frame_scene *mapped) {
+static void explain(dc_finding *finding, const dc_frame *frame, const dc_mapped_frame *mapped) {
     const dc_frame_draw *draw = &frame->draws[finding->place.draw];
     const bool about_instances =
         finding->slot < DC_SLOT_COUNT &&
@@ -132,7 +132,7 @@ static void explain(dc_finding *finding, const dc_frame *frame, const dc_frame_s
 }
 
 /* `explained` marks the draws in which one of our rules found the cause already. */
-static bool run_lint(dc_analysis *analysis, const dc_frame *frame, const dc_frame_scene *mapped,
+static bool run_lint(dc_analysis *analysis, const dc_frame *frame, const dc_mapped_frame *mapped,
                      const bool *explained, dc_error *error) {
     dc_error refusal;
     if (!dc_scene_validate(mapped->scene, &refusal)) {
@@ -158,8 +158,8 @@ static bool run_lint(dc_analysis *analysis, const dc_frame *frame, const dc_fram
 }
 
 static bool examine(dc_analysis *analysis, const dc_frame *frame, dc_error *error) {
-    dc_frame_scene mapped;
-    if (!dc_frame_scene_create(&mapped, frame, error)) {
+    dc_mapped_frame mapped;
+    if (!dc_mapped_frame_create(&mapped, frame, error)) {
         return false;
     }
     bool *explained = dc_allocate(frame->draw_count, sizeof *explained, error);
@@ -176,7 +176,7 @@ static bool examine(dc_analysis *analysis, const dc_frame *frame, dc_error *erro
     }
     ok = ok && run_lint(analysis, frame, &mapped, explained, error);
     free(explained);
-    dc_frame_scene_free(&mapped);
+    dc_mapped_frame_free(&mapped);
     return ok;
 }
 

@@ -116,7 +116,7 @@ static dc_roles assign_roles(const dc_draw_view *view) {
     return roles;
 }
 
-static bool buffer_number(dc_frame_scene *mapped, dc_contents *contents, uint32_t *number,
+static bool buffer_number(dc_mapped_frame *mapped, dc_contents *contents, uint32_t *number,
                           dc_error *error) {
     dc_scene *scene = mapped->scene;
     if (!contents->number) {
@@ -151,7 +151,7 @@ uint64_t dc_store_element_count(const dc_record_store *store, const dc_input *in
 }
 
 /* Matrices in a block or an array get the same checks as those in attributes. */
-static bool bind_store_matrix(dc_frame_scene *mapped, const dc_draw_view *view, size_t index,
+static bool bind_store_matrix(dc_mapped_frame *mapped, const dc_draw_view *view, size_t index,
                               dc_error *error) {
     const dc_record_program *program = &view->shader->record;
     for (uint32_t i = 0; i < program->store_count; i++) {
@@ -182,7 +182,7 @@ static bool bind_store_matrix(dc_frame_scene *mapped, const dc_draw_view *view, 
     return true;
 }
 
-static bool bind_columns(dc_frame_scene *mapped, const dc_draw_view *view, size_t index,
+static bool bind_columns(dc_mapped_frame *mapped, const dc_draw_view *view, size_t index,
                          dc_error *error) {
     const dc_roles *roles = &mapped->roles[index];
     for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
@@ -220,7 +220,8 @@ static void set_state(dc_draw *draw, const dc_record_draw *call) {
                                                            : DC_DEPTH_LESS;
 }
 
-static bool add_draw(dc_frame_scene *mapped, const dc_frame *frame, size_t index, dc_error *error) {
+static bool add_draw(dc_mapped_frame *mapped, const dc_frame *frame, size_t index,
+                     dc_error *error) {
     const dc_draw_view view = dc_view_draw(frame, index);
     dc_draw *draw = dc_scene_add_draw(mapped->scene, "", error);
     dc_contents *elements = view.draw->elements;
@@ -245,8 +246,8 @@ static bool add_draw(dc_frame_scene *mapped, const dc_frame *frame, size_t index
     return bind_columns(mapped, &view, index, error);
 }
 
-bool dc_frame_scene_create(dc_frame_scene *mapped, const dc_frame *frame, dc_error *error) {
-    *mapped = (dc_frame_scene){
+bool dc_mapped_frame_create(dc_mapped_frame *mapped, const dc_frame *frame, dc_error *error) {
+    *mapped = (dc_mapped_frame){
         .scene = dc_scene_create(1, 1, error),
         .roles = dc_allocate(frame->draw_count, sizeof *mapped->roles, error),
         .names = dc_allocate(frame->draw_count, sizeof *mapped->names, error),
@@ -258,12 +259,12 @@ bool dc_frame_scene_create(dc_frame_scene *mapped, const dc_frame *frame, dc_err
         ok = add_draw(mapped, frame, i, error);
     }
     if (!ok) {
-        dc_frame_scene_free(mapped);
+        dc_mapped_frame_free(mapped);
     }
     return ok;
 }
 
-void dc_frame_scene_free(dc_frame_scene *mapped) {
+void dc_mapped_frame_free(dc_mapped_frame *mapped) {
     for (uint32_t i = 0; mapped->scene && i < mapped->scene->buffer_count; i++) {
         mapped->contents[i]->number = 0;
     }
@@ -271,5 +272,5 @@ void dc_frame_scene_free(dc_frame_scene *mapped) {
     free(mapped->roles);
     free(mapped->names);
     free(mapped->contents);
-    *mapped = (dc_frame_scene){0};
+    *mapped = (dc_mapped_frame){0};
 }

@@ -13,16 +13,16 @@ typedef struct dc_roles {
 
 /* The scene has the frame's draws and parts, and borrows its buffers. Modes that a draw list
  * lacks become points. */
-typedef struct dc_frame_scene {
+typedef struct dc_mapped_frame {
     dc_scene *scene;
     dc_roles *roles;
     dc_lint_shader *names;
     dc_contents **contents; /* of each buffer */
     size_t contents_capacity;
-} dc_frame_scene;
+} dc_mapped_frame;
 
-bool dc_frame_scene_create(dc_frame_scene *mapped, const dc_frame *frame, dc_error *error);
-void dc_frame_scene_free(dc_frame_scene *mapped);
+bool dc_mapped_frame_create(dc_mapped_frame *mapped, const dc_frame *frame, dc_error *error);
+void dc_mapped_frame_free(dc_mapped_frame *mapped);
 
 /* How many whole elements of a per-instance store lie in its bound range, in written bytes. */
 uint64_t dc_store_element_count(const dc_record_store *store, const dc_input *input);

@@ -7,7 +7,7 @@
 
 typedef struct dc_rule_case {
     dc_draw_view view;
-    const dc_frame_scene *mapped;
+    const dc_mapped_frame *mapped;
     const dc_roles *roles;
     uint32_t index;        /* of the draw */
     dc_finding finding;    /* has an id once a rule has fired */

@@ -14,12 +14,12 @@ static dc_context *context_for(dc_word handle) {
     return context && context->group ? context : NULL;
 }
 
-void dc_on_context_create(dc_call *call) {
+void dc_on_context_create(dc_hooked_call *call) {
     if (!call->result) {
         return;
     }
     dc_process_lock();
-    const dc_word shared = dc_call_argument(call, 's');
+    const dc_word shared = dc_hooked_call_argument(call, 's');
     const dc_context *sharer = shared ? context_for(shared) : NULL;
     dc_context *context = dc_map_get(&dc_this_process.contexts, call->result, sizeof *context);
     if (context) {
@@ -33,7 +33,7 @@ static dc_gl_proc look_up(void *user, const char *name) {
     return ((get_proc_address *)user)(name);
 }
 
-static void *find_get_proc_address(const dc_call *call) {
+static void *find_get_proc_address(const dc_hooked_call *call) {
     const char api = call->hook->name[0];
     const char *name = api == 'e'   ? "eglGetProcAddress"
                        : api == 'g' ? "glXGetProcAddressARB"
@@ -68,8 +68,8 @@ static bool load(dc_context *context, void *loader) {
     return true;
 }
 
-static bool is_window(const dc_call *call, void *loader) {
-    EGLSurface surface = (EGLSurface)dc_call_argument(call, 'w');
+static bool is_window(const dc_hooked_call *call, void *loader) {
+    EGLSurface surface = (EGLSurface)dc_hooked_call_argument(call, 'w');
     if (call->hook->name[0] != 'e' || !surface) {
         return surface != NULL;
     }
@@ -77,16 +77,17 @@ static bool is_window(const dc_call *call, void *loader) {
     EGLint level = -1;
     PFNEGLQUERYSURFACEPROC query = (PFNEGLQUERYSURFACEPROC)look_up(loader, "eglQuerySurface");
     return query &&
-           query((EGLDisplay)dc_call_argument(call, 'd'), surface, EGL_MIPMAP_LEVEL, &level) &&
+           query((EGLDisplay)dc_hooked_call_argument(call, 'd'), surface, EGL_MIPMAP_LEVEL,
+                 &level) &&
            level == -1;
 }
 
-void dc_on_make_current(dc_call *call) {
+void dc_on_make_current(dc_hooked_call *call) {
     const bool returns_byte = call->hook->name[0] == 'O';
     if (!(returns_byte ? (uint8_t)call->result : (uint32_t)call->result)) {
         return;
     }
-    const dc_word handle = dc_call_argument(call, 'c');
+    const dc_word handle = dc_hooked_call_argument(call, 'c');
     dc_process_lock();
     dc_context *context = handle ? context_for(handle) : NULL;
     dc_process_unlock();
@@ -138,34 +139,34 @@ void dc_context_end_quiet(dc_context *context) {
 }
 
 /* GL keeps the first error and drops later ones until it is asked. */
-void dc_on_get_error(dc_call *call) {
+void dc_on_get_error(dc_hooked_call *call) {
     if (call->context->program_error) {
         call->result = call->context->program_error;
         call->context->program_error = GL_NO_ERROR;
     }
 }
 
-void dc_on_state_change(dc_call *call) {
+void dc_on_state_change(dc_hooked_call *call) {
     call->context->state_known = false;
 }
 
-void dc_on_any_change(dc_call *call) {
+void dc_on_any_change(dc_hooked_call *call) {
     call->context->state_known = call->context->array_known = false;
     call->context->program = NULL;
 }
 
 /* A draw with the rasterizer off passes no samples, and a timer is no one's exact result. */
-static bool notices_draws(const dc_call *call) {
-    const GLenum target = (GLenum)dc_call_argument(call, 't');
+static bool notices_draws(const dc_hooked_call *call) {
+    const GLenum target = (GLenum)dc_hooked_call_argument(call, 't');
     return target != GL_SAMPLES_PASSED && target != GL_ANY_SAMPLES_PASSED &&
            target != GL_ANY_SAMPLES_PASSED_CONSERVATIVE && target != GL_TIME_ELAPSED;
 }
 
-void dc_on_scope_begin(dc_call *call) {
+void dc_on_scope_begin(dc_hooked_call *call) {
     call->context->open_scopes += notices_draws(call);
 }
 
-void dc_on_scope_end(dc_call *call) {
+void dc_on_scope_end(dc_hooked_call *call) {
     call->context->open_scopes -= call->context->open_scopes && notices_draws(call);
 }
 

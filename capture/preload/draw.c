@@ -37,7 +37,7 @@ static void send_unseen(dc_context *context, const char *reason) {
     }
 }
 
-static void send_caller(const dc_call *call) {
+static void send_caller(const dc_hooked_call *call) {
     /* The byte before the return address is inside the call instruction. */
     const char *address = (const char *)call->caller - 1;
     dc_record_caller record = {0};
@@ -62,7 +62,7 @@ static void send_caller(const dc_call *call) {
     dc_send(DC_RECORD_CALLER, &record, sizeof record, path, strlen(path));
 }
 
-static uint32_t caller_id(const dc_call *call) {
+static uint32_t caller_id(const dc_hooked_call *call) {
     struct caller {
         const dc_hook *hook;
         uint32_t id;
@@ -84,7 +84,7 @@ static uint32_t index_size_of(GLenum type) {
 }
 
 /* False if the index type is no such thing. */
-static bool read_arguments(const dc_call *call, dc_record_draw *draw, multi *more) {
+static bool read_arguments(const dc_hooked_call *call, dc_record_draw *draw, multi *more) {
     for (size_t i = 0; call->hook->arguments[i]; i++) {
         const dc_word word = call->arguments[i];
         /* clang-format off */
@@ -194,7 +194,7 @@ static bool send_indirect(const batch *work, const multi *more) {
     return read;
 }
 
-static void record_call(const dc_call *call) {
+static void record_call(const dc_hooked_call *call) {
     dc_context *context = call->context;
     batch work = {.context = context, .draw = {.instance_count = 1}};
     multi more = {.draw_count = 1};
@@ -218,7 +218,7 @@ static void record_call(const dc_call *call) {
     }
 }
 
-void dc_on_draw(dc_call *call) {
+void dc_on_draw(dc_hooked_call *call) {
     dc_process_lock();
     if (dc_frames_admit_draw(call->context)) {
         record_call(call);
@@ -227,7 +227,7 @@ void dc_on_draw(dc_call *call) {
 }
 
 /* It may come between glBegin and glEnd, where no query is allowed. */
-void dc_on_unseen_draw(dc_call *call) {
+void dc_on_unseen_draw(dc_hooked_call *call) {
     dc_process_lock();
     send_unseen(call->context, "it is made in immediate mode, by a display list, or with a count "
                                "that only the driver knows");

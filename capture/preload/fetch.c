@@ -10,7 +10,7 @@
 
 static const char unreadable[] = "one of its buffers is mapped, or cannot be read back";
 
-static bool is_enabled(const dc_source *source) {
+static bool is_enabled(const dc_array_source *source) {
     return source->array.flags & DC_ARRAY_ENABLED;
 }
 
@@ -53,7 +53,7 @@ static uint32_t send_client_indices(dc_context *context, dc_record_draw *draw, d
 static uint64_t interleaved_start(const dc_layout *layout, const dc_record_array *array) {
     uint64_t start = array->offset;
     for (uint32_t i = 0; i < layout->source_count; i++) {
-        const dc_source *other = &layout->sources[i];
+        const dc_array_source *other = &layout->sources[i];
         if (is_enabled(other) && !other->buffer && other->array.stride == array->stride &&
             other->array.offset < start &&
             array->offset - other->array.offset < DC_MAX(array->stride, MATRIX_BYTES)) {

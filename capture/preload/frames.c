@@ -139,7 +139,7 @@ static void note_sign(dc_context *context, dc_frame_sign sign) {
     }
 }
 
-void dc_on_swap(dc_call *call) {
+void dc_on_swap(dc_hooked_call *call) {
     dc_frames *frames = &call->context->frames;
     if (frames->draws ||
         (frames->drawn ? frames->sign == DC_SIGN_SWAP : ++frames->blank_swaps > MOST_BLANK_SWAPS)) {
@@ -150,21 +150,21 @@ void dc_on_swap(dc_call *call) {
     }
 }
 
-void dc_on_finish(dc_call *call) {
+void dc_on_finish(dc_hooked_call *call) {
     note_sign(call->context, DC_SIGN_FINISH);
 }
 
 /* Clearing the colours that the frame began with starts another. */
-void dc_on_clear(dc_call *call) {
+void dc_on_clear(dc_hooked_call *call) {
     dc_context *context = call->context;
-    const bool colors = ((GLbitfield)dc_call_argument(call, 'a') & GL_COLOR_BUFFER_BIT) ||
-                        (GLenum)dc_call_argument(call, 't') == GL_COLOR;
+    const bool colors = ((GLbitfield)dc_hooked_call_argument(call, 'a') & GL_COLOR_BUFFER_BIT) ||
+                        (GLenum)dc_hooked_call_argument(call, 't') == GL_COLOR;
     if (colors && context->frames.draws &&
         dc_context_framebuffer(context) == context->frames.first_framebuffer) {
         note_sign(context, DC_SIGN_CLEAR);
     }
 }
 
-void dc_on_flush(dc_call *call) {
+void dc_on_flush(dc_hooked_call *call) {
     note_sign(call->context, DC_SIGN_FLUSH);
 }

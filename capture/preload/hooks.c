@@ -83,7 +83,7 @@ static bool is_window_system_call(const dc_hook *hook) {
            hook->after == dc_on_make_current;
 }
 
-static void handle(dc_handler *handler, dc_call *call) {
+static void handle(dc_handler *handler, dc_hooked_call *call) {
     if (!handler) {
         return;
     }
@@ -111,7 +111,8 @@ __attribute__((noinline)) static dc_word dispatch(PARAMETERS, size_t index, cons
     if (dc_this_thread.inside_hook || !(dc_process_is_watched() || dc_process_attach())) {
         return function(ARGUMENTS);
     }
-    dc_call call = {.hook = hook, .caller = caller, .target = target, .arguments = {ARGUMENTS}};
+    dc_hooked_call call = {
+        .hook = hook, .caller = caller, .target = target, .arguments = {ARGUMENTS}};
     dc_this_thread.inside_hook = true;
     handle(hook->before, &call);
     call.result = function(ARGUMENTS);
@@ -179,7 +180,7 @@ static void *stand_in_for(const dc_hook *hook, void *target) {
     return target;
 }
 
-void dc_on_get_proc_address(dc_call *call) {
+void dc_on_get_proc_address(dc_hooked_call *call) {
     const dc_hook *hook = call->result ? hook_named((const char *)call->arguments[0]) : NULL;
     if (!hook) {
         return;

@@ -11,8 +11,8 @@ typedef uintptr_t dc_word;
 
 #define DC_MAX_ARGUMENTS 9
 
-typedef struct dc_call dc_call;
-typedef void dc_handler(dc_call *call);
+typedef struct dc_hooked_call dc_hooked_call;
+typedef void dc_handler(dc_hooked_call *call);
 
 typedef struct dc_hook {
     const char *name;
@@ -20,7 +20,7 @@ typedef struct dc_hook {
     const char *arguments;
 } dc_hook;
 
-struct dc_call {
+struct dc_hooked_call {
     const dc_hook *hook;
     struct dc_context *context; /* NULL only in the handlers of window-system calls */
     const void *caller;
@@ -29,12 +29,12 @@ struct dc_call {
     dc_word result;
 };
 
-static inline bool dc_call_has(const dc_call *call, char letter) {
+static inline bool dc_hooked_call_has(const dc_hooked_call *call, char letter) {
     return strchr(call->hook->arguments, letter) != NULL;
 }
 
 /* 0 if the call has no such argument. */
-static inline dc_word dc_call_argument(const dc_call *call, char letter) {
+static inline dc_word dc_hooked_call_argument(const dc_hooked_call *call, char letter) {
     const char *found = strchr(call->hook->arguments, letter);
     return found ? call->arguments[found - call->hook->arguments] : 0;
 }

@@ -24,13 +24,13 @@ static dc_vertex_array *edit(dc_context *context, GLuint name) {
     return array;
 }
 
-void dc_on_array_bind(dc_call *call) {
+void dc_on_array_bind(dc_hooked_call *call) {
     call->context->array_known = false;
 }
 
-void dc_on_arrays_delete(dc_call *call) {
-    const GLuint *names = (const GLuint *)dc_call_argument(call, 'N');
-    for (GLsizei i = 0; names && i < (GLsizei)dc_call_argument(call, 'c'); i++) {
+void dc_on_arrays_delete(dc_hooked_call *call) {
+    const GLuint *names = (const GLuint *)dc_hooked_call_argument(call, 'N');
+    for (GLsizei i = 0; names && i < (GLsizei)dc_hooked_call_argument(call, 'c'); i++) {
         dc_vertex_array *array = edit(call->context, names[i]);
         if (array) {
             array->first_elements = array->elements = 0;
@@ -39,7 +39,7 @@ void dc_on_arrays_delete(dc_call *call) {
     call->context->array_known = false;
 }
 
-void dc_on_array_edit(dc_call *call) {
+void dc_on_array_edit(dc_hooked_call *call) {
     dc_context *context = call->context;
     dc_vertex_array *array = edit(context, call->hook->arguments[0] ? (GLuint)call->arguments[0]
                                                                     : bound_array_name(context));
@@ -181,7 +181,7 @@ static void query_layout(dc_context *context, const dc_program *program, dc_layo
     layout->elements = elements;
     for (uint32_t i = 0; i < layout->source_count; i++) {
         const uint32_t location = program->record.columns[i].location;
-        dc_source source = {.array = {.components = 4, .constant = {0, 0, 0, 1}}};
+        dc_array_source source = {.array = {.components = 4, .constant = {0, 0, 0, 1}}};
         const GLuint name =
             location >= DC_CONVENTIONAL_LOCATION
                 ? query_conventional(context, location - DC_CONVENTIONAL_LOCATION, &source.array)
@@ -217,7 +217,7 @@ dc_layout *dc_layout_current(dc_context *context, const dc_program *program) {
             .program = program->record.id,
             .vertex_array = dc_map_get(&context->arrays, name, sizeof(dc_vertex_array)),
             .source_count = program->record.column_count,
-            .sources = dc_process_allocate(program->record.column_count * sizeof(dc_source)),
+            .sources = dc_process_allocate(program->record.column_count * sizeof(dc_array_source)),
         };
     }
     if (!layout || !layout->vertex_array || !layout->sources) {

@@ -5,10 +5,10 @@
 #include "capture/preload/buffers.h"
 #include "capture/preload/program.h"
 
-typedef struct dc_source {
+typedef struct dc_array_source {
     dc_record_array array; /* with no buffer, its offset is an address */
     dc_buffer *buffer;
-} dc_source;
+} dc_array_source;
 
 typedef struct dc_layout {
     uint32_t id, program;
@@ -19,7 +19,7 @@ typedef struct dc_layout {
     bool orphaned; /* it reads a buffer whose name was deleted */
     dc_buffer *elements;
     uint32_t source_count;
-    dc_source *sources; /* for the program's columns */
+    dc_array_source *sources; /* for the program's columns */
 } dc_layout;
 
 /* Of the bound vertex array. Needs the lock. */

@@ -63,7 +63,7 @@ static void note_shader(dc_context *context, dc_program *program, GLuint shader)
 }
 
 /* Shaders are often detached and deleted straight after linking, so they are read now. */
-void dc_on_program_link(dc_call *call) {
+void dc_on_program_link(dc_hooked_call *call) {
     dc_process_lock();
     dc_program *program = renew(call->context, (GLuint)call->arguments[0]);
     if (program) {
@@ -78,25 +78,25 @@ void dc_on_program_link(dc_call *call) {
     dc_process_unlock();
 }
 
-void dc_on_program_load(dc_call *call) {
+void dc_on_program_load(dc_hooked_call *call) {
     dc_process_lock();
     renew(call->context, (GLuint)call->arguments[0]);
     dc_process_unlock();
 }
 
-void dc_on_program_create(dc_call *call) {
+void dc_on_program_create(dc_hooked_call *call) {
     dc_process_lock();
     dc_program *program = renew(call->context, (GLuint)call->result);
-    if (program && (GLenum)dc_call_argument(call, 't') == GL_VERTEX_SHADER) {
-        const char *const *texts = (const char *const *)dc_call_argument(call, 'N');
-        for (GLsizei i = 0; texts && i < (GLsizei)dc_call_argument(call, 'c'); i++) {
+    if (program && (GLenum)dc_hooked_call_argument(call, 't') == GL_VERTEX_SHADER) {
+        const char *const *texts = (const char *const *)dc_hooked_call_argument(call, 'N');
+        for (GLsizei i = 0; texts && i < (GLsizei)dc_hooked_call_argument(call, 'c'); i++) {
             append_source(program, "", texts[i]);
         }
     }
     dc_process_unlock();
 }
 
-void dc_on_program_switch(dc_call *call) {
+void dc_on_program_switch(dc_hooked_call *call) {
     call->context->program = NULL;
 }
 

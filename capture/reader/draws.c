@@ -17,17 +17,17 @@ static bool take_all(dc_payload payload, void *items, size_t item_size, size_t m
     return dc_payload_take(&payload, items, *count * item_size, error);
 }
 
-bool dc_take_ranges(dc_reader *reader, dc_payload payload, dc_error *error) {
+bool dc_take_ranges(dc_record_reader *reader, dc_payload payload, dc_error *error) {
     return take_all(payload, reader->ranges, sizeof *reader->ranges, DC_MAX_STORES,
                     &reader->range_count, error);
 }
 
-bool dc_take_matrices(dc_reader *reader, dc_payload payload, dc_error *error) {
+bool dc_take_matrices(dc_record_reader *reader, dc_payload payload, dc_error *error) {
     return take_all(payload, reader->matrices, sizeof *reader->matrices, DC_MAX_MATRICES,
                     &reader->matrix_count, error);
 }
 
-static dc_frame *frame_of(dc_reader *reader, uint32_t context, dc_error *error) {
+static dc_frame *frame_of(dc_record_reader *reader, uint32_t context, dc_error *error) {
     if (context == 0 || context > reader->frame_count + MOST_SKIPPED_CONTEXTS) {
         (void)dc_fail_damaged(error);
         return NULL;
@@ -43,11 +43,11 @@ static dc_frame *frame_of(dc_reader *reader, uint32_t context, dc_error *error) 
     return &reader->frames[context - 1];
 }
 
-static dc_contents *contents_of(const dc_reader *reader, uint32_t buffer) {
+static dc_contents *contents_of(const dc_record_reader *reader, uint32_t buffer) {
     return buffer - 1 < reader->buffer_count ? reader->buffers[buffer - 1].contents : NULL;
 }
 
-static void gather_state(const dc_reader *reader, const dc_record_draw *record,
+static void gather_state(const dc_record_reader *reader, const dc_record_draw *record,
                          dc_draw_state *state) {
     const dc_known_layout *layout = &reader->layouts[record->layout - 1];
     const dc_record_program *program = &layout->shader->record;
@@ -71,7 +71,7 @@ static void gather_state(const dc_reader *reader, const dc_record_draw *record,
     }
 }
 
-static bool is_streamed(const dc_reader *reader, uint32_t buffer) {
+static bool is_streamed(const dc_record_reader *reader, uint32_t buffer) {
     return reader->buffers[buffer - 1].streamed;
 }
 
@@ -81,7 +81,7 @@ static void mark(dc_contents *contents, bool streamed, dc_span bytes) {
 }
 
 /* So that a later write knows whether it changes what this call read. */
-static void mark_fetched(const dc_reader *reader, const dc_draw_state *state,
+static void mark_fetched(const dc_record_reader *reader, const dc_draw_state *state,
                          const dc_record_draw *record) {
     const dc_record_program *program = &state->draw.shader->record;
     if (state->draw.elements) {
@@ -110,21 +110,21 @@ static void mark_fetched(const dc_reader *reader, const dc_draw_state *state,
     }
 }
 
-static bool check_draw(const dc_reader *reader, const dc_record_draw *record) {
+static bool check_draw(const dc_record_reader *reader, const dc_record_draw *record) {
     return record->layout - 1 < reader->layout_count && record->caller - 1 < reader->caller_count &&
            record->mode <= LAST_GL_MODE && record->index_size <= 4 && record->index_size != 3 &&
            record->count <= INT32_MAX && record->instance_count <= INT32_MAX &&
            (record->index_size || !(record->state & DC_STATE_RESTART));
 }
 
-bool dc_take_draw(dc_reader *reader, dc_payload payload, dc_error *error) {
+bool dc_take_draw(dc_record_reader *reader, dc_payload payload, dc_error *error) {
     dc_record_draw record;
     if (!dc_payload_take(&payload, &record, sizeof record, error) || !check_draw(reader, &record)) {
         return dc_fail_damaged(error);
     }
     dc_frame *frame = frame_of(reader, record.context, error);
-    if (!frame ||
-        (frame->held_bytes > MOST_HELD_BYTES && !dc_reader_deliver(reader, frame, false, error))) {
+    if (!frame || (frame->held_bytes > MOST_HELD_BYTES &&
+                   !dc_record_reader_deliver(reader, frame, false, error))) {
         return false;
     }
     dc_draw_state state;
@@ -140,12 +140,12 @@ bool dc_take_draw(dc_reader *reader, dc_payload payload, dc_error *error) {
     return true;
 }
 
-static dc_frame_call *last_call(const dc_reader *reader) {
+static dc_frame_call *last_call(const dc_record_reader *reader) {
     const dc_frame *frame = reader->last_context ? &reader->frames[reader->last_context - 1] : NULL;
     return frame ? &frame->calls[frame->call_count - 1] : NULL;
 }
 
-bool dc_take_positions(dc_reader *reader, dc_payload payload, dc_error *error) {
+bool dc_take_positions(dc_record_reader *reader, dc_payload payload, dc_error *error) {
     dc_record_positions record;
     const dc_frame_call *call = last_call(reader);
     if (!call || !dc_payload_take(&payload, &record, sizeof record, error) ||
@@ -160,7 +160,7 @@ bool dc_take_positions(dc_reader *reader, dc_payload payload, dc_error *error) {
                                   reader->sink->wants_positions, error);
 }
 
-bool dc_take_unshaded(dc_reader *reader, dc_payload payload, dc_error *error) {
+bool dc_take_unshaded(dc_record_reader *reader, dc_payload payload, dc_error *error) {
     dc_frame_call *call = last_call(reader);
     if (!call) {
         return dc_fail_damaged(error);
@@ -169,7 +169,8 @@ bool dc_take_unshaded(dc_reader *reader, dc_payload payload, dc_error *error) {
     return call->unshaded != NULL;
 }
 
-bool dc_reader_deliver(dc_reader *reader, dc_frame *frame, bool last_piece, dc_error *error) {
+bool dc_record_reader_deliver(dc_record_reader *reader, dc_frame *frame, bool last_piece,
+                              dc_error *error) {
     frame->last_piece = last_piece;
     const bool ok = reader->sink->take_frame(reader->sink->context, frame, error);
     frame->earlier_draws = last_piece ? 0 : frame->earlier_draws + (uint32_t)frame->draw_count;
@@ -201,7 +202,7 @@ static bool take_screenshot(const dc_record_frame *record, dc_payload payload, d
     return true;
 }
 
-bool dc_take_frame(dc_reader *reader, dc_payload payload, dc_error *error) {
+bool dc_take_frame(dc_record_reader *reader, dc_payload payload, dc_error *error) {
     dc_record_frame record;
     dc_frame *frame = dc_payload_take(&payload, &record, sizeof record, error)
                           ? frame_of(reader, record.context, error)
@@ -212,5 +213,5 @@ bool dc_take_frame(dc_reader *reader, dc_payload payload, dc_error *error) {
     for (int i = 0; i < 3; i++) {
         frame->background[i] = record.background[i] > 0 ? DC_MIN(record.background[i], 1) : 0;
     }
-    return dc_reader_deliver(reader, frame, true, error);
+    return dc_record_reader_deliver(reader, frame, true, error);
 }

@@ -39,7 +39,7 @@ static bool check_program(dc_record_program *program) {
     return ok;
 }
 
-bool dc_take_program(dc_reader *reader, dc_payload payload, dc_error *error) {
+bool dc_take_program(dc_record_reader *reader, dc_payload payload, dc_error *error) {
     if (!dc_reserve_items(&reader->shaders, &reader->shader_capacity, reader->shader_count + 1,
                           sizeof(dc_shader *), error)) {
         return false;
@@ -58,7 +58,7 @@ bool dc_take_program(dc_reader *reader, dc_payload payload, dc_error *error) {
     return ok;
 }
 
-bool dc_take_buffer(dc_reader *reader, dc_payload payload, dc_error *error) {
+bool dc_take_buffer(dc_record_reader *reader, dc_payload payload, dc_error *error) {
     dc_record_buffer record;
     if (!dc_payload_take(&payload, &record, sizeof record, error) ||
         !DC_RESERVE(reader->buffers, reader->buffer_capacity, reader->buffer_count + 1, error)) {
@@ -74,7 +74,8 @@ bool dc_take_buffer(dc_reader *reader, dc_payload payload, dc_error *error) {
                                 payload.size, ++reader->revision, error);
 }
 
-static bool check_arrays(const dc_reader *reader, const dc_record_layout *layout, size_t count) {
+static bool check_arrays(const dc_record_reader *reader, const dc_record_layout *layout,
+                         size_t count) {
     bool ok = layout->element_buffer <= reader->buffer_count;
     for (size_t i = 0; i < count; i++) {
         const dc_record_array *array = &layout->arrays[i];
@@ -84,7 +85,7 @@ static bool check_arrays(const dc_reader *reader, const dc_record_layout *layout
     return ok;
 }
 
-bool dc_take_layout(dc_reader *reader, dc_payload payload, dc_error *error) {
+bool dc_take_layout(dc_record_reader *reader, dc_payload payload, dc_error *error) {
     dc_record_layout record;
     if (!dc_payload_take(&payload, &record, offsetof(dc_record_layout, arrays), error) ||
         !DC_RESERVE(reader->layouts, reader->layout_capacity, reader->layout_count + 1, error)) {
@@ -111,7 +112,7 @@ bool dc_take_layout(dc_reader *reader, dc_payload payload, dc_error *error) {
     return layout->arrays != NULL;
 }
 
-bool dc_take_caller(dc_reader *reader, dc_payload payload, dc_error *error) {
+bool dc_take_caller(dc_record_reader *reader, dc_payload payload, dc_error *error) {
     dc_sink *sink = reader->sink;
     dc_caller caller = {0};
     if (!dc_payload_take(&payload, &caller.record, sizeof caller.record, error) ||

@@ -5,8 +5,8 @@
 
 #include <stdlib.h>
 
-dc_reader *dc_reader_create(dc_sink *sink, uint32_t process, dc_error *error) {
-    dc_reader *reader = dc_allocate(1, sizeof *reader, error);
+dc_record_reader *dc_record_reader_create(dc_sink *sink, uint32_t process, dc_error *error) {
+    dc_record_reader *reader = dc_allocate(1, sizeof *reader, error);
     if (reader) {
         reader->sink = sink;
         reader->process = process;
@@ -14,7 +14,7 @@ dc_reader *dc_reader_create(dc_sink *sink, uint32_t process, dc_error *error) {
     return reader;
 }
 
-void dc_reader_destroy(dc_reader *reader) {
+void dc_record_reader_destroy(dc_record_reader *reader) {
     if (!reader) {
         return;
     }
@@ -63,11 +63,11 @@ const char *dc_payload_note(char *reasons[DC_MAX_GAPS], dc_payload payload, dc_e
     return noted;
 }
 
-static bool take_unseen(dc_reader *reader, dc_payload payload, dc_error *error) {
+static bool take_unseen(dc_record_reader *reader, dc_payload payload, dc_error *error) {
     return dc_payload_note(reader->sink->unseen, payload, error) != NULL;
 }
 
-static bool take_limit(dc_reader *reader, dc_payload payload, dc_error *error) {
+static bool take_limit(dc_record_reader *reader, dc_payload payload, dc_error *error) {
     reader->limit_reached = reader->sink->limit_reached = true;
     return payload.size == 0 || dc_fail_damaged(error);
 }
@@ -81,7 +81,8 @@ static size_t record_size(const uint8_t *bytes, size_t available) {
     return sizeof header + header.size;
 }
 
-static bool take_record(dc_reader *reader, const uint8_t *bytes, size_t size, dc_error *error) {
+static bool take_record(dc_record_reader *reader, const uint8_t *bytes, size_t size,
+                        dc_error *error) {
     static dc_record_taker *const takers[DC_RECORD_KIND_COUNT] = {
         [DC_RECORD_PROGRAM] = dc_take_program,   [DC_RECORD_BUFFER] = dc_take_buffer,
         [DC_RECORD_LAYOUT] = dc_take_layout,     [DC_RECORD_CALLER] = dc_take_caller,
@@ -99,7 +100,8 @@ static bool take_record(dc_reader *reader, const uint8_t *bytes, size_t size, dc
                                error);
 }
 
-bool dc_reader_feed(dc_reader *reader, const uint8_t *bytes, size_t size, dc_error *error) {
+bool dc_record_reader_feed(dc_record_reader *reader, const uint8_t *bytes, size_t size,
+                           dc_error *error) {
     while (size > 0) {
         size_t used = record_size(bytes, size);
         if (!reader->partial_size && used <= size) {
@@ -125,12 +127,13 @@ bool dc_reader_feed(dc_reader *reader, const uint8_t *bytes, size_t size, dc_err
     return true;
 }
 
-bool dc_reader_finish(dc_reader *reader, dc_error *error) {
+bool dc_record_reader_finish(dc_record_reader *reader, dc_error *error) {
     for (size_t i = 0; i < reader->frame_count; i++) {
         dc_frame *frame = &reader->frames[i];
         /* Where the limit cut a context short depends on timing. */
         const bool cut_short = reader->limit_reached && frame->number > 0;
-        if (frame->call_count && !cut_short && !dc_reader_deliver(reader, frame, true, error)) {
+        if (frame->call_count && !cut_short &&
+            !dc_record_reader_deliver(reader, frame, true, error)) {
             return false;
         }
     }

@@ -5,16 +5,17 @@
 
 #include "capture/reader/sink.h"
 
-typedef struct dc_reader dc_reader;
+typedef struct dc_record_reader dc_record_reader;
 
 /* `process` orders the frames of several processes. */
-dc_reader *dc_reader_create(dc_sink *sink, uint32_t process, dc_error *error);
-void dc_reader_destroy(dc_reader *reader);
+dc_record_reader *dc_record_reader_create(dc_sink *sink, uint32_t process, dc_error *error);
+void dc_record_reader_destroy(dc_record_reader *reader);
 
 /* The bytes may be cut anywhere. */
-bool dc_reader_feed(dc_reader *reader, const uint8_t *bytes, size_t size, dc_error *error);
+bool dc_record_reader_feed(dc_record_reader *reader, const uint8_t *bytes, size_t size,
+                           dc_error *error);
 
 /* Hands on the frames that the process ended in the middle of. */
-bool dc_reader_finish(dc_reader *reader, dc_error *error);
+bool dc_record_reader_finish(dc_record_reader *reader, dc_error *error);
 
 #endif

@@ -11,7 +11,7 @@ typedef struct dc_known_layout {
     dc_record_array *arrays;
 } dc_known_layout;
 
-struct dc_reader {
+struct dc_record_reader {
     dc_sink *sink;
     uint32_t process;
     bool limit_reached;
@@ -42,7 +42,7 @@ typedef struct dc_payload {
     size_t size;
 } dc_payload;
 
-typedef bool dc_record_taker(dc_reader *reader, dc_payload payload, dc_error *error);
+typedef bool dc_record_taker(dc_record_reader *reader, dc_payload payload, dc_error *error);
 
 /* Moves the first bytes of the payload to `head`. */
 bool dc_payload_take(dc_payload *payload, void *head, size_t size, dc_error *error);
@@ -64,6 +64,7 @@ dc_record_taker dc_take_ranges, dc_take_matrices, dc_take_draw, dc_take_position
     dc_take_frame;
 
 /* Hands the frame, or this piece of it, to the sink. */
-bool dc_reader_deliver(dc_reader *reader, dc_frame *frame, bool last_piece, dc_error *error);
+bool dc_record_reader_deliver(dc_record_reader *reader, dc_frame *frame, bool last_piece,
+                              dc_error *error);
 
 #endif

@@ -18,7 +18,7 @@
 
 typedef struct saving {
     const dc_frame *frame;
-    dc_frame_scene mapped;
+    dc_mapped_frame mapped;
     dc_saved_frame *saved;
     uint32_t *buffers;  /* each of the mapped scene's in the saved one, counted from 1 */
     uint32_t open_draw; /* the captured draw that the last saved draw can take more parts of */
@@ -198,7 +198,7 @@ bool dc_saved_frame_create(dc_saved_frame *saved, const dc_frame *frame, dc_erro
     if (!main) {
         return true;
     }
-    if (!dc_frame_scene_create(&work.mapped, frame, error)) {
+    if (!dc_mapped_frame_create(&work.mapped, frame, error)) {
         return false;
     }
     saved->scene = dc_scene_create(DC_MIN(main->width, DC_MAX_IMAGE_SIDE),
@@ -217,7 +217,7 @@ bool dc_saved_frame_create(dc_saved_frame *saved, const dc_frame *frame, dc_erro
         dc_saved_frame_free(saved);
     }
     free(work.buffers);
-    dc_frame_scene_free(&work.mapped);
+    dc_mapped_frame_free(&work.mapped);
     return ok;
 }
 

@@ -11,21 +11,21 @@ static const char *const update_names[] = {
 };
 
 /* What became of the scene's golden, or NULL if memory ran out. */
-static json_t *update_one(dc_subject subject, dc_neighbours *neighbours) {
+static json_t *update_one(dc_checked_scene checked, dc_neighbours *neighbours) {
     dc_error error;
     dc_golden golden = {0};
     dc_update update;
     json_t *entry;
-    if (dc_subject_open(&subject, &error) &&
-        dc_golden_update(&subject, neighbours, &golden, &update, &error)) {
-        entry = json_pack("{so ss so}", "scene", dc_json_printable(subject.path), "status",
+    if (dc_checked_scene_open(&checked, &error) &&
+        dc_golden_update(&checked, neighbours, &golden, &update, &error)) {
+        entry = json_pack("{so ss so}", "scene", dc_json_printable(checked.path), "status",
                           update_names[update], "golden", dc_json_printable(golden.path));
     } else {
-        entry = json_pack("{so ss so}", "scene", dc_json_printable(subject.path), "status",
+        entry = json_pack("{so ss so}", "scene", dc_json_printable(checked.path), "status",
                           "refused", "message", dc_json_printable(error.message));
     }
     dc_golden_free(&golden);
-    dc_subject_close(&subject);
+    dc_checked_scene_close(&checked);
     return entry;
 }
 
@@ -37,9 +37,10 @@ bool dc_update_goldens(const dc_scene_files *files, const dc_load_options *optio
     dc_neighbours neighbours = {0};
     bool ok = renderer != NULL;
     for (size_t i = 0; ok && i < files->count; i++) {
-        json_t *entry = update_one(
-            (dc_subject){.path = files->items[i].path, .options = options, .renderer = renderer},
-            &neighbours);
+        json_t *entry = update_one((dc_checked_scene){.path = files->items[i].path,
+                                                      .options = options,
+                                                      .renderer = renderer},
+                                   &neighbours);
         ok = json_array_append_new(entries, entry) == 0 || dc_fail_memory(error);
         if (ok && json_object_get(entry, "message")) {
             fprintf(stderr, "%s\n", json_string_value(json_object_get(entry, "message")));

@@ -22,25 +22,25 @@ typedef struct dc_claim {
     bool vacated, foreign; /* neither, if it was not sampled */
 } dc_claim;
 
-typedef struct dc_court {
-    const dc_inquiry *inquiry;
+typedef struct dc_assignment {
+    const dc_failure *failure;
     dc_evidence *evidence;
-    dc_charge *charges;
+    dc_fault *faults;
     dc_claim *claims; /* for each pixel of the image */
     size_t area;
     uint64_t scans_left;
-} dc_court;
+} dc_assignment;
 
-bool dc_in_palette(const dc_court *work, uint32_t suspect, size_t at);
-bool dc_is_charged(const dc_court *work, uint32_t suspect, dc_problem problem);
-void dc_hold_pixel(dc_court *work, size_t at, uint32_t suspect, dc_claim_state state);
-void dc_charge_as_moved(dc_court *work, uint32_t suspect);
+bool dc_in_palette(const dc_assignment *work, uint32_t suspect, size_t at);
+bool dc_has_fault(const dc_assignment *work, uint32_t suspect, dc_problem problem);
+void dc_hold_pixel(dc_assignment *work, size_t at, uint32_t suspect, dc_claim_state state);
+void dc_mark_moved(dc_assignment *work, uint32_t suspect);
 
 /* The holder of a pixel at this one's rim that has at least this state; 0 if there is none. */
-uint32_t dc_holder_nearby(const dc_court *work, size_t at, dc_claim_state least);
+uint32_t dc_holder_nearby(const dc_assignment *work, size_t at, dc_claim_state least);
 
 /* Both give strays to instances that moved: to those beside them, and to those gone elsewhere. */
-bool dc_find_near_movers(dc_court *work, bool sure_only);
-bool dc_find_far_movers(dc_court *work);
+bool dc_find_near_movers(dc_assignment *work, bool sure_only);
+bool dc_find_far_movers(dc_assignment *work);
 
 #endif

@@ -33,19 +33,19 @@ static void move_parts_together(dc_culprit *culprits, size_t count) {
     }
 }
 
-bool dc_list_culprits(const dc_inquiry *inquiry, const dc_evidence *evidence,
-                      const dc_charge *charges, dc_diagnosis *diagnosis) {
-    dc_culprit *culprits = dc_allocate(evidence->suspect_count, sizeof *culprits, inquiry->error);
+bool dc_list_culprits(const dc_failure *failure, const dc_evidence *evidence,
+                      const dc_fault *faults, dc_diagnosis *diagnosis) {
+    dc_culprit *culprits = dc_allocate(evidence->suspect_count, sizeof *culprits, failure->error);
     if (!culprits) {
         return false;
     }
     size_t count = 0;
     for (uint32_t i = 0; i < evidence->suspect_count; i++) {
         const dc_pixel_id id = evidence->suspects[i].id;
-        if (charges[i].charged && charges[i].pixels.count) {
+        if (faults[i].at_fault && faults[i].pixels.count) {
             culprits[count++] = (dc_culprit){
-                dc_place_of(inquiry->scene, inquiry->first_parts, id.part, id.instance),
-                charges[i].problem, charges[i].pixels};
+                dc_place_of(failure->scene, failure->first_parts, id.part, id.instance),
+                faults[i].problem, faults[i].pixels};
         }
     }
     if (diagnosis->mistakes.count == 0) {

@@ -5,23 +5,23 @@
 #include "compare/evidence/evidence.h"
 #include "scene/mistakes/mistake.h"
 
-typedef struct dc_charge {
-    bool charged;
+typedef struct dc_fault {
+    bool at_fault;
     dc_problem problem;
     dc_pixel_box pixels;
-} dc_charge;
+} dc_fault;
 
-/* Lists the charged suspects as culprits. `charges` has one for each. */
-bool dc_list_culprits(const dc_inquiry *inquiry, const dc_evidence *evidence,
-                      const dc_charge *charges, dc_diagnosis *diagnosis);
+/* Lists the at_fault suspects as culprits. `faults` has one for each. */
+bool dc_list_culprits(const dc_failure *failure, const dc_evidence *evidence,
+                      const dc_fault *faults, dc_diagnosis *diagnosis);
 
 /* From the image alone: the fewest instances that account for the wrong pixels. */
-bool dc_blame_by_evidence(const dc_inquiry *inquiry, dc_evidence *evidence,
+bool dc_blame_by_evidence(const dc_failure *failure, dc_evidence *evidence,
                           dc_diagnosis *diagnosis);
 
 /* From a mistake that reproduces the image: the instances that it changes, where that shows.
  * `ids` are those of the mistaken scene's image, or NULL. */
-bool dc_blame_by_mistake(const dc_inquiry *inquiry, dc_evidence *evidence,
+bool dc_blame_by_mistake(const dc_failure *failure, dc_evidence *evidence,
                          const dc_mistaken *mistaken, const dc_pixel_id *ids,
                          dc_diagnosis *diagnosis);
 

@@ -1,4 +1,4 @@
-/* Instances that moved a little bid for the wrong pixels around them. */
+/* Instances that moved a little share for the wrong pixels around them. */
 #include "base/memory.h"
 #include "compare/blame/assignment.h"
 #include "compare/blame/shift.h"
@@ -12,23 +12,23 @@
 /* So many pixels are more than a neighbour's stray edge. */
 #define LEAST_APART 3U
 
-typedef struct bid {
+typedef struct share {
     uint32_t suspect;
     uint32_t strays, held; /* the pixels that it would take */
     uint32_t left;         /* of those, the ones that it has left */
     uint32_t apart;        /* the strays that lie at no other mover's rim */
     uint32_t shifted;      /* from dc_best_shift */
-} bid;
+} share;
 
 static uint32_t longer_side(const dc_pixel_box *box) {
     return DC_MAX(box->right - box->left, box->bottom - box->top) + 1;
 }
 
 /* One that is still mostly in place cannot have gone far. */
-static dc_pixel_box search_area(dc_court *work, const dc_suspect *suspect) {
+static dc_pixel_box search_area(dc_assignment *work, const dc_suspect *suspect) {
     const uint32_t size = DC_MIN(DC_MAX(longer_side(&suspect->seen), LEAST_REACH), MOST_REACH);
     const uint32_t reach = suspect->vacated ? size : LEAST_REACH - 1;
-    dc_pixel_box box = dc_pixel_box_widen(work->inquiry, suspect->seen, reach);
+    dc_pixel_box box = dc_pixel_box_widen(work->failure, suspect->seen, reach);
     const uint64_t area = (uint64_t)(box.right - box.left + 1) * (box.bottom - box.top + 1);
     box.count = suspect->seen.count && area <= work->scans_left ? area : 0;
     work->scans_left -= box.count;
@@ -36,18 +36,18 @@ static dc_pixel_box search_area(dc_court *work, const dc_suspect *suspect) {
 }
 
 /* Counts what a suspect would account for, had it moved; with `take`, gives it those pixels. */
-static bid make_bid(dc_court *work, uint32_t number, bool take) {
+static share find_share(dc_assignment *work, uint32_t number, bool take) {
     const dc_pixel_box box = search_area(work, &work->evidence->suspects[number]);
-    bid result = {.suspect = number};
+    share result = {.suspect = number};
     for (uint32_t y = box.top; box.count && y <= box.bottom; y++) {
-        const size_t row = (size_t)y * work->inquiry->image->width;
+        const size_t row = (size_t)y * work->failure->image->width;
         for (size_t at = row + box.left; at <= row + box.right; at++) {
             const dc_claim *pixel = &work->claims[at];
-            if (!work->inquiry->verdict->wrong[at] || pixel->state == DC_TAKEN) {
+            if (!work->failure->verdict->wrong[at] || pixel->state == DC_TAKEN) {
                 continue;
             }
             const bool own = pixel->owner == number + 1;
-            const bool left = own && (pixel->vacated || dc_shows_background(work->inquiry, at));
+            const bool left = own && (pixel->vacated || dc_shows_background(work->failure, at));
             if (left || dc_in_palette(work, number, at)) {
                 result.left += left;
                 result.strays += pixel->state != DC_HELD;
@@ -71,51 +71,51 @@ static bool may_have_moved(const dc_suspect *suspect) {
             2 * longer_side(&suspect->wrong) >= longer_side(&suspect->seen));
 }
 
-static int64_t merit(const bid *made) {
+static int64_t merit(const share *made) {
     return (int64_t)made->strays + made->held + made->left + INT64_C(2) * made->shifted;
 }
 
 static int by_merit(const void *first, const void *second) {
-    const bid *a = first;
-    const bid *b = second;
+    const share *a = first;
+    const share *b = second;
     return 2 * DC_COMPARE(merit(b), merit(a)) + DC_COMPARE(a->suspect, b->suspect);
 }
 
-/* Whether it has surely left some pixels, or a shift accounts for most of what it bids for. */
-static bool is_sure(const dc_suspect *suspect, const bid *made) {
+/* Whether it has surely left some pixels, or a shift accounts for most of what it shares for. */
+static bool is_sure(const dc_suspect *suspect, const share *made) {
     return suspect->bare || dc_suspect_is_gone(suspect) ||
            (made->shifted > 1 && 4 * made->shifted >= 3 * (made->strays + made->held));
 }
 
-bool dc_find_near_movers(dc_court *work, bool sure_only) {
+bool dc_find_near_movers(dc_assignment *work, bool sure_only) {
     const dc_evidence *evidence = work->evidence;
-    bid *bids = dc_allocate(evidence->suspect_count, sizeof *bids, work->inquiry->error);
-    if (!bids) {
+    share *shares = dc_allocate(evidence->suspect_count, sizeof *shares, work->failure->error);
+    if (!shares) {
         return false;
     }
-    const bool few = work->inquiry->verdict->wrong_pixels <= DC_FEW_WRONG_PIXELS;
+    const bool few = work->failure->verdict->wrong_pixels <= DC_FEW_WRONG_PIXELS;
     size_t count = 0;
     for (uint32_t i = 0; i < evidence->suspect_count; i++) {
         const dc_suspect *suspect = &evidence->suspects[i];
-        bid made = may_have_moved(suspect) ? make_bid(work, i, false) : (bid){0};
-        made.shifted = made.strays && few ? dc_best_shift(work->inquiry, suspect) : 0;
+        share made = may_have_moved(suspect) ? find_share(work, i, false) : (share){0};
+        made.shifted = made.strays && few ? dc_best_shift(work->failure, suspect) : 0;
         /* Colours alone tell nothing against one that is all in place. */
         const bool has_trace = made.left || made.shifted || suspect->foreign;
         const bool mere_edges = dc_suspect_is_gone(suspect) && 16 * made.strays < made.left;
         if (made.strays && has_trace && !mere_edges && (!sure_only || is_sure(suspect, &made))) {
-            bids[count++] = made;
+            shares[count++] = made;
         }
     }
-    qsort(bids, count, sizeof *bids, by_merit);
+    qsort(shares, count, sizeof *shares, by_merit);
     for (size_t i = 0; i < count; i++) {
-        const uint32_t number = bids[i].suspect;
-        const bid now = make_bid(work, number, false);
+        const uint32_t number = shares[i].suspect;
+        const share now = find_share(work, number, false);
         if (now.strays &&
-            (now.left >= LEAST_APART || now.apart >= DC_MIN(bids[i].strays, LEAST_APART))) {
-            make_bid(work, number, true);
-            dc_charge_as_moved(work, number);
+            (now.left >= LEAST_APART || now.apart >= DC_MIN(shares[i].strays, LEAST_APART))) {
+            find_share(work, number, true);
+            dc_mark_moved(work, number);
         }
     }
-    free(bids);
+    free(shares);
     return true;
 }

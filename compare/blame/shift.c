@@ -13,47 +13,47 @@
 #define WHOLE 4
 
 /* The image's area for a place outside it. */
-static size_t position(const dc_inquiry *inquiry, int64_t x, int64_t y) {
-    const dc_image *image = inquiry->image;
+static size_t position(const dc_failure *failure, int64_t x, int64_t y) {
+    const dc_image *image = failure->image;
     const bool inside = x >= 0 && y >= 0 && x < image->width && y < image->height;
     return inside ? (size_t)(y * image->width + x) : dc_image_area(image);
 }
 
-static bool belongs(const dc_inquiry *inquiry, const dc_suspect *suspect, size_t at) {
-    return at < dc_image_area(inquiry->image) &&
-           dc_same_instance(inquiry->verdict->ids[at], suspect->id);
+static bool belongs(const dc_failure *failure, const dc_suspect *suspect, size_t at) {
+    return at < dc_image_area(failure->image) &&
+           dc_same_instance(failure->verdict->ids[at], suspect->id);
 }
 
-static int score_arrival(const dc_inquiry *inquiry, const dc_suspect *suspect, size_t from,
+static int score_arrival(const dc_failure *failure, const dc_suspect *suspect, size_t from,
                          size_t to) {
-    const dc_verdict *verdict = inquiry->verdict;
-    if (to == dc_image_area(inquiry->image)) {
+    const dc_verdict *verdict = failure->verdict;
+    if (to == dc_image_area(failure->image)) {
         return 0;
     }
-    if (dc_gap_to_color(inquiry, to, verdict->reference->pixels + 4 * from, true) <= SAME_COLOR) {
+    if (dc_gap_to_color(failure, to, verdict->reference->pixels + 4 * from, true) <= SAME_COLOR) {
         return verdict->wrong[to] ? WHOLE : 0;
     }
-    return verdict->ids[to].part == DC_NO_PART || belongs(inquiry, suspect, to) ? -WHOLE / 2 : -1;
+    return verdict->ids[to].part == DC_NO_PART || belongs(failure, suspect, to) ? -WHOLE / 2 : -1;
 }
 
-static int score_shift(const dc_inquiry *inquiry, const dc_suspect *suspect, int right, int down) {
+static int score_shift(const dc_failure *failure, const dc_suspect *suspect, int right, int down) {
     int score = 0;
     for (int64_t y = suspect->seen.top; y <= suspect->seen.bottom; y++) {
         for (int64_t x = suspect->seen.left; x <= suspect->seen.right; x++) {
-            const size_t at = position(inquiry, x, y);
-            if (!belongs(inquiry, suspect, at)) {
+            const size_t at = position(failure, x, y);
+            if (!belongs(failure, suspect, at)) {
                 continue;
             }
-            score += score_arrival(inquiry, suspect, at, position(inquiry, x + right, y + down));
-            if (!belongs(inquiry, suspect, position(inquiry, x - right, y - down))) {
-                score += inquiry->verdict->wrong[at] ? WHOLE : -1;
+            score += score_arrival(failure, suspect, at, position(failure, x + right, y + down));
+            if (!belongs(failure, suspect, position(failure, x - right, y - down))) {
+                score += failure->verdict->wrong[at] ? WHOLE : -1;
             }
         }
     }
     return score;
 }
 
-uint32_t dc_best_shift(const dc_inquiry *inquiry, const dc_suspect *suspect) {
+uint32_t dc_best_shift(const dc_failure *failure, const dc_suspect *suspect) {
     const dc_pixel_box *box = &suspect->seen;
     if (!box->count || (box->right - box->left + 1) * (box->bottom - box->top + 1) > MOST_AREA) {
         return 0;
@@ -61,7 +61,7 @@ uint32_t dc_best_shift(const dc_inquiry *inquiry, const dc_suspect *suspect) {
     int best = 0;
     for (int down = -MOST_SHIFT; down <= MOST_SHIFT; down++) {
         for (int right = -MOST_SHIFT; right <= MOST_SHIFT; right++) {
-            const int score = score_shift(inquiry, suspect, right, down);
+            const int score = score_shift(failure, suspect, right, down);
             best = DC_MAX(best, score);
         }
     }

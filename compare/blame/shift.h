@@ -6,6 +6,6 @@
 
 /* Slides a small suspect's pixels over the image, a few pixels each way. Returns the most wrong
  * pixels that one such shift accounts for, less those that it gets wrong; 0 for a large suspect. */
-uint32_t dc_best_shift(const dc_inquiry *inquiry, const dc_suspect *suspect);
+uint32_t dc_best_shift(const dc_failure *failure, const dc_suspect *suspect);
 
 #endif

@@ -63,19 +63,19 @@ bool dc_suspect_add(dc_evidence *evidence, dc_pixel_id id, uint32_t *suspect, dc
     return true;
 }
 
-static bool list_suspects(const dc_inquiry *inquiry, dc_evidence *evidence) {
-    const dc_image *image = inquiry->image;
+static bool list_suspects(const dc_failure *failure, dc_evidence *evidence) {
+    const dc_image *image = failure->image;
     const uint32_t reach =
-        inquiry->verdict->wrong_pixels <= DC_FEW_WRONG_PIXELS ? NEIGHBOURHOOD : 0;
+        failure->verdict->wrong_pixels <= DC_FEW_WRONG_PIXELS ? NEIGHBOURHOOD : 0;
     dc_pixel_id last = {.part = DC_NO_PART};
-    for (size_t at = 0; (at = dc_next_wrong(inquiry, at)) < dc_image_area(image); at++) {
-        const dc_pixel_box box = dc_pixel_surroundings(inquiry, at, reach);
+    for (size_t at = 0; (at = dc_next_wrong(failure, at)) < dc_image_area(image); at++) {
+        const dc_pixel_box box = dc_pixel_surroundings(failure, at, reach);
         for (uint32_t y = box.top; y <= box.bottom; y++) {
             for (uint32_t x = box.left; x <= box.right; x++) {
-                const dc_pixel_id id = inquiry->verdict->ids[(size_t)y * image->width + x];
+                const dc_pixel_id id = failure->verdict->ids[(size_t)y * image->width + x];
                 uint32_t suspect;
                 if (!dc_same_instance(id, last) &&
-                    !dc_suspect_add(evidence, id, &suspect, inquiry->error)) {
+                    !dc_suspect_add(evidence, id, &suspect, failure->error)) {
                     return false;
                 }
                 last = id;
@@ -98,15 +98,15 @@ static uint32_t suspect_at(finder *last, const dc_evidence *evidence, dc_pixel_i
     return last->suspect;
 }
 
-static void measure_suspects(const dc_inquiry *inquiry, dc_evidence *evidence) {
+static void measure_suspects(const dc_failure *failure, dc_evidence *evidence) {
     finder last = {{.part = DC_NO_PART}, DC_NO_SUSPECT};
-    for (size_t at = 0; at < dc_image_area(inquiry->image); at++) {
-        const uint32_t number = suspect_at(&last, evidence, inquiry->verdict->ids[at]);
+    for (size_t at = 0; at < dc_image_area(failure->image); at++) {
+        const uint32_t number = suspect_at(&last, evidence, failure->verdict->ids[at]);
         if (number != DC_NO_SUSPECT) {
             dc_suspect *suspect = &evidence->suspects[number];
-            dc_pixel_box_add(&suspect->seen, dc_pixel_at(inquiry, at));
-            if (inquiry->verdict->wrong[at]) {
-                dc_pixel_box_add(&suspect->wrong, dc_pixel_at(inquiry, at));
+            dc_pixel_box_add(&suspect->seen, dc_pixel_at(failure, at));
+            if (failure->verdict->wrong[at]) {
+                dc_pixel_box_add(&suspect->wrong, dc_pixel_at(failure, at));
             }
         }
     }
@@ -119,27 +119,27 @@ static bool is_chosen(uint32_t *passed, uint64_t total, uint64_t quota) {
     return quota >= total || (before + quota) / total > before / total;
 }
 
-static bool choose_samples(const dc_inquiry *inquiry, dc_evidence *evidence) {
+static bool choose_samples(const dc_failure *failure, dc_evidence *evidence) {
     const uint32_t count = evidence->suspect_count;
-    uint32_t(*passed)[2] = dc_allocate(count, sizeof *passed, inquiry->error);
+    uint32_t(*passed)[2] = dc_allocate(count, sizeof *passed, failure->error);
     const uint32_t quota =
         DC_MIN(DC_MAX(SAMPLE_PIXELS / 2 / DC_MAX(count, 1), 1), MOST_PIXELS_A_SUSPECT);
     uint32_t unowned = 0;
     finder last = {{.part = DC_NO_PART}, DC_NO_SUSPECT};
     bool ok = passed != NULL;
-    for (size_t at = 0; ok && at < dc_image_area(inquiry->image); at++) {
-        const uint32_t number = suspect_at(&last, evidence, inquiry->verdict->ids[at]);
-        const bool wrong = inquiry->verdict->wrong[at];
+    for (size_t at = 0; ok && at < dc_image_area(failure->image); at++) {
+        const uint32_t number = suspect_at(&last, evidence, failure->verdict->ids[at]);
+        const bool wrong = failure->verdict->wrong[at];
         bool chosen = false;
         if (number != DC_NO_SUSPECT) {
             const dc_suspect *suspect = &evidence->suspects[number];
             const uint64_t right = suspect->seen.count - suspect->wrong.count;
             chosen = is_chosen(&passed[number][wrong], wrong ? suspect->wrong.count : right, quota);
         } else if (wrong) {
-            chosen = is_chosen(&unowned, inquiry->verdict->wrong_pixels, DC_FEW_WRONG_PIXELS);
+            chosen = is_chosen(&unowned, failure->verdict->wrong_pixels, DC_FEW_WRONG_PIXELS);
         }
         if (chosen && (ok = DC_RESERVE(evidence->samples, evidence->sample_capacity,
-                                       evidence->sample_count + 1, inquiry->error))) {
+                                       evidence->sample_count + 1, failure->error))) {
             evidence->samples[evidence->sample_count++].at = at;
         }
     }
@@ -147,36 +147,36 @@ static bool choose_samples(const dc_inquiry *inquiry, dc_evidence *evidence) {
     return ok;
 }
 
-static void count_shifts(const dc_inquiry *inquiry, size_t at, dc_suspect *owner) {
-    const uint8_t *seen = inquiry->image->pixels + 4 * at;
-    const uint8_t *drawn = inquiry->verdict->reference->pixels + 4 * at;
+static void count_shifts(const dc_failure *failure, size_t at, dc_suspect *owner) {
+    const uint8_t *seen = failure->image->pixels + 4 * at;
+    const uint8_t *drawn = failure->verdict->reference->pixels + 4 * at;
     owner->solid++;
-    for (int i = 0; i < (inquiry->options.precision.no_alpha ? 3 : 4); i++) {
-        const int shift = seen[i] - (i < 3 ? inquiry->encoded[drawn[i]] : drawn[i]);
+    for (int i = 0; i < (failure->options.precision.no_alpha ? 3 : 4); i++) {
+        const int shift = seen[i] - (i < 3 ? failure->encoded[drawn[i]] : drawn[i]);
         owner->lighter[i] += shift >= LEAST_SHIFT;
         owner->darker[i] += shift <= -LEAST_SHIFT;
     }
 }
 
-static void count_reading(const dc_inquiry *inquiry, const dc_sample *sample, dc_suspect *owner) {
+static void count_reading(const dc_failure *failure, const dc_sample *sample, dc_suspect *owner) {
     const dc_reading *reading = &sample->reading;
-    if (!inquiry->verdict->wrong[sample->at]) {
+    if (!failure->verdict->wrong[sample->at]) {
         /* With --coverage, a right pixel may be anyone's, so it vouches for nobody. */
         owner->present +=
-            !reading->dispensable || (reading->blocker_count && !inquiry->options.coverage_only);
+            !reading->dispensable || (reading->blocker_count && !failure->options.coverage_only);
     } else if (reading->dispensable) {
         owner->vacated++;
-        owner->bare += dc_shows_background(inquiry, sample->at);
+        owner->bare += dc_shows_background(failure, sample->at);
     } else {
         owner->foreign++;
     }
-    if (reading->alone && dc_same_instance(inquiry->verdict->ids[sample->at], owner->id)) {
-        count_shifts(inquiry, sample->at, owner);
+    if (reading->alone && dc_same_instance(failure->verdict->ids[sample->at], owner->id)) {
+        count_shifts(failure, sample->at, owner);
     }
 }
 
 typedef struct visit {
-    const dc_inquiry *inquiry;
+    const dc_failure *failure;
     dc_evidence *evidence;
     bool failed;
 } visit;
@@ -184,54 +184,54 @@ typedef struct visit {
 static void read_sample(void *context, size_t index, const dc_fragment *fragments, size_t count,
                         bool background_may_show) {
     visit *work = context;
-    const dc_inquiry *inquiry = work->inquiry;
+    const dc_failure *failure = work->failure;
     dc_evidence *evidence = work->evidence;
     dc_sample *sample = &evidence->samples[index];
-    sample->reading = dc_read_pixel(inquiry, sample->at, fragments, count, background_may_show);
+    sample->reading = dc_read_pixel(failure, sample->at, fragments, count, background_may_show);
     uint32_t owner = dc_suspect_find(evidence, sample->reading.owner);
-    if (inquiry->verdict->wrong[sample->at]) {
-        work->failed |= !dc_suspect_add(evidence, sample->reading.owner, &owner, inquiry->error);
+    if (failure->verdict->wrong[sample->at]) {
+        work->failed |= !dc_suspect_add(evidence, sample->reading.owner, &owner, failure->error);
     }
     if (owner != DC_NO_SUSPECT) {
-        count_reading(inquiry, sample, &evidence->suspects[owner]);
+        count_reading(failure, sample, &evidence->suspects[owner]);
     }
     for (const dc_fragment *fragment = fragments; fragment < fragments + count; fragment++) {
         const uint32_t number = dc_suspect_find(evidence, fragment->id);
         if (number != DC_NO_SUSPECT && fragment->discarded != DC_ALWAYS) {
             dc_palette_add(&evidence->suspects[number].palette,
-                           dc_fragment_levels(inquiry, fragment));
+                           dc_fragment_levels(failure, fragment));
         }
     }
 }
 
-static bool read_samples(const dc_inquiry *inquiry, dc_evidence *evidence) {
-    dc_pixel *pixels = dc_allocate(evidence->sample_count, sizeof *pixels, inquiry->error);
+static bool read_samples(const dc_failure *failure, dc_evidence *evidence) {
+    dc_pixel *pixels = dc_allocate(evidence->sample_count, sizeof *pixels, failure->error);
     if (!pixels) {
         return false;
     }
     for (size_t i = 0; i < evidence->sample_count; i++) {
-        pixels[i] = dc_pixel_at(inquiry, evidence->samples[i].at);
+        pixels[i] = dc_pixel_at(failure, evidence->samples[i].at);
     }
-    visit work = {inquiry, evidence, false};
-    const dc_fragment_query query = {.precision = inquiry->options.precision,
+    visit work = {failure, evidence, false};
+    const dc_fragment_query query = {.precision = failure->options.precision,
                                      .pixels = pixels,
                                      .pixel_count = evidence->sample_count,
                                      .hidden_too = true,
                                      .visit = read_sample,
                                      .context = &work};
-    const bool ok = dc_fragments_visit(dc_renderer_pool(inquiry->renderer), inquiry->scene, &query,
-                                       inquiry->error);
+    const bool ok = dc_fragments_visit(dc_renderer_pool(failure->renderer), failure->scene, &query,
+                                       failure->error);
     free(pixels);
     return ok && !work.failed;
 }
 
-bool dc_evidence_gather(const dc_inquiry *inquiry, dc_evidence *evidence) {
+bool dc_evidence_gather(const dc_failure *failure, dc_evidence *evidence) {
     *evidence = (dc_evidence){0};
-    if (!list_suspects(inquiry, evidence)) {
+    if (!list_suspects(failure, evidence)) {
         return false;
     }
-    measure_suspects(inquiry, evidence);
-    return choose_samples(inquiry, evidence) && read_samples(inquiry, evidence);
+    measure_suspects(failure, evidence);
+    return choose_samples(failure, evidence) && read_samples(failure, evidence);
 }
 
 void dc_evidence_free(dc_evidence *evidence) {

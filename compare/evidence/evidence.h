@@ -43,7 +43,7 @@ typedef struct dc_evidence {
 } dc_evidence;
 
 /* Free it even on failure. */
-bool dc_evidence_gather(const dc_inquiry *inquiry, dc_evidence *evidence);
+bool dc_evidence_gather(const dc_failure *failure, dc_evidence *evidence);
 void dc_evidence_free(dc_evidence *evidence);
 
 /* DC_NO_SUSPECT if it is none. */

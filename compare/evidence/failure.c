@@ -6,49 +6,49 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool dc_inquiry_open(dc_inquiry *inquiry) {
-    inquiry->tolerance = dc_tolerance_of(inquiry->scene, &inquiry->options.precision);
-    inquiry->background = dc_round_background(inquiry->scene, &inquiry->tolerance);
-    for (uint32_t level = 0; level < sizeof inquiry->encoded; level++) {
+bool dc_failure_open(dc_failure *failure) {
+    failure->tolerance = dc_tolerance_of(failure->scene, &failure->options.precision);
+    failure->background = dc_round_background(failure->scene, &failure->tolerance);
+    for (uint32_t level = 0; level < sizeof failure->encoded; level++) {
         const dc_vec4 color = dc_vec4_of((float)level * DC_LEVEL);
-        const dc_range stored = dc_store_color((dc_range){color, color}, &inquiry->tolerance);
-        inquiry->encoded[level] =
-            (uint8_t)(inquiry->tolerance.srgb ? (stored.low[0] + stored.high[0]) / 2
+        const dc_range stored = dc_store_color((dc_range){color, color}, &failure->tolerance);
+        failure->encoded[level] =
+            (uint8_t)(failure->tolerance.srgb ? (stored.low[0] + stored.high[0]) / 2
                                               : (float)level);
     }
-    inquiry->first_parts = dc_first_parts(inquiry->scene, inquiry->error);
-    inquiry->part_count =
-        inquiry->first_parts ? inquiry->first_parts[inquiry->scene->draw_count] : 0;
-    return inquiry->first_parts != NULL;
+    failure->first_parts = dc_first_parts(failure->scene, failure->error);
+    failure->part_count =
+        failure->first_parts ? failure->first_parts[failure->scene->draw_count] : 0;
+    return failure->first_parts != NULL;
 }
 
-void dc_inquiry_close(dc_inquiry *inquiry) {
-    free(inquiry->first_parts);
+void dc_failure_close(dc_failure *failure) {
+    free(failure->first_parts);
 }
 
-size_t dc_next_wrong(const dc_inquiry *inquiry, size_t at) {
-    const uint8_t *wrong = inquiry->verdict->wrong;
-    const size_t area = dc_image_area(inquiry->image);
+size_t dc_next_wrong(const dc_failure *failure, size_t at) {
+    const uint8_t *wrong = failure->verdict->wrong;
+    const size_t area = dc_image_area(failure->image);
     const uint8_t *found = at < area && wrong[at] ? wrong + at : memchr(wrong + at, 1, area - at);
     return found ? (size_t)(found - wrong) : area;
 }
 
-float dc_gap_to_range(const dc_inquiry *inquiry, size_t at, dc_range range) {
-    const dc_vec4 color = dc_vec4_from_bytes(inquiry->image->pixels + 4 * at);
+float dc_gap_to_range(const dc_failure *failure, size_t at, dc_range range) {
+    const dc_vec4 color = dc_vec4_from_bytes(failure->image->pixels + 4 * at);
     const dc_vec4 gap = dc_vec4_max(range.low - color, color - range.high);
-    const float alpha_gap = inquiry->options.precision.no_alpha ? 0 : DC_MAX(gap[3], 0);
+    const float alpha_gap = failure->options.precision.no_alpha ? 0 : DC_MAX(gap[3], 0);
     return DC_MAX(DC_MAX(gap[0], gap[1]), DC_MAX(gap[2], alpha_gap));
 }
 
-uint32_t dc_gap_to_color(const dc_inquiry *inquiry, size_t at, const uint8_t drawn[4],
+uint32_t dc_gap_to_color(const dc_failure *failure, size_t at, const uint8_t drawn[4],
                          bool covered) {
-    if (inquiry->options.coverage_only) {
-        return dc_shows_background(inquiry, at) != covered ? 0 : UINT8_MAX;
+    if (failure->options.coverage_only) {
+        return dc_shows_background(failure, at) != covered ? 0 : UINT8_MAX;
     }
-    const uint8_t *seen = inquiry->image->pixels + 4 * at;
-    int gap = inquiry->options.precision.no_alpha ? 0 : abs(seen[3] - drawn[3]);
+    const uint8_t *seen = failure->image->pixels + 4 * at;
+    int gap = failure->options.precision.no_alpha ? 0 : abs(seen[3] - drawn[3]);
     for (int i = 0; i < 3; i++) {
-        gap = DC_MAX(gap, abs(seen[i] - inquiry->encoded[drawn[i]]));
+        gap = DC_MAX(gap, abs(seen[i] - failure->encoded[drawn[i]]));
     }
     return (uint32_t)gap;
 }
@@ -64,16 +64,16 @@ void dc_pixel_box_add(dc_pixel_box *box, dc_pixel pixel) {
     box->bottom = DC_MAX(box->bottom, pixel.y);
 }
 
-dc_pixel_box dc_pixel_box_widen(const dc_inquiry *inquiry, dc_pixel_box box, uint32_t reach) {
+dc_pixel_box dc_pixel_box_widen(const dc_failure *failure, dc_pixel_box box, uint32_t reach) {
     box.left -= DC_MIN(box.left, reach);
     box.top -= DC_MIN(box.top, reach);
-    box.right = DC_MIN(box.right + reach, inquiry->image->width - 1);
-    box.bottom = DC_MIN(box.bottom + reach, inquiry->image->height - 1);
+    box.right = DC_MIN(box.right + reach, failure->image->width - 1);
+    box.bottom = DC_MIN(box.bottom + reach, failure->image->height - 1);
     return box;
 }
 
-dc_pixel_box dc_pixel_surroundings(const dc_inquiry *inquiry, size_t at, uint32_t reach) {
-    const dc_pixel pixel = dc_pixel_at(inquiry, at);
-    return dc_pixel_box_widen(inquiry, (dc_pixel_box){1, pixel.x, pixel.y, pixel.x, pixel.y},
+dc_pixel_box dc_pixel_surroundings(const dc_failure *failure, size_t at, uint32_t reach) {
+    const dc_pixel pixel = dc_pixel_at(failure, at);
+    return dc_pixel_box_widen(failure, (dc_pixel_box){1, pixel.x, pixel.y, pixel.x, pixel.y},
                               reach);
 }

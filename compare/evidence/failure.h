@@ -9,7 +9,7 @@
 /* In levels: a change this small may be a driver's filtering. */
 #define DC_LEAST_CHANGE 8U
 
-typedef struct dc_inquiry {
+typedef struct dc_failure {
     dc_renderer *renderer;
     dc_judge *judge;
     const dc_scene *scene;
@@ -23,35 +23,35 @@ typedef struct dc_inquiry {
     uint8_t encoded[256];  /* each of the reference's levels, as the image would store it */
     uint32_t *first_parts; /* from dc_first_parts */
     uint32_t part_count;
-} dc_inquiry;
+} dc_failure;
 
 /* Fills in the fields after `error`. Close it even on failure. */
-bool dc_inquiry_open(dc_inquiry *inquiry);
-void dc_inquiry_close(dc_inquiry *inquiry);
+bool dc_failure_open(dc_failure *failure);
+void dc_failure_close(dc_failure *failure);
 
 /* A pixel is named by its position in the image, row by row. */
-static inline dc_pixel dc_pixel_at(const dc_inquiry *inquiry, size_t at) {
-    return (dc_pixel){(uint16_t)(at % inquiry->image->width),
-                      (uint16_t)(at / inquiry->image->width)};
+static inline dc_pixel dc_pixel_at(const dc_failure *failure, size_t at) {
+    return (dc_pixel){(uint16_t)(at % failure->image->width),
+                      (uint16_t)(at / failure->image->width)};
 }
 
 /* The first wrong pixel from `at` on, or the image's area. */
-size_t dc_next_wrong(const dc_inquiry *inquiry, size_t at);
+size_t dc_next_wrong(const dc_failure *failure, size_t at);
 
 /* In levels: how far the image's pixel lies outside a range. */
-float dc_gap_to_range(const dc_inquiry *inquiry, size_t at, dc_range range);
+float dc_gap_to_range(const dc_failure *failure, size_t at, dc_range range);
 
-static inline bool dc_shows_background(const dc_inquiry *inquiry, size_t at) {
-    return dc_gap_to_range(inquiry, at, inquiry->background) <= 0;
+static inline bool dc_shows_background(const dc_failure *failure, size_t at) {
+    return dc_gap_to_range(failure, at, failure->background) <= 0;
 }
 
 /* In levels: how far the image's pixel is from one that the reference drew. */
-uint32_t dc_gap_to_color(const dc_inquiry *inquiry, size_t at, const uint8_t drawn[4],
+uint32_t dc_gap_to_color(const dc_failure *failure, size_t at, const uint8_t drawn[4],
                          bool covered);
 
-static inline uint32_t dc_gap_to_reference(const dc_inquiry *inquiry, size_t at) {
-    const dc_verdict *verdict = inquiry->verdict;
-    return dc_gap_to_color(inquiry, at, verdict->reference->pixels + 4 * at,
+static inline uint32_t dc_gap_to_reference(const dc_failure *failure, size_t at) {
+    const dc_verdict *verdict = failure->verdict;
+    return dc_gap_to_color(failure, at, verdict->reference->pixels + 4 * at,
                            verdict->ids[at].part != DC_NO_PART);
 }
 
@@ -63,7 +63,7 @@ static inline bool dc_mends(uint32_t before, uint32_t after) {
 void dc_pixel_box_add(dc_pixel_box *box, dc_pixel pixel);
 
 /* Wider by so many pixels on every side, as far as the image goes. */
-dc_pixel_box dc_pixel_box_widen(const dc_inquiry *inquiry, dc_pixel_box box, uint32_t reach);
-dc_pixel_box dc_pixel_surroundings(const dc_inquiry *inquiry, size_t at, uint32_t reach);
+dc_pixel_box dc_pixel_box_widen(const dc_failure *failure, dc_pixel_box box, uint32_t reach);
+dc_pixel_box dc_pixel_surroundings(const dc_failure *failure, size_t at, uint32_t reach);
 
 #endif

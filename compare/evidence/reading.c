@@ -1,8 +1,8 @@
 #include "compare/evidence/reading.h"
 
 #include "base/memory.h"
+#include "ref/bounds/bounded_scene.h"
 #include "ref/bounds/framebuffer.h"
-#include "ref/bounds/model.h"
 
 #include <math.h>
 #include <string.h>
@@ -11,7 +11,7 @@
 #define SHADE_OFF 12.0F
 
 typedef struct stack {
-    const dc_inquiry *inquiry;
+    const dc_failure *failure;
     size_t at;
     const dc_fragment *first, *end;
 } stack;
@@ -23,8 +23,8 @@ static dc_range color_of(const dc_fragment *fragment) {
     return color;
 }
 
-dc_range dc_fragment_levels(const dc_inquiry *inquiry, const dc_fragment *fragment) {
-    return dc_store_color(color_of(fragment), &inquiry->tolerance);
+dc_range dc_fragment_levels(const dc_failure *failure, const dc_fragment *fragment) {
+    return dc_store_color(color_of(fragment), &failure->tolerance);
 }
 
 static bool may_exist(const dc_fragment *fragment) {
@@ -36,26 +36,26 @@ static bool is_sure(const dc_fragment *fragment) {
            fragment->discarded == DC_NEVER;
 }
 
-static const dc_draw *draw_of(const dc_inquiry *inquiry, const dc_fragment *fragment) {
-    const dc_place place = dc_place_of(inquiry->scene, inquiry->first_parts, fragment->id.part, 0);
-    return &inquiry->scene->draws[place.draw];
+static const dc_draw *draw_of(const dc_failure *failure, const dc_fragment *fragment) {
+    const dc_place place = dc_place_of(failure->scene, failure->first_parts, fragment->id.part, 0);
+    return &failure->scene->draws[place.draw];
 }
 
 static bool depends_on_order(const stack *pixel) {
     for (const dc_fragment *fragment = pixel->first; fragment < pixel->end; fragment++) {
-        if (dc_draw_depends_on_order(draw_of(pixel->inquiry, fragment))) {
-            return !pixel->inquiry->options.coverage_only;
+        if (dc_draw_depends_on_order(draw_of(pixel->failure, fragment))) {
+            return !pixel->failure->options.coverage_only;
         }
     }
     return false;
 }
 
 static float gap_to(const stack *pixel, const dc_fragment *fragment) {
-    const dc_inquiry *inquiry = pixel->inquiry;
-    if (inquiry->options.coverage_only) {
-        return dc_shows_background(inquiry, pixel->at) ? UINT8_MAX : 0;
+    const dc_failure *failure = pixel->failure;
+    if (failure->options.coverage_only) {
+        return dc_shows_background(failure, pixel->at) ? UINT8_MAX : 0;
     }
-    return dc_gap_to_range(inquiry, pixel->at, dc_fragment_levels(inquiry, fragment));
+    return dc_gap_to_range(failure, pixel->at, dc_fragment_levels(failure, fragment));
 }
 
 static void add_other(dc_pixel_id list[DC_READING_OTHERS], uint32_t *count, dc_pixel_id id) {
@@ -92,7 +92,7 @@ static const dc_fragment *find_owner(const stack *pixel, bool background_may_sho
         }
     }
     const dc_fragment *needed = background_may_show ? NULL : limiting;
-    if (!pixel->inquiry->verdict->wrong[pixel->at]) {
+    if (!pixel->failure->verdict->wrong[pixel->at]) {
         return likest ? likest : needed;
     }
     /* A hidden fragment that shows exactly outweighs a visible one that is merely near. */
@@ -101,13 +101,13 @@ static const dc_fragment *find_owner(const stack *pixel, bool background_may_sho
             return needed;
         }
     }
-    return likest && !dc_shows_background(pixel->inquiry, pixel->at) ? likest : needed;
+    return likest && !dc_shows_background(pixel->failure, pixel->at) ? likest : needed;
 }
 
 /* Looks behind the owner for what the image shows. */
 static void peel(const stack *pixel, const dc_fragment *owner, dc_reading *reading) {
     float depth = INFINITY;
-    reading->dispensable = dc_shows_background(pixel->inquiry, pixel->at);
+    reading->dispensable = dc_shows_background(pixel->failure, pixel->at);
     for (const dc_fragment *fragment = pixel->first; fragment < pixel->end; fragment++) {
         if (may_exist(fragment) && !dc_same_instance(fragment->id, reading->owner) &&
             fragment->depth_low < depth && gap_to(pixel, fragment) <= 0) {
@@ -126,31 +126,31 @@ static void peel(const stack *pixel, const dc_fragment *owner, dc_reading *readi
 
 /* Draws the pixel in order, without one instance. An unsure fragment may go either way. */
 static bool shows_without(const stack *pixel, dc_pixel_id left_out) {
-    const dc_inquiry *inquiry = pixel->inquiry;
-    dc_range color = dc_store_background(inquiry->scene, &inquiry->tolerance);
+    const dc_failure *failure = pixel->failure;
+    dc_range color = dc_store_background(failure->scene, &failure->tolerance);
     float depth = 1;
     for (const dc_fragment *fragment = pixel->first; fragment < pixel->end; fragment++) {
-        const dc_draw *draw = draw_of(inquiry, fragment);
+        const dc_draw *draw = draw_of(failure, fragment);
         const bool tested = draw->depth_test != DC_DEPTH_OFF;
         if (!may_exist(fragment) || dc_same_instance(fragment->id, left_out) ||
             (tested && fragment->depth_low > depth)) {
             continue;
         }
         const dc_range drawn = draw->alpha == DC_ALPHA_BLEND
-                                   ? dc_blend_color(color, color_of(fragment), &inquiry->tolerance)
-                                   : dc_fragment_levels(inquiry, fragment);
+                                   ? dc_blend_color(color, color_of(fragment), &failure->tolerance)
+                                   : dc_fragment_levels(failure, fragment);
         color = is_sure(fragment) ? drawn : dc_range_hull(color, drawn);
         if (is_sure(fragment) && tested && !draw->depth_read_only) {
             depth = fragment->depth_high;
         }
     }
-    return dc_gap_to_range(inquiry, pixel->at, color) <= 0;
+    return dc_gap_to_range(failure, pixel->at, color) <= 0;
 }
 
 /* Where layers add up, the owner is the one whose absence accounts for the pixel, or the last. */
 static void read_layers(const stack *pixel, dc_reading *reading) {
     const size_t most_tried = 32;
-    const bool wrong = pixel->inquiry->verdict->wrong[pixel->at];
+    const bool wrong = pixel->failure->verdict->wrong[pixel->at];
     size_t tried = 0;
     for (const dc_fragment *fragment = pixel->end; fragment-- > pixel->first;) {
         if (fragment->may_show && (!tried || wrong) && tried++ < most_tried) {
@@ -166,9 +166,9 @@ static void read_layers(const stack *pixel, dc_reading *reading) {
     }
 }
 
-dc_reading dc_read_pixel(const dc_inquiry *inquiry, size_t at, const dc_fragment *fragments,
+dc_reading dc_read_pixel(const dc_failure *failure, size_t at, const dc_fragment *fragments,
                          size_t count, bool background_may_show) {
-    const stack pixel = {inquiry, at, fragments, fragments + count};
+    const stack pixel = {failure, at, fragments, fragments + count};
     dc_reading reading = {.owner.part = DC_NO_PART};
     const bool layered = depends_on_order(&pixel);
     const dc_fragment *owner = layered ? NULL : find_owner(&pixel, background_may_show);

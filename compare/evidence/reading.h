@@ -20,10 +20,10 @@ typedef struct dc_reading {
 } dc_reading;
 
 /* In levels. */
-dc_range dc_fragment_levels(const dc_inquiry *inquiry, const dc_fragment *fragment);
+dc_range dc_fragment_levels(const dc_failure *failure, const dc_fragment *fragment);
 
 /* `fragments` are all of the pixel's, the hidden ones too. */
-dc_reading dc_read_pixel(const dc_inquiry *inquiry, size_t at, const dc_fragment *fragments,
+dc_reading dc_read_pixel(const dc_failure *failure, size_t at, const dc_fragment *fragments,
                          size_t count, bool background_may_show);
 
 #endif

@@ -5,31 +5,31 @@
 #include "compare/evidence/failure.h"
 #include "scene/mistakes/mistake.h"
 
-#define DC_LANDMARKS 5
+#define DC_KEY_PIXELS 5
 
-typedef struct dc_prover {
-    const dc_inquiry *inquiry;
+typedef struct dc_fitter {
+    const dc_failure *failure;
     /* Where the image has something wrong, something right, and nothing where it should. */
-    dc_pixel landmarks[DC_LANDMARKS];
-    size_t landmark_count;
+    dc_pixel key_pixels[DC_KEY_PIXELS];
+    size_t key_pixel_count;
 
-    /* The picture of the last scene that was proved. */
+    /* The picture of the last scene that was tried. */
     dc_image picture;
     dc_pixel_id *ids;
     uint64_t far_off; /* its pixels that are more than a shade from the image, though admissible */
 
     dc_pixel *differing;
     size_t differing_capacity;
-} dc_prover;
+} dc_fitter;
 
-void dc_prover_open(dc_prover *prover, const dc_inquiry *inquiry);
-void dc_prover_close(dc_prover *prover);
+void dc_fitter_open(dc_fitter *fitter, const dc_failure *failure);
+void dc_fitter_close(dc_fitter *fitter);
 
-/* Whether the right scene gives `image`, a changed copy of the inquiry's. */
-bool dc_prove_image(dc_prover *prover, const dc_image *image, const dc_verdict_options *options,
-                    bool *proved);
+/* Whether the right scene gives `image`, a changed copy of the failure's. */
+bool dc_fit_image(dc_fitter *fitter, const dc_image *image, const dc_verdict_options *options,
+                  bool *fitted);
 
 /* With `excuse`, pixels of primitives that fetch out of range may show anything. */
-bool dc_prove_scene(dc_prover *prover, const dc_mistaken *mistaken, bool excuse, bool *proved);
+bool dc_fit_scene(dc_fitter *fitter, const dc_mistaken *mistaken, bool excuse, bool *fitted);
 
 #endif

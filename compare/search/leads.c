@@ -9,7 +9,7 @@
 #define LEADING_DRAWS 3U
 #define LEADING_PARTS 6U
 
-/* Each trial passes over every draw, so beyond this many only the leading one is singled out. */
+/* Each query passes over every draw, so beyond this many only the leading one is singled out. */
 #define MANY_DRAWS 256U
 
 #define MOST_INFERRED 4
@@ -18,17 +18,17 @@
 #define NEAR_COUNT 32U
 
 /* What the evidence says of one part. */
-typedef struct standing {
+typedef struct part_evidence {
     uint64_t weight; /* of the evidence against it */
     uint64_t present, vacated;
-} standing;
+} part_evidence;
 
 static void add_scope(dc_leads *leads, dc_scope scope) {
     leads->scopes[leads->scope_count++] = scope;
 }
 
 /* Takes the heaviest that is left, and leaves it with no weight. */
-static uint32_t take_heaviest(standing *items, uint32_t count) {
+static uint32_t take_heaviest(part_evidence *items, uint32_t count) {
     uint32_t heaviest = 0;
     for (uint32_t i = 1; i < count; i++) {
         heaviest = items[i].weight > items[heaviest].weight ? i : heaviest;
@@ -52,9 +52,9 @@ static void add_draw_scopes(const dc_scene *scene, uint32_t draw, dc_leads *lead
     }
 }
 
-static void choose_scopes(const dc_inquiry *inquiry, standing *parts, standing *draws,
+static void choose_scopes(const dc_failure *failure, part_evidence *parts, part_evidence *draws,
                           dc_leads *leads) {
-    const dc_scene *scene = inquiry->scene;
+    const dc_scene *scene = failure->scene;
     uint32_t touched = 0;
     for (uint32_t draw = 0; draw < scene->draw_count; draw++) {
         touched += draws[draw].weight > 1;
@@ -74,8 +74,8 @@ static void choose_scopes(const dc_inquiry *inquiry, standing *parts, standing *
         }
     }
     for (uint32_t i = 0, part;
-         i < LEADING_PARTS && (part = take_heaviest(parts, inquiry->part_count)) != DC_ALL; i++) {
-        const dc_place place = dc_place_of(scene, inquiry->first_parts, part, 0);
+         i < LEADING_PARTS && (part = take_heaviest(parts, failure->part_count)) != DC_ALL; i++) {
+        const dc_place place = dc_place_of(scene, failure->first_parts, part, 0);
         if (scene->draws[place.draw].part_count > 1) {
             add_scope(leads, (dc_scope){place.draw, place.part, false});
         }
@@ -84,8 +84,8 @@ static void choose_scopes(const dc_inquiry *inquiry, standing *parts, standing *
 
 /* Being drawn over says little against a part, and showing what lies behind it says much. A part
  * with no evidence at all may yet be the one that strayed into view. */
-static void weigh_parts(const dc_inquiry *inquiry, const dc_evidence *evidence, standing *parts,
-                        standing *draws, dc_leads *leads) {
+static void weigh_parts(const dc_failure *failure, const dc_evidence *evidence,
+                        part_evidence *parts, part_evidence *draws, dc_leads *leads) {
     const uint64_t vacated_weight = 16;
     for (uint32_t i = 0; i < evidence->suspect_count; i++) {
         const dc_suspect *suspect = &evidence->suspects[i];
@@ -96,8 +96,8 @@ static void weigh_parts(const dc_inquiry *inquiry, const dc_evidence *evidence, 
         leads->vacated[part] |= suspect->vacated > 0;
         leads->required[part] |= suspect->bare > 1;
     }
-    for (uint32_t draw = 0; draw < inquiry->scene->draw_count; draw++) {
-        for (uint32_t p = inquiry->first_parts[draw]; p < inquiry->first_parts[draw + 1]; p++) {
+    for (uint32_t draw = 0; draw < failure->scene->draw_count; draw++) {
+        for (uint32_t p = failure->first_parts[draw]; p < failure->first_parts[draw + 1]; p++) {
             leads->part_vanished |= parts[p].vacated > 8 * parts[p].present;
             parts[p].weight++;
             draws[draw].weight = DC_MAX(draws[draw].weight, parts[p].weight);
@@ -105,15 +105,15 @@ static void weigh_parts(const dc_inquiry *inquiry, const dc_evidence *evidence, 
     }
 }
 
-bool dc_leads_find(const dc_inquiry *inquiry, const dc_evidence *evidence, dc_leads *leads) {
-    *leads = (dc_leads){.required = dc_allocate(inquiry->part_count, sizeof(bool), inquiry->error),
-                        .vacated = dc_allocate(inquiry->part_count, sizeof(bool), inquiry->error)};
-    standing *parts = dc_allocate(inquiry->part_count, sizeof *parts, inquiry->error);
-    standing *draws = dc_allocate(inquiry->scene->draw_count, sizeof *draws, inquiry->error);
+bool dc_leads_find(const dc_failure *failure, const dc_evidence *evidence, dc_leads *leads) {
+    *leads = (dc_leads){.required = dc_allocate(failure->part_count, sizeof(bool), failure->error),
+                        .vacated = dc_allocate(failure->part_count, sizeof(bool), failure->error)};
+    part_evidence *parts = dc_allocate(failure->part_count, sizeof *parts, failure->error);
+    part_evidence *draws = dc_allocate(failure->scene->draw_count, sizeof *draws, failure->error);
     const bool ok = leads->required && leads->vacated && parts && draws;
     if (ok) {
-        weigh_parts(inquiry, evidence, parts, draws, leads);
-        choose_scopes(inquiry, parts, draws, leads);
+        weigh_parts(failure, evidence, parts, draws, leads);
+        choose_scopes(failure, parts, draws, leads);
     }
     free(parts);
     free(draws);
@@ -125,8 +125,8 @@ void dc_leads_free(dc_leads *leads) {
     free(leads->vacated);
 }
 
-static void lower(const dc_inquiry *inquiry, uint32_t *counts, dc_pixel_id id, uint32_t reach) {
-    const uint32_t draw = dc_place_of(inquiry->scene, inquiry->first_parts, id.part, 0).draw;
+static void lower(const dc_failure *failure, uint32_t *counts, dc_pixel_id id, uint32_t reach) {
+    const uint32_t draw = dc_place_of(failure->scene, failure->first_parts, id.part, 0).draw;
     if (id.instance < counts[draw] && counts[draw] - id.instance <= reach) {
         counts[draw] = id.instance;
     }
@@ -138,37 +138,37 @@ static bool is_mostly_wrong(const dc_suspect *suspect) {
 
 /* Lowers each draw's count to the first instance that is gone. Each step takes weaker traces than
  * the one before. */
-static void lower_counts(const dc_inquiry *inquiry, const dc_evidence *evidence, int step,
+static void lower_counts(const dc_failure *failure, const dc_evidence *evidence, int step,
                          uint32_t *counts) {
     for (size_t i = 0; i < evidence->sample_count; i++) {
         const dc_reading *reading = &evidence->samples[i].reading;
-        if (!inquiry->verdict->wrong[evidence->samples[i].at] || !reading->dispensable) {
+        if (!failure->verdict->wrong[evidence->samples[i].at] || !reading->dispensable) {
             continue;
         }
         const uint32_t owner = dc_suspect_find(evidence, reading->owner);
         const bool sure =
             reading->sure && owner != DC_NO_SUSPECT && is_mostly_wrong(&evidence->suspects[owner]);
         if (sure || step >= 1) {
-            lower(inquiry, counts, reading->owner, sure || step == 3 ? DC_ALL : NEAR_COUNT);
+            lower(failure, counts, reading->owner, sure || step == 3 ? DC_ALL : NEAR_COUNT);
         }
         for (uint32_t b = 0; step >= 2 && b < reading->blocker_count; b++) {
-            lower(inquiry, counts, reading->blockers[b], step == 3 ? DC_ALL : NEAR_COUNT);
+            lower(failure, counts, reading->blockers[b], step == 3 ? DC_ALL : NEAR_COUNT);
         }
     }
 }
 
-bool dc_infer(const dc_inquiry *inquiry, const dc_evidence *evidence, dc_inference inference,
+bool dc_infer(const dc_failure *failure, const dc_evidence *evidence, dc_inference inference,
               dc_inferred *inferred) {
-    const dc_scene *scene = inquiry->scene;
+    const dc_scene *scene = failure->scene;
     const size_t draws = scene->draw_count;
     *inferred = (dc_inferred){
-        .values = dc_allocate((MOST_INFERRED + 1) * draws, sizeof(uint32_t), inquiry->error)};
+        .values = dc_allocate((MOST_INFERRED + 1) * draws, sizeof(uint32_t), failure->error)};
     uint32_t *counts = inferred->values ? inferred->values + MOST_INFERRED * draws : NULL;
     for (size_t d = 0; counts && d < draws; d++) {
         counts[d] = (uint32_t)dc_instance_reach(&scene->draws[d]);
     }
     for (int step = 0; counts && step < MOST_INFERRED; step++) {
-        lower_counts(inquiry, evidence, step, counts);
+        lower_counts(failure, evidence, step, counts);
         uint32_t *values = inferred->values + inferred->count * draws;
         for (size_t d = 0; d < draws; d++) {
             const uint64_t all = dc_instance_reach(&scene->draws[d]);

@@ -18,7 +18,7 @@ typedef struct dc_leads {
 } dc_leads;
 
 /* Free them even on failure. */
-bool dc_leads_find(const dc_inquiry *inquiry, const dc_evidence *evidence, dc_leads *leads);
+bool dc_leads_find(const dc_failure *failure, const dc_evidence *evidence, dc_leads *leads);
 void dc_leads_free(dc_leads *leads);
 
 typedef struct dc_inferred {
@@ -26,7 +26,7 @@ typedef struct dc_inferred {
     size_t count;
 } dc_inferred;
 
-bool dc_infer(const dc_inquiry *inquiry, const dc_evidence *evidence, dc_inference inference,
+bool dc_infer(const dc_failure *failure, const dc_evidence *evidence, dc_inference inference,
               dc_inferred *inferred);
 
 #endif

@@ -50,22 +50,22 @@ static bool add_finding(const dc_scene *scene, const char *id, dc_diagnosis *dia
     return *finding != NULL;
 }
 
-bool dc_search_picture_faults(dc_prover *prover, dc_diagnosis *diagnosis) {
-    const dc_inquiry *inquiry = prover->inquiry;
+bool dc_search_picture_faults(dc_fitter *fitter, dc_diagnosis *diagnosis) {
+    const dc_failure *failure = fitter->failure;
     dc_image undone;
     bool ok =
-        dc_image_create(&undone, inquiry->image->width, inquiry->image->height, inquiry->error);
-    bool proved = false;
-    for (size_t i = 0; ok && !proved && i < DC_COUNT(faults); i++) {
-        dc_verdict_options options = inquiry->options;
+        dc_image_create(&undone, failure->image->width, failure->image->height, failure->error);
+    bool fitted = false;
+    for (size_t i = 0; ok && !fitted && i < DC_COUNT(faults); i++) {
+        dc_verdict_options options = failure->options;
         options.precision.no_alpha |= faults[i].excuse.no_alpha;
         options.precision.srgb |= faults[i].excuse.srgb;
-        undo(&faults[i], inquiry->image, &undone);
+        undo(&faults[i], failure->image, &undone);
         dc_finding *finding;
-        ok = dc_prove_image(prover, &undone, &options, &proved) &&
-             (!proved ||
-              add_finding(inquiry->scene, faults[i].id, diagnosis, &finding, inquiry->error));
-        if (ok && proved) {
+        ok = dc_fit_image(fitter, &undone, &options, &fitted) &&
+             (!fitted ||
+              add_finding(failure->scene, faults[i].id, diagnosis, &finding, failure->error));
+        if (ok && fitted) {
             dc_finding_say(finding, "%s", faults[i].predicate);
             dc_finding_fix(finding, "%s", faults[i].fix);
         }

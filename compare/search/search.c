@@ -13,15 +13,15 @@
 /* For each way in which a fit is unusual. Among equals, the order is the table's. */
 #define RANK_STEP 100U
 
-/* Mistakes that fetch out of range get a second trial, with those pixels excused. */
-#define MOST_RETRIALS 48U
+/* Mistakes that fetch out of range get a second query, with those pixels excused. */
+#define MOST_RETRIES 48U
 
 /* In a layout other than the scene's own, only the likeliest values are tried. */
 #define VALUES_A_LAYOUT 5U
 
 typedef struct search {
-    const dc_inquiry *inquiry;
-    dc_prover *prover;
+    const dc_failure *failure;
+    dc_fitter *fitter;
     dc_evidence *evidence;
     dc_diagnosis *diagnosis;
     dc_leads leads;
@@ -35,25 +35,25 @@ typedef struct search {
     dc_scope known_scope;
     uint64_t least_far_off; /* of the listed mistakes' pictures */
     bool has_telling_fit; /* one with no undefined fetch, made everywhere, that leaves something */
-    dc_mistake retrials[MOST_RETRIALS];
-    size_t retrial_count;
+    dc_mistake retries[MOST_RETRIES];
+    size_t retry_count;
 } search;
 
-/* The prover has just drawn this scene. */
+/* The fitter has just drawn this scene. */
 static uint32_t rank_fit(search *work, const dc_mistake *mistake, const dc_mistaken *mistaken) {
-    const dc_pixel_id *ids = work->prover->ids;
+    const dc_pixel_id *ids = work->fitter->ids;
     bool anything_shows = false;
     dc_effect shown_effect = DC_EFFECT_NONE;
     for (size_t at = 0;
-         shown_effect <= DC_EFFECT_INSTANCES && at < dc_image_area(work->inquiry->image); at++) {
-        if (ids[at].part != DC_NO_PART && !dc_shows_background(work->inquiry, at)) {
+         shown_effect <= DC_EFFECT_INSTANCES && at < dc_image_area(work->failure->image); at++) {
+        if (ids[at].part != DC_NO_PART && !dc_shows_background(work->failure, at)) {
             anything_shows = true;
             shown_effect = DC_MAX(shown_effect, mistaken->effects[ids[at].part]);
         }
     }
     const bool change_shows = shown_effect != DC_EFFECT_NONE;
     if (shown_effect > DC_EFFECT_INSTANCES &&
-        4 * work->prover->far_off < work->inquiry->verdict->wrong_pixels) {
+        4 * work->fitter->far_off < work->failure->verdict->wrong_pixels) {
         work->scope_known = true;
         work->known_scope = mistake->scope;
     }
@@ -71,14 +71,14 @@ static uint32_t rank_fit(search *work, const dc_mistake *mistake, const dc_mista
 /* Mistakes that draw the same picture are equally far from the image. One that is much farther
  * passed only because its bounds are loose. */
 static bool is_much_farther(const search *work, uint64_t far_off, uint64_t other) {
-    const uint64_t edges = 32 + work->inquiry->verdict->wrong_pixels / 64;
+    const uint64_t edges = 32 + work->failure->verdict->wrong_pixels / 64;
     return far_off > 2 * other + edges;
 }
 
 static bool list_fit(search *work, const dc_mistake *mistake, const dc_mistaken *mistaken) {
-    const dc_inquiry *inquiry = work->inquiry;
+    const dc_failure *failure = work->failure;
     dc_findings *list = &work->diagnosis->mistakes;
-    const uint64_t far_off = work->prover->far_off;
+    const uint64_t far_off = work->fitter->far_off;
     if (list->count && is_much_farther(work, far_off, work->least_far_off)) {
         return true;
     }
@@ -87,8 +87,8 @@ static bool list_fit(search *work, const dc_mistake *mistake, const dc_mistaken 
         work->has_telling_fit = work->scope_known = false;
         work->least_far_off = far_off;
     }
-    if (!DC_RESERVE(work->ranks, work->rank_capacity, list->count + 1, inquiry->error) ||
-        !DC_RESERVE(list->items, list->capacity, list->count + 1, inquiry->error)) {
+    if (!DC_RESERVE(work->ranks, work->rank_capacity, list->count + 1, failure->error) ||
+        !DC_RESERVE(list->items, list->capacity, list->count + 1, failure->error)) {
         return false;
     }
     const uint32_t rank = rank_fit(work, mistake, mistaken);
@@ -99,7 +99,7 @@ static bool list_fit(search *work, const dc_mistake *mistake, const dc_mistaken 
     }
     work->ranks[place] = rank;
     list->items[place] = mistaken->finding;
-    for (uint32_t part = 0; part < inquiry->part_count; part++) {
+    for (uint32_t part = 0; part < failure->part_count; part++) {
         work->leads.required[part] |= work->leads.vacated[part] && mistaken->effects[part];
     }
     if (place > 0) {
@@ -108,13 +108,13 @@ static bool list_fit(search *work, const dc_mistake *mistake, const dc_mistaken 
     free(work->diagnosis->culprits);
     work->diagnosis->culprits = NULL;
     work->diagnosis->culprit_count = 0;
-    return mistake->kind->subject == DC_ABOUT_IMAGE ||
-           dc_blame_by_mistake(inquiry, work->evidence, mistaken, work->prover->ids,
+    return mistake->kind->extent == DC_ABOUT_IMAGE ||
+           dc_blame_by_mistake(failure, work->evidence, mistaken, work->fitter->ids,
                                work->diagnosis);
 }
 
 static bool changes_required_parts(const search *work, const dc_mistaken *mistaken) {
-    for (uint32_t part = 0; part < work->inquiry->part_count; part++) {
+    for (uint32_t part = 0; part < work->failure->part_count; part++) {
         if (work->leads.required[part] && !mistaken->effects[part]) {
             return false;
         }
@@ -134,14 +134,14 @@ static bool is_listed(const search *work, const dc_mistake *mistake) {
 
 static bool try_made(search *work, const dc_mistake *mistake, const dc_mistaken *mistaken,
                      bool excuse) {
-    bool proved;
-    return dc_prove_scene(work->prover, mistaken, excuse, &proved) &&
-           (!proved || list_fit(work, mistake, mistaken));
+    bool fitted;
+    return dc_fit_scene(work->fitter, mistaken, excuse, &fitted) &&
+           (!fitted || list_fit(work, mistake, mistaken));
 }
 
 static bool make_and_try(search *work, const dc_mistake *mistake, bool excuse) {
     dc_mistaken mistaken;
-    const bool ok = dc_mistake_make(work->laid_out, mistake, &mistaken, work->inquiry->error) &&
+    const bool ok = dc_mistake_make(work->laid_out, mistake, &mistaken, work->failure->error) &&
                     (!mistaken.scene || try_made(work, mistake, &mistaken, excuse));
     dc_mistaken_free(&mistaken);
     return ok;
@@ -153,8 +153,8 @@ static bool try_reactions(search *work, dc_mistake mistake, const dc_mistaken *m
         return false;
     }
     const bool usual = mistake.layout == 0 && mistake.scope.part == DC_ALL;
-    if (mistaken->out_of_range && usual && work->retrial_count < MOST_RETRIALS) {
-        work->retrials[work->retrial_count++] = mistake;
+    if (mistaken->out_of_range && usual && work->retry_count < MOST_RETRIES) {
+        work->retries[work->retry_count++] = mistake;
     }
     const bool vanished = work->leads.part_vanished;
     const bool possible[DC_REACTION_COUNT] = {
@@ -172,11 +172,11 @@ static bool try_reactions(search *work, dc_mistake mistake, const dc_mistaken *m
 
 /* A number for the parts that a mistake would change within a scope; 0 if those will not do. */
 static uint64_t signature(const search *work, const dc_mistaken *everywhere, dc_scope scope) {
-    const dc_inquiry *inquiry = work->inquiry;
+    const dc_failure *failure = work->failure;
     uint64_t hash = 0;
-    for (uint32_t draw = 0; draw < inquiry->scene->draw_count; draw++) {
-        const uint32_t first = inquiry->first_parts[draw];
-        for (uint32_t part = first; part < inquiry->first_parts[draw + 1]; part++) {
+    for (uint32_t draw = 0; draw < failure->scene->draw_count; draw++) {
+        const uint32_t first = failure->first_parts[draw];
+        for (uint32_t part = first; part < failure->first_parts[draw + 1]; part++) {
             if (everywhere->effects[part] && dc_scope_includes(scope, draw, part - first)) {
                 hash = hash * UINT64_C(0x100000001b3) + part + 1;
             } else if (work->leads.required[part]) {
@@ -189,7 +189,7 @@ static uint64_t signature(const search *work, const dc_mistaken *everywhere, dc_
 
 static bool try_scope(search *work, const dc_mistake *mistake) {
     dc_mistaken mistaken;
-    const bool ok = dc_mistake_make(work->laid_out, mistake, &mistaken, work->inquiry->error) &&
+    const bool ok = dc_mistake_make(work->laid_out, mistake, &mistaken, work->failure->error) &&
                     (!mistaken.scene || try_reactions(work, *mistake, &mistaken));
     dc_mistaken_free(&mistaken);
     return ok;
@@ -202,7 +202,7 @@ static bool may_fit(const search *work, dc_scope scope) {
 }
 
 static bool try_local_scopes(search *work, dc_mistake mistake) {
-    const size_t count = mistake.kind->subject == DC_ABOUT_IMAGE ? 0 : work->leads.scope_count;
+    const size_t count = mistake.kind->extent == DC_ABOUT_IMAGE ? 0 : work->leads.scope_count;
     bool ok = true;
     for (size_t i = 0; ok && i < count && !is_listed(work, &mistake); i++) {
         mistake.scope = work->leads.scopes[i];
@@ -217,9 +217,9 @@ static bool try_scopes(search *work, dc_mistake mistake) {
     }
     dc_mistaken everywhere;
     mistake.scope = work->leads.scopes[0];
-    bool ok = dc_mistake_make(work->laid_out, &mistake, &everywhere, work->inquiry->error);
+    bool ok = dc_mistake_make(work->laid_out, &mistake, &everywhere, work->failure->error);
     const bool hopeful = everywhere.scene && changes_required_parts(work, &everywhere);
-    const size_t count = mistake.kind->subject == DC_ABOUT_IMAGE ? 1 : work->leads.scope_count;
+    const size_t count = mistake.kind->extent == DC_ABOUT_IMAGE ? 1 : work->leads.scope_count;
     uint64_t tried[DC_MOST_SCOPES];
     for (size_t i = 0; ok && hopeful && i < count && !is_listed(work, &mistake); i++) {
         mistake.scope = work->leads.scopes[i];
@@ -245,20 +245,20 @@ static bool try_values(search *work, dc_mistake mistake) {
     }
     const dc_inferred *inferred = &work->inferred[variant->inference];
     for (size_t i = 0; ok && i < inferred->count && !is_listed(work, &mistake); i++) {
-        mistake.draw_values = inferred->values + i * work->inquiry->scene->draw_count;
+        mistake.draw_values = inferred->values + i * work->failure->scene->draw_count;
         ok = try_scopes(work, mistake);
     }
     return ok;
 }
 
 static bool try_layout(search *work, dc_mistake mistake) {
-    const dc_inquiry *inquiry = work->inquiry;
-    if (mistake.layout && inquiry->scene->draw_count > DC_LAYOUT_MOST_DRAWS) {
+    const dc_failure *failure = work->failure;
+    if (mistake.layout && failure->scene->draw_count > DC_LAYOUT_MOST_DRAWS) {
         return true;
     }
-    dc_scene *scene = dc_scene_derive(inquiry->scene, inquiry->error);
+    dc_scene *scene = dc_scene_derive(failure->scene, failure->error);
     bool distinct = false;
-    bool ok = scene && dc_layout_apply(scene, mistake.layout, &distinct, inquiry->error);
+    bool ok = scene && dc_layout_apply(scene, mistake.layout, &distinct, failure->error);
     work->laid_out = scene;
     mistake.laid_out = true;
     for (size_t i = 0; ok && distinct && !is_listed(work, &mistake) &&
@@ -266,7 +266,7 @@ static bool try_layout(search *work, dc_mistake mistake) {
          i++) {
         ok = try_values(work, mistake);
     }
-    work->laid_out = inquiry->scene;
+    work->laid_out = failure->scene;
     dc_scene_free(scene);
     return ok;
 }
@@ -288,18 +288,18 @@ static bool try_wave(search *work, bool narrow, bool own_layout, bool other_layo
     return ok;
 }
 
-bool dc_search_mistakes(dc_prover *prover, dc_evidence *evidence, dc_diagnosis *diagnosis) {
-    const dc_inquiry *inquiry = prover->inquiry;
+bool dc_search_mistakes(dc_fitter *fitter, dc_evidence *evidence, dc_diagnosis *diagnosis) {
+    const dc_failure *failure = fitter->failure;
     search work = {
-        .inquiry = inquiry, .prover = prover, .evidence = evidence, .diagnosis = diagnosis};
-    bool ok = dc_leads_find(inquiry, evidence, &work.leads) &&
-              dc_infer(inquiry, evidence, DC_INFER_COUNT, &work.inferred[DC_INFER_COUNT]) &&
-              dc_infer(inquiry, evidence, DC_INFER_DIVISOR, &work.inferred[DC_INFER_DIVISOR]);
+        .failure = failure, .fitter = fitter, .evidence = evidence, .diagnosis = diagnosis};
+    bool ok = dc_leads_find(failure, evidence, &work.leads) &&
+              dc_infer(failure, evidence, DC_INFER_COUNT, &work.inferred[DC_INFER_COUNT]) &&
+              dc_infer(failure, evidence, DC_INFER_DIVISOR, &work.inferred[DC_INFER_DIVISOR]);
     ok = ok && try_wave(&work, false, true, true) && try_wave(&work, true, true, false) &&
          try_wave(&work, true, false, true);
-    const size_t retrials = diagnosis->mistakes.count ? 0 : work.retrial_count;
-    for (size_t i = 0; ok && i < retrials; i++) {
-        ok = is_listed(&work, &work.retrials[i]) || make_and_try(&work, &work.retrials[i], true);
+    const size_t retries = diagnosis->mistakes.count ? 0 : work.retry_count;
+    for (size_t i = 0; ok && i < retries; i++) {
+        ok = is_listed(&work, &work.retries[i]) || make_and_try(&work, &work.retries[i], true);
     }
     while (work.has_telling_fit && work.ranks[diagnosis->mistakes.count - 1] >= RANK_OF_WEAK_FIT) {
         diagnosis->mistakes.count--;

@@ -13,7 +13,7 @@
 #define MANY_PRIMITIVES 50000U
 #define SOME_INSTANCES_IN 32U
 
-/* Fewer pixels than this prove nothing: they may all lie on edges. */
+/* Fewer pixels than this show nothing: they may all lie on edges. */
 #define LEAST_PIXELS 8U
 
 /* Every `step`th pixel of a rectangle. The step is odd, so that centres fall on centres. */
@@ -28,7 +28,7 @@ typedef enum portion {
 } portion;
 
 typedef struct sketcher {
-    const dc_inquiry *inquiry;
+    const dc_failure *failure;
     const dc_mistaken *mistaken;
     dc_scene *small; /* a copy of the mistaken scene, which each sketch alters */
     dc_sketched *result;
@@ -42,7 +42,7 @@ typedef struct tally {
     uint32_t broken;         /* the right scene has them as the image has, and the sketch has not */
     uint32_t changed;        /* from the right scene's */
     uint32_t wrong, touched; /* by the first verdict; and of those, the changed ones */
-    uint32_t painted, matched; /* wrong and not background; and of those, as the image has them */
+    uint32_t filled, matched; /* wrong and not background; and of those, as the image has them */
     /* Pixels that a changed part covers; and of those, where the image rightly shows the
      * background, or an unchanged instance that even the first few include. */
     uint32_t mistaken, intruding;
@@ -114,18 +114,18 @@ static void note_doubt(sketcher *work, size_t at, uint32_t gap) {
     const size_t slot = at % DC_SKETCH_DOUBTS;
     if (gap > DC_MAX(work->widest_gaps[slot], DC_LEAST_CHANGE)) {
         work->widest_gaps[slot] = gap;
-        work->result->doubts[slot] = dc_pixel_at(work->inquiry, at);
+        work->result->doubts[slot] = dc_pixel_at(work->failure, at);
     }
 }
 
 /* Returns how far the pixel is from the image's. */
-static uint32_t count_pixel(const dc_inquiry *inquiry, const dc_effect *effects, size_t at,
+static uint32_t count_pixel(const dc_failure *failure, const dc_effect *effects, size_t at,
                             const uint8_t *color, dc_pixel_id id, tally *sums) {
-    const dc_verdict *right = inquiry->verdict;
+    const dc_verdict *right = failure->verdict;
     const bool covered = id.part != DC_NO_PART;
-    const bool seen = !dc_shows_background(inquiry, at);
-    const uint32_t before = dc_gap_to_reference(inquiry, at);
-    const uint32_t after = dc_gap_to_color(inquiry, at, color, covered);
+    const bool seen = !dc_shows_background(failure, at);
+    const uint32_t before = dc_gap_to_reference(failure, at);
+    const uint32_t after = dc_gap_to_color(failure, at, color, covered);
     const bool differs = after > DC_LEAST_CHANGE;
     const dc_pixel_id due = right->ids[at];
     const bool settled = !right->wrong[at] && due.part != DC_NO_PART && !effects[due.part] &&
@@ -144,27 +144,27 @@ static uint32_t count_pixel(const dc_inquiry *inquiry, const dc_effect *effects,
     sums->wrong += right->wrong[at];
     sums->touched += right->wrong[at] && after != before;
     sums->changed += after != before;
-    sums->painted += right->wrong[at] && seen;
+    sums->filled += right->wrong[at] && seen;
     sums->matched += right->wrong[at] && seen && dc_mends(before, after);
     return after;
 }
 
 /* The tally stays empty if the scene cannot be drawn on this grid. */
 static bool draw(sketcher *work, grid view, portion kept, tally *sums) {
-    const dc_inquiry *inquiry = work->inquiry;
+    const dc_failure *failure = work->failure;
     const dc_scene *scene = work->mistaken->scene;
     *sums = (tally){.left_out = keep_portion(work->small, scene, kept)};
     dc_pixel_id ids[SKETCH_SIDE * SKETCH_SIDE];
     dc_image sketch = {0};
     const bool ok = !fit_view(work->small, scene, view) ||
-                    dc_render(inquiry->renderer, work->small, &sketch, ids, inquiry->error);
+                    dc_render(failure->renderer, work->small, &sketch, ids, failure->error);
     for (uint32_t y = 0; ok && y < sketch.height; y++) {
         const size_t row = view.top + y * view.step + view.step / 2;
         for (uint32_t x = 0; x < sketch.width; x++) {
             const uint32_t column = view.left + x * view.step + view.step / 2;
-            const size_t at = row * inquiry->image->width + column;
+            const size_t at = row * failure->image->width + column;
             const uint32_t gap =
-                count_pixel(inquiry, work->mistaken->effects, at, dc_image_at(&sketch, x, y),
+                count_pixel(failure, work->mistaken->effects, at, dc_image_at(&sketch, x, y),
                             ids[y * sketch.width + x], sums);
             if (kept == ALL_INSTANCES) {
                 note_doubt(work, at, gap);
@@ -192,21 +192,21 @@ static bool covers_otherwise(const tally *sums) {
 static bool is_colored_otherwise(const tally *sums) {
     return sums->broken >= LEAST_PIXELS + DC_MAX(sums->drawn, sums->seen) / 4 ||
            (sums->wrong >= LEAST_PIXELS && sums->touched < sums->wrong / 8) ||
-           (sums->painted >= 4 * LEAST_PIXELS && sums->matched < sums->painted / 12);
+           (sums->filled >= 4 * LEAST_PIXELS && sums->matched < sums->filled / 12);
 }
 
 /* One window may lie where surfaces coincide and any of them may win, so colours must fail in two.
  */
 static bool try_windows(sketcher *work, const dc_pixel *centres, size_t count) {
-    bool *stands = &work->result->stands;
+    bool *fits = &work->result->fits;
     uint32_t doubts = 0;
-    for (size_t i = 0; *stands && i < count; i++) {
+    for (size_t i = 0; *fits && i < count; i++) {
         tally sums;
-        if (!draw(work, window_around(work->inquiry->image, centres[i]), ALL_INSTANCES, &sums)) {
+        if (!draw(work, window_around(work->failure->image, centres[i]), ALL_INSTANCES, &sums)) {
             return false;
         }
         doubts += is_colored_otherwise(&sums);
-        *stands = doubts < 2 && !covers_otherwise(&sums) && (sums.changed || !sums.wrong);
+        *fits = doubts < 2 && !covers_otherwise(&sums) && (sums.changed || !sums.wrong);
     }
     return true;
 }
@@ -217,33 +217,33 @@ static bool intrudes(const tally *sums, bool exact) {
 }
 
 static bool try_sketches(sketcher *work, const dc_pixel *centres, size_t count) {
-    bool *stands = &work->result->stands;
-    const grid thumbnail = thumbnail_of(work->inquiry->image);
+    bool *fits = &work->result->fits;
+    const grid thumbnail = thumbnail_of(work->failure->image);
     const bool exact = !has_mipmaps(work->mistaken->scene);
     tally sums;
     bool ok = draw(work, thumbnail, FIRST_FEW, &sums);
-    *stands = !intrudes(&sums, exact);
+    *fits = !intrudes(&sums, exact);
     /* A window is quick where instances are small and can be skipped whole. Where a few fill the
      * picture, it would have to clip every triangle. */
     const bool large = exact && sums.crowded > thumbnail.columns * thumbnail.rows / 16;
-    if (ok && *stands && sums.left_out > MANY_PRIMITIVES) {
+    if (ok && *fits && sums.left_out > MANY_PRIMITIVES) {
         ok = draw(work, thumbnail, FIRST_SHARE, &sums);
-        *stands = !intrudes(&sums, exact);
+        *fits = !intrudes(&sums, exact);
     }
-    if (ok && *stands && large) {
+    if (ok && *fits && large) {
         ok = draw(work, thumbnail, ALL_INSTANCES, &sums);
-        *stands = !covers_otherwise(&sums) && !is_colored_otherwise(&sums);
+        *fits = !covers_otherwise(&sums) && !is_colored_otherwise(&sums);
     }
     /* A thumbnail may miss every wrong pixel. */
     const bool needs_windows = !large || sums.wrong < LEAST_PIXELS;
     return ok && (!needs_windows || try_windows(work, centres, count));
 }
 
-bool dc_sketch(const dc_inquiry *inquiry, const dc_mistaken *mistaken, const dc_pixel *centres,
+bool dc_sketch(const dc_failure *failure, const dc_mistaken *mistaken, const dc_pixel *centres,
                size_t count, dc_sketched *result) {
     *result = (dc_sketched){0};
     sketcher work = {
-        inquiry, mistaken, dc_scene_derive(mistaken->scene, inquiry->error), result, {0}};
+        failure, mistaken, dc_scene_derive(mistaken->scene, failure->error), result, {0}};
     const bool ok = work.small && try_sketches(&work, centres, count);
     dc_scene_free(work.small);
     for (size_t i = 0; i < DC_SKETCH_DOUBTS; i++) {

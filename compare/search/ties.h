@@ -6,7 +6,7 @@
 
 /* Whether at most of these pixels the image has the very colour of a fragment that surely lies
  * there and may win. Bounds that are merely loose do not count. */
-bool dc_shows_tied_surfaces(const dc_inquiry *inquiry, const dc_scene *scene,
+bool dc_shows_tied_surfaces(const dc_failure *failure, const dc_scene *scene,
                             const dc_pixel *pixels, size_t count, bool *tied);
 
 #endif

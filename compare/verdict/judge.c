@@ -15,7 +15,7 @@ dc_judge *dc_judge_create(dc_renderer *renderer, dc_error *error) {
 
 void dc_judge_destroy(dc_judge *judge) {
     if (judge) {
-        dc_model_free(&judge->model);
+        dc_bounded_scene_free(&judge->bounded);
         dc_image_free(&judge->reference);
         free(judge->ids);
         free(judge->wrong);
@@ -23,10 +23,10 @@ void dc_judge_destroy(dc_judge *judge) {
     }
 }
 
-dc_hearing dc_hearing_of(const dc_judge *judge, dc_model *model, const dc_image *image,
-                         const dc_verdict_options *options) {
-    return (dc_hearing){model, dc_renderer_pool(judge->renderer), image, options,
-                        dc_round_background(model->scene, &model->tolerance)};
+dc_comparison dc_comparison_of(const dc_judge *judge, dc_bounded_scene *bounded,
+                               const dc_image *image, const dc_verdict_options *options) {
+    return (dc_comparison){bounded, dc_renderer_pool(judge->renderer), image, options,
+                           dc_round_background(bounded->scene, &bounded->tolerance)};
 }
 
 static bool check_size(const dc_scene *scene, const dc_image *image, dc_error *error) {
@@ -48,12 +48,12 @@ static bool make_room(dc_judge *judge, size_t pixels, dc_error *error) {
 
 bool dc_judge_prepare(dc_judge *judge, const dc_scene *scene, const dc_verdict_options *options,
                       dc_error *error) {
-    dc_model_free(&judge->model);
+    dc_bounded_scene_free(&judge->bounded);
     const bool ok = make_room(judge, (size_t)scene->width * scene->height, error) &&
                     dc_render(judge->renderer, scene, &judge->reference, judge->ids, error) &&
-                    dc_model_create(&judge->model, scene, &options->precision, error);
+                    dc_bounded_scene_create(&judge->bounded, scene, &options->precision, error);
     if (!ok) {
-        dc_model_free(&judge->model);
+        dc_bounded_scene_free(&judge->bounded);
     }
     return ok;
 }
@@ -64,11 +64,11 @@ const dc_image *dc_judge_reference(const dc_judge *judge) {
 
 bool dc_judge_prepared(dc_judge *judge, const dc_image *image, const dc_verdict_options *options,
                        dc_verdict *verdict, dc_error *error) {
-    const dc_hearing hearing = dc_hearing_of(judge, &judge->model, image, options);
+    const dc_comparison comparison = dc_comparison_of(judge, &judge->bounded, image, options);
     *verdict =
         (dc_verdict){.wrong = judge->wrong, .reference = &judge->reference, .ids = judge->ids};
-    dc_screen_pixels(&hearing, judge, verdict);
-    return dc_try_suspects(&hearing, judge, verdict, error);
+    dc_screen_pixels(&comparison, judge, verdict);
+    return dc_test_doubtful_pixels(&comparison, judge, verdict, error);
 }
 
 bool dc_judge_image(dc_judge *judge, const dc_scene *scene, const dc_image *image,
@@ -79,14 +79,14 @@ bool dc_judge_image(dc_judge *judge, const dc_scene *scene, const dc_image *imag
 }
 
 bool dc_judge_pixels(dc_judge *judge, const dc_scene *scene, const dc_image *image,
-                     const dc_verdict_options *options, dc_pixel_trial *trial, dc_error *error) {
-    dc_model model = {0};
+                     const dc_verdict_options *options, dc_pixel_query *query, dc_error *error) {
+    dc_bounded_scene bounded = {0};
     bool ok = check_size(scene, image, error) &&
-              dc_model_create(&model, scene, &options->precision, error);
+              dc_bounded_scene_create(&bounded, scene, &options->precision, error);
     if (ok) {
-        const dc_hearing hearing = dc_hearing_of(judge, &model, image, options);
-        ok = dc_try_pixels(&hearing, trial, DC_KEEP_VISIBLE, error);
+        const dc_comparison comparison = dc_comparison_of(judge, &bounded, image, options);
+        ok = dc_test_pixels(&comparison, query, DC_KEEP_VISIBLE, error);
     }
-    dc_model_free(&model);
+    dc_bounded_scene_free(&bounded);
     return ok;
 }

@@ -9,14 +9,14 @@
 #define MOST_LINES 4
 
 /* Whether the pixel is admissible with this hit surely drawn. */
-static bool admits_hit(const dc_hearing *hearing, dc_stack *stack, dc_hit *hit) {
+static bool admits_hit(const dc_comparison *comparison, dc_stack *stack, dc_hit *hit) {
     hit->inside = true;
-    const bool admitted = dc_rule_on(hearing, stack) != DC_WRONG;
+    const bool admitted = dc_test_pixel(comparison, stack) != DC_WRONG;
     hit->inside = false;
     return admitted;
 }
 
-bool dc_find_missing_line(const dc_hearing *hearing, dc_stack *stack, dc_missing_line *line) {
+bool dc_find_missing_line(const dc_comparison *comparison, dc_stack *stack, dc_missing_line *line) {
     dc_hit *tried[MOST_LINES];
     int count = 0;
     for (size_t i = stack->count; i-- > 0 && count < MOST_LINES;) {
@@ -26,7 +26,7 @@ bool dc_find_missing_line(const dc_hearing *hearing, dc_stack *stack, dc_missing
         }
     }
     for (int i = 0; i < count; i++) {
-        if (!admits_hit(hearing, stack, tried[i])) {
+        if (!admits_hit(comparison, stack, tried[i])) {
             const dc_primitive *primitive = tried[i]->primitive;
             const dc_plane *edge = &primitive->edges[0];
             *line = (dc_missing_line){primitive->id, fabs(edge->per_x) > fabs(edge->per_y)};
@@ -36,20 +36,20 @@ bool dc_find_missing_line(const dc_hearing *hearing, dc_stack *stack, dc_missing
     return false;
 }
 
-/* Might the line that is missing from the trial's pixel `asker` be at `pixel`? */
+/* Might the line that is missing from the query's pixel `asker` be at `pixel`? */
 typedef struct question {
     dc_pixel pixel;
     uint32_t asker;
     bool yes;
 } question;
 
-typedef struct inquiry {
-    const dc_hearing *hearing;
+typedef struct search {
+    const dc_comparison *comparison;
     const dc_missing_line *lines;
     question *questions; /* sorted by pixel */
     dc_pixel *pixels;
     size_t *firsts; /* each pixel's first question, and then their count */
-} inquiry;
+} search;
 
 static int compare_questions(const void *a, const void *b) {
     const dc_pixel first = ((const question *)a)->pixel;
@@ -58,13 +58,13 @@ static int compare_questions(const void *a, const void *b) {
 }
 
 static bool answer(void *context, size_t index, dc_stack *stack) {
-    const inquiry *work = context;
+    const search *work = context;
     for (size_t i = work->firsts[index]; i < work->firsts[index + 1]; i++) {
         question *asked = &work->questions[i];
         asked->yes = stack->overflowed;
         for (dc_hit *hit = stack->hits; hit < stack->hits + stack->count; hit++) {
             if (dc_pixel_id_equal(hit->primitive->id, work->lines[asked->asker].id)) {
-                asked->yes = admits_hit(work->hearing, stack, hit);
+                asked->yes = admits_hit(work->comparison, stack, hit);
             }
         }
     }
@@ -72,12 +72,12 @@ static bool answer(void *context, size_t index, dc_stack *stack) {
 }
 
 /* A line's own pixels are never at the picture's sides. Returns how many pixels are asked about. */
-static size_t list_questions(const inquiry *work, const dc_pixel_trial *trial,
-                             const uint8_t *rulings) {
+static size_t list_questions(const search *work, const dc_pixel_query *query,
+                             const uint8_t *results) {
     size_t count = 0;
-    for (uint32_t i = 0; i < trial->pixel_count; i++) {
-        for (int step = -1; rulings[i] == DC_LINE_ELSEWHERE && step <= 1; step += 2) {
-            dc_pixel pixel = trial->pixels[i];
+    for (uint32_t i = 0; i < query->pixel_count; i++) {
+        for (int step = -1; results[i] == DC_LINE_ELSEWHERE && step <= 1; step += 2) {
+            dc_pixel pixel = query->pixels[i];
             uint16_t *moved = work->lines[i].steep ? &pixel.x : &pixel.y;
             *moved = (uint16_t)(*moved + step);
             work->questions[count++] = (question){pixel, i, false};
@@ -95,30 +95,30 @@ static size_t list_questions(const inquiry *work, const dc_pixel_trial *trial,
     return distinct;
 }
 
-bool dc_look_beside_lines(const dc_hearing *hearing, const dc_pixel_trial *trial,
-                          const dc_missing_line *lines, uint8_t *rulings, dc_error *error) {
+bool dc_look_beside_lines(const dc_comparison *comparison, const dc_pixel_query *query,
+                          const dc_missing_line *lines, uint8_t *results, dc_error *error) {
     size_t count = 0;
-    for (size_t i = 0; i < trial->pixel_count; i++) {
-        count += rulings[i] == DC_LINE_ELSEWHERE ? 2 : 0;
+    for (size_t i = 0; i < query->pixel_count; i++) {
+        count += results[i] == DC_LINE_ELSEWHERE ? 2 : 0;
     }
     if (count == 0) {
         return true;
     }
-    inquiry work = {hearing, lines, dc_allocate(count, sizeof *work.questions, error),
-                    dc_allocate(count, sizeof *work.pixels, error),
-                    dc_allocate(count + 1, sizeof *work.firsts, error)};
+    search work = {comparison, lines, dc_allocate(count, sizeof *work.questions, error),
+                   dc_allocate(count, sizeof *work.pixels, error),
+                   dc_allocate(count + 1, sizeof *work.firsts, error)};
     bool ok = work.questions && work.pixels && work.firsts;
     if (ok) {
         const dc_sweep sweep = {.pixels = work.pixels,
-                                .pixel_count = list_questions(&work, trial, rulings),
+                                .pixel_count = list_questions(&work, query, results),
                                 .keep = DC_KEEP_HIDDEN,
                                 .visit = answer,
                                 .context = &work};
-        ok = dc_sweep_run(hearing->model, hearing->pool, &sweep, error);
+        ok = dc_sweep_run(comparison->bounded, comparison->pool, &sweep, error);
     }
     for (size_t i = 0; ok && i < count; i++) {
-        uint8_t *ruling = &rulings[work.questions[i].asker];
-        *ruling = work.questions[i].yes || *ruling == DC_ADMITTED ? DC_ADMITTED : DC_WRONG;
+        uint8_t *result = &results[work.questions[i].asker];
+        *result = work.questions[i].yes || *result == DC_ADMITTED ? DC_ADMITTED : DC_WRONG;
     }
     free(work.questions);
     free(work.pixels);

@@ -15,13 +15,13 @@ typedef uint8_t tile_bytes __attribute__((vector_size(16)));
 #define VECTOR_PIXELS 4U
 
 typedef struct screening {
-    const dc_hearing *hearing;
+    const dc_comparison *comparison;
     const dc_judge *judge;
-    uint8_t *suspect;
+    uint8_t *doubtful;
     dc_range background;
     uint32_t channels; /* a mask of a pixel's bytes that mean something */
     bool near_is_admissible;
-    atomic_uint_least64_t different, suspects;
+    atomic_uint_least64_t different, doubtful_count;
 } screening;
 
 /* The pixels of a tile that are more than a level from the reference's. */
@@ -31,23 +31,25 @@ typedef struct doubts {
 } doubts;
 
 static bool winner_explains(const screening *work, dc_recent *recent, dc_pixel pixel) {
-    const dc_hearing *hearing = work->hearing;
-    const dc_pixel_id id = work->judge->ids[dc_hearing_place(hearing, pixel)];
-    const dc_range color = dc_hearing_color(hearing, pixel);
+    const dc_comparison *comparison = work->comparison;
+    const dc_pixel_id id = work->judge->ids[dc_comparison_place(comparison, pixel)];
+    const dc_range color = dc_comparison_color(comparison, pixel);
     if (id.part == DC_NO_PART) {
-        return dc_hearing_meets(hearing, work->background, color);
+        return dc_comparison_meets(comparison, work->background, color);
     }
-    if (hearing->options->coverage_only && !dc_hearing_meets(hearing, hearing->background, color)) {
+    if (comparison->options->coverage_only &&
+        !dc_comparison_meets(comparison, comparison->background, color)) {
         return true;
     }
-    if (hearing->model->parts[id.part].draw->alpha == DC_ALPHA_BLEND) {
+    if (comparison->bounded->parts[id.part].draw->alpha == DC_ALPHA_BLEND) {
         return false;
     }
     dc_palette palette;
     dc_recent_color(recent, id, pixel, &palette);
     for (uint32_t i = 0; i < palette.count; i++) {
-        if (dc_hearing_meets(hearing, dc_store_color(palette.ranges[i], &hearing->model->tolerance),
-                             color)) {
+        if (dc_comparison_meets(comparison,
+                                dc_store_color(palette.ranges[i], &comparison->bounded->tolerance),
+                                color)) {
             return true;
         }
     }
@@ -73,12 +75,12 @@ static inline void measure_gaps(const uint8_t *first, const uint8_t *second, uin
 
 /* Returns how many pixels differ. */
 static uint32_t screen_run(const screening *work, doubts *found, dc_pixel first, uint32_t count) {
-    const dc_image *image = work->hearing->image;
+    const dc_image *image = work->comparison->image;
     const uint8_t *actual = dc_image_at(image, first.x, first.y);
     const uint8_t *expected = dc_image_at(&work->judge->reference, first.x, first.y);
-    uint8_t *suspect = work->suspect + dc_hearing_place(work->hearing, first);
-    const bool shortcut = !work->hearing->options->no_shortcut;
-    memset(suspect, !shortcut, count);
+    uint8_t *doubtful = work->doubtful + dc_comparison_place(work->comparison, first);
+    const bool shortcut = !work->comparison->options->no_shortcut;
+    memset(doubtful, !shortcut, count);
     if (work->near_is_admissible && memcmp(actual, expected, 4 * (size_t)count) == 0) {
         return 0;
     }
@@ -98,19 +100,20 @@ static uint32_t screen_run(const screening *work, doubts *found, dc_pixel first,
     return different;
 }
 
-/* Returns how many are left as suspects. */
+/* Returns how many are left in doubt. */
 static uint32_t settle_doubts(const screening *work, const doubts *found, dc_recent *recent) {
     for (uint32_t i = 0; i < found->count; i++) {
-        const dc_pixel_id id = work->judge->ids[dc_hearing_place(work->hearing, found->pixels[i])];
+        const dc_pixel_id id =
+            work->judge->ids[dc_comparison_place(work->comparison, found->pixels[i])];
         if (id.part != DC_NO_PART) {
-            dc_model_prefetch(work->hearing->model, id.part, id.instance);
+            dc_bounded_scene_prefetch(work->comparison->bounded, id.part, id.instance);
         }
     }
     uint32_t left = 0;
     for (uint32_t i = 0; i < found->count; i++) {
-        const bool suspect = !winner_explains(work, recent, found->pixels[i]);
-        work->suspect[dc_hearing_place(work->hearing, found->pixels[i])] = suspect;
-        left += suspect;
+        const bool doubtful = !winner_explains(work, recent, found->pixels[i]);
+        work->doubtful[dc_comparison_place(work->comparison, found->pixels[i])] = doubtful;
+        left += doubtful;
     }
     return left;
 }
@@ -118,13 +121,13 @@ static uint32_t settle_doubts(const screening *work, const doubts *found, dc_rec
 static void screen_strip(void *context, size_t strip, uint32_t worker) {
     (void)worker;
     screening *work = context;
-    const dc_image *image = work->hearing->image;
+    const dc_image *image = work->comparison->image;
     const uint32_t top = (uint32_t)strip * STRIP_ROWS;
     const uint32_t bottom = DC_MIN(top + STRIP_ROWS, image->height);
     dc_recent recent;
-    dc_recent_start(&recent, work->hearing->model);
+    dc_recent_start(&recent, work->comparison->bounded);
     uint64_t different = 0;
-    uint64_t suspects = 0;
+    uint64_t doubtful_count = 0;
     for (uint32_t x = 0; x < image->width; x += TILE_COLUMNS) {
         doubts found;
         found.count = 0;
@@ -132,27 +135,28 @@ static void screen_strip(void *context, size_t strip, uint32_t worker) {
             different += screen_run(work, &found, (dc_pixel){(uint16_t)x, (uint16_t)y},
                                     DC_MIN(TILE_COLUMNS, image->width - x));
         }
-        suspects += settle_doubts(work, &found, &recent);
+        doubtful_count += settle_doubts(work, &found, &recent);
     }
     atomic_fetch_add(&work->different, different);
-    atomic_fetch_add(&work->suspects, suspects);
+    atomic_fetch_add(&work->doubtful_count, doubtful_count);
 }
 
-void dc_screen_pixels(const dc_hearing *hearing, const dc_judge *judge, dc_verdict *verdict) {
-    const dc_precision *precision = &hearing->options->precision;
+void dc_screen_pixels(const dc_comparison *comparison, const dc_judge *judge, dc_verdict *verdict) {
+    const dc_precision *precision = &comparison->options->precision;
     const uint8_t channels[4] = {255, 255, 255, precision->no_alpha ? 0 : 255};
     screening work = {
-        .hearing = hearing,
+        .comparison = comparison,
         .judge = judge,
-        .suspect = judge->wrong,
-        .background = dc_store_background(hearing->model->scene, &hearing->model->tolerance),
+        .doubtful = judge->wrong,
+        .background =
+            dc_store_background(comparison->bounded->scene, &comparison->bounded->tolerance),
         /* Every candidate holds the levels next to its own; but the reference is not sRGB. */
         .near_is_admissible = !precision->srgb,
     };
     memcpy(&work.channels, channels, sizeof work.channels);
-    dc_pool_for(hearing->pool, (hearing->image->height + STRIP_ROWS - 1) / STRIP_ROWS, screen_strip,
-                &work);
+    dc_pool_for(comparison->pool, (comparison->image->height + STRIP_ROWS - 1) / STRIP_ROWS,
+                screen_strip, &work);
     verdict->different_pixels = atomic_load(&work.different);
-    verdict->wrong_pixels =
-        hearing->options->no_shortcut ? dc_image_area(hearing->image) : atomic_load(&work.suspects);
+    verdict->wrong_pixels = comparison->options->no_shortcut ? dc_image_area(comparison->image)
+                                                             : atomic_load(&work.doubtful_count);
 }

@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "compare/verdict/judge.h"
-#include "compare/verdict/witnesses.h"
+#include "compare/verdict/shown_instances.h"
 
 #include <stdlib.h>
 
@@ -23,8 +23,8 @@ static const effort FOR_A_HEAVY_FRAME = {40, 256};
 #define DECIDED_LEVELS 8.0F
 
 typedef struct surveying {
-    dc_hearing hearing;
-    dc_witnesses witnesses;
+    dc_comparison comparison;
+    dc_shown_instances instances;
     uint8_t *answers;
     const dc_pixel_id *ids;
 } surveying;
@@ -35,27 +35,27 @@ typedef struct outlook {
     bool may_be_covered, may_be_bare;
 } outlook;
 
-static void look(const dc_hearing *hearing, dc_stack *stack, outlook *seen) {
-    dc_resolve(hearing->model, stack, &seen->candidates);
+static void look(const dc_comparison *comparison, dc_stack *stack, outlook *seen) {
+    dc_resolve(comparison->bounded, stack, &seen->candidates);
     seen->may_be_covered = dc_stack_may_show(stack);
     seen->may_be_bare = false;
     for (uint32_t i = 0; i < seen->candidates.count; i++) {
-        seen->may_be_bare |=
-            dc_hearing_meets(hearing, seen->candidates.items[i].color, hearing->background);
+        seen->may_be_bare |= dc_comparison_meets(comparison, seen->candidates.items[i].color,
+                                                 comparison->background);
     }
 }
 
 static bool note_decided(void *context, size_t index, dc_stack *stack) {
     const surveying *work = context;
-    const dc_hearing *hearing = &work->hearing;
+    const dc_comparison *comparison = &work->comparison;
     outlook seen;
-    look(hearing, stack, &seen);
+    look(comparison, stack, &seen);
     const dc_range hull = dc_candidates_hull(&seen.candidates);
     work->answers[index] =
-        hearing->options->coverage_only
+        comparison->options->coverage_only
             ? seen.may_be_covered != seen.may_be_bare
-            : dc_hearing_meets(hearing, (dc_range){hull.low, hull.low + DECIDED_LEVELS},
-                               (dc_range){hull.high, hull.high});
+            : dc_comparison_meets(comparison, (dc_range){hull.low, hull.low + DECIDED_LEVELS},
+                                  (dc_range){hull.high, hull.high});
     return true;
 }
 
@@ -66,7 +66,7 @@ static uint16_t place_in_cell(dc_random *random, uint32_t cell, uint32_t cells, 
 }
 
 static bool measure_decided(surveying *work, uint32_t side, dc_survey *survey, dc_error *error) {
-    const dc_scene *scene = work->hearing.model->scene;
+    const dc_scene *scene = work->comparison.bounded->scene;
     const uint32_t rows = DC_MIN(scene->height, DC_MAX(side, side * side / scene->width));
     const uint32_t columns = DC_MIN(scene->width, side * side / rows);
     const size_t count = (size_t)rows * columns;
@@ -83,7 +83,7 @@ static bool measure_decided(surveying *work, uint32_t side, dc_survey *survey, d
                             .keep = DC_KEEP_LIKELY,
                             .visit = note_decided,
                             .context = work};
-    const bool ok = dc_sweep_run(work->hearing.model, work->hearing.pool, &sweep, error);
+    const bool ok = dc_sweep_run(work->comparison.bounded, work->comparison.pool, &sweep, error);
     work->answers = NULL;
     size_t total = 0;
     for (size_t i = 0; ok && i < count; i++) {
@@ -94,19 +94,19 @@ static bool measure_decided(surveying *work, uint32_t side, dc_survey *survey, d
     return ok;
 }
 
-static bool can_be_confused(const dc_hearing *hearing, const outlook *with,
+static bool can_be_confused(const dc_comparison *comparison, const outlook *with,
                             const outlook *without) {
-    if (hearing->options->coverage_only) {
+    if (comparison->options->coverage_only) {
         return with->may_be_bare || without->may_be_covered;
     }
-    if (hearing->options->precision.samples > 1) {
-        return dc_hearing_meets(hearing, dc_candidates_hull(&with->candidates),
-                                dc_candidates_hull(&without->candidates));
+    if (comparison->options->precision.samples > 1) {
+        return dc_comparison_meets(comparison, dc_candidates_hull(&with->candidates),
+                                   dc_candidates_hull(&without->candidates));
     }
     for (uint32_t i = 0; i < with->candidates.count; i++) {
         for (uint32_t j = 0; j < without->candidates.count; j++) {
-            if (dc_hearing_meets(hearing, with->candidates.items[i].color,
-                                 without->candidates.items[j].color)) {
+            if (dc_comparison_meets(comparison, with->candidates.items[i].color,
+                                    without->candidates.items[j].color)) {
                 return true;
             }
         }
@@ -115,86 +115,87 @@ static bool can_be_confused(const dc_hearing *hearing, const outlook *with,
 }
 
 static const dc_pixel_id *id_at(const surveying *work, dc_pixel pixel) {
-    return work->ids + dc_hearing_place(&work->hearing, pixel);
+    return work->ids + dc_comparison_place(&work->comparison, pixel);
 }
 
-/* A pixel proves the instance that the reference shows there, if without that instance it could
+/* A pixel verifies the instance that the reference shows there, if without that instance it could
  * have none of the colours that it may have with it. */
-static bool note_proof(void *context, size_t index, dc_stack *stack) {
+static bool note_verified(void *context, size_t index, dc_stack *stack) {
     const surveying *work = context;
-    const dc_hearing *hearing = &work->hearing;
+    const dc_comparison *comparison = &work->comparison;
     const dc_pixel_id id = *id_at(work, stack->pixel);
     for (dc_hit *hit = stack->hits; hit < stack->hits + stack->count; hit++) {
         hit->inside |= hit->on_line && dc_pixel_id_equal(hit->primitive->id, id);
     }
     outlook with;
     outlook without;
-    look(hearing, stack, &with);
+    look(comparison, stack, &with);
     for (dc_hit *hit = stack->hits; hit < stack->hits + stack->count; hit++) {
         hit->absent |= dc_same_instance(hit->primitive->id, id);
     }
-    look(hearing, stack, &without);
-    work->answers[index] = !can_be_confused(hearing, &with, &without);
+    look(comparison, stack, &without);
+    work->answers[index] = !can_be_confused(comparison, &with, &without);
     return true;
 }
 
-/* Tries the witnesses from `first` up to `end` of each instance that is not yet proved. */
-static bool hear_witnesses(surveying *work, uint32_t first, uint32_t end, dc_error *error) {
-    const dc_witnesses *witnesses = &work->witnesses;
-    const size_t room = witnesses->examined_count * (end - first) + 1;
+/* Tests the pixels from `first` up to `end` of each instance that is not yet verified. */
+static bool test_instances(surveying *work, uint32_t first, uint32_t end, dc_error *error) {
+    const dc_shown_instances *instances = &work->instances;
+    const size_t room = instances->examined_count * (end - first) + 1;
     dc_pixel *pixels = dc_allocate(room, sizeof *pixels, error);
     work->answers = dc_allocate(room, sizeof *work->answers, error);
     dc_sweep sweep = {.pixels = pixels,
                       .keep = DC_KEEP_LIKELY,
                       .see_through = work->ids,
-                      .visit = note_proof,
+                      .visit = note_verified,
                       .context = work};
     bool ok = pixels && work->answers;
-    for (size_t i = 0; ok && i < witnesses->examined_count; i++) {
-        const dc_examined *instance = &witnesses->examined[i];
-        for (uint32_t rank = first; !instance->proved && rank < end && instance->scores[rank];
+    for (size_t i = 0; ok && i < instances->examined_count; i++) {
+        const dc_examined *instance = &instances->examined[i];
+        for (uint32_t rank = first; !instance->verified && rank < end && instance->scores[rank];
              rank++) {
             pixels[sweep.pixel_count++] = instance->pixels[rank];
         }
     }
-    ok = ok && dc_sweep_run(work->hearing.model, work->hearing.pool, &sweep, error);
+    ok = ok && dc_sweep_run(work->comparison.bounded, work->comparison.pool, &sweep, error);
     for (size_t i = 0; ok && i < sweep.pixel_count; i++) {
-        dc_witnesses_find(witnesses, id_at(work, pixels[i]))->proved |= work->answers[i];
+        dc_shown_instances_find(instances, id_at(work, pixels[i]))->verified |= work->answers[i];
     }
     free(pixels);
     free(work->answers);
     return ok;
 }
 
-static effort effort_for(const dc_model *model) {
+static effort effort_for(const dc_bounded_scene *bounded) {
     uint64_t primitives = 0;
-    for (const dc_model_part *part = model->parts; part < model->parts + model->part_count;
+    for (const dc_bounded_part *part = bounded->parts; part < bounded->parts + bounded->part_count;
          part++) {
         primitives += (uint64_t)part->assembly.primitive_count * part->part->instance_count;
     }
     const bool light = primitives <= LIGHT_FRAME_PRIMITIVES &&
-                       model->scene->width * model->scene->height <= LIGHT_FRAME_PIXELS;
+                       bounded->scene->width * bounded->scene->height <= LIGHT_FRAME_PIXELS;
     return light ? FOR_A_LIGHT_FRAME : FOR_A_HEAVY_FRAME;
 }
 
 bool dc_judge_survey(dc_judge *judge, const dc_scene *scene, const dc_verdict_options *options,
                      dc_survey *survey, dc_error *error) {
     *survey = (dc_survey){0};
-    if (judge->model.scene != scene) {
+    if (judge->bounded.scene != scene) {
         return dc_fail(error, "a survey must follow a verdict on the same scene");
     }
-    surveying work = {.hearing = dc_hearing_of(judge, &judge->model, &judge->reference, options),
+    surveying work = {.comparison =
+                          dc_comparison_of(judge, &judge->bounded, &judge->reference, options),
                       .ids = judge->ids};
-    const effort size = effort_for(&judge->model);
+    const effort size = effort_for(&judge->bounded);
     const bool ok = measure_decided(&work, size.grid_side, survey, error) &&
-                    dc_witnesses_create(&work.witnesses, work.hearing.model, judge->ids,
-                                        size.instances, error) &&
-                    hear_witnesses(&work, 0, 1, error) &&
-                    hear_witnesses(&work, 1, DC_WITNESSES_EACH, error);
+                    dc_shown_instances_create(&work.instances, work.comparison.bounded, judge->ids,
+                                              size.instances, error) &&
+                    test_instances(&work, 0, 1, error) &&
+                    test_instances(&work, 1, DC_PIXELS_AN_INSTANCE, error);
     if (ok) {
-        dc_witnesses_sum_up(&work.witnesses, survey);
+        dc_shown_instances_sum_up(&work.instances, survey);
     }
-    dc_witnesses_free(&work.witnesses);
+    dc_shown_instances_free(&work.instances);
 
     return ok;
 }

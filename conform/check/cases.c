@@ -24,7 +24,7 @@ typedef struct dc_check_worker {
     dc_neighbours neighbours;
 
     const dc_scene_file *file; /* whose cases are running */
-    dc_subject subject;
+    dc_checked_scene checked;
     bool is_open;
     dc_error fault; /* why it is not */
 
@@ -61,7 +61,7 @@ bool dc_check_start(void *context, json_t *facts, dc_error *error) {
 }
 
 static void close_scene(worker *self) {
-    dc_subject_close(&self->subject);
+    dc_checked_scene_close(&self->checked);
     json_decref(self->passed_details);
     self->passed_details = NULL;
 }
@@ -83,9 +83,9 @@ static bool open_scene(const dc_check *check, const dc_scene_file *file, dc_erro
     if (self->file != file) {
         close_scene(self);
         self->file = file;
-        self->subject =
-            (dc_subject){.path = file->path, .options = &check->load, .renderer = self->renderer};
-        self->is_open = dc_subject_open(&self->subject, &self->fault);
+        self->checked = (dc_checked_scene){
+            .path = file->path, .options = &check->load, .renderer = self->renderer};
+        self->is_open = dc_checked_scene_open(&self->checked, &self->fault);
     }
     *error = self->fault;
     return self->is_open;
@@ -103,7 +103,7 @@ static bool lack_golden(const worker *self, const dc_golden *golden, dc_case_out
 
 static bool differ_from_golden(const worker *self, const dc_golden *golden, const dc_diff *diff,
                                bool explain, dc_case_outcome *outcome, dc_error *error) {
-    const dc_image *reference = &self->subject.reference;
+    const dc_image *reference = &self->checked.reference;
     char *difference = dc_diff_describe(diff, &golden->image, reference, error);
     outcome->status = DC_STATUS_FAIL;
     outcome->details = json_pack("{sb sI}", "has_golden", true, "different_pixels",
@@ -117,25 +117,25 @@ static bool differ_from_golden(const worker *self, const dc_golden *golden, cons
     const dc_pictures pictures = {.expected = &golden->image,
                                   .actual = reference,
                                   .wrong = diff->mask,
-                                  .scene = self->subject.scene,
+                                  .scene = self->checked.scene,
                                   .renderer = self->renderer};
     return ((outcome->message && outcome->details) || dc_fail_memory(error)) &&
            (!explain || (outcome->pictures = dc_pictures_pack(&pictures, error)));
 }
 
 static bool check_reference(worker *self, bool explain, dc_case_outcome *outcome, dc_error *error) {
-    const dc_subject *subject = &self->subject;
+    const dc_checked_scene *checked = &self->checked;
     dc_golden golden;
     dc_diff diff = {0};
-    bool ok = dc_golden_read(subject, &self->neighbours, &golden, error);
+    bool ok = dc_golden_read(checked, &self->neighbours, &golden, error);
     if (ok && !golden.image.pixels) {
-        ok = dc_subject_shows_something(subject, error) &&
+        ok = dc_checked_scene_shows_something(checked, error) &&
              lack_golden(self, &golden, outcome, error);
     } else if (ok) {
-        ok = dc_diff_images(&golden.image, &subject->reference, NULL, &diff, error) &&
+        ok = dc_diff_images(&golden.image, &checked->reference, NULL, &diff, error) &&
              (diff.different_pixels
                   ? differ_from_golden(self, &golden, &diff, explain, outcome, error)
-                  : dc_subject_shows_something(subject, error));
+                  : dc_checked_scene_shows_something(checked, error));
     }
     dc_diff_free(&diff);
     dc_golden_free(&golden);
@@ -146,10 +146,10 @@ static double seconds_for_driver(const dc_check *check) {
     if (check->runner->timeout) {
         return check->runner->timeout;
     }
-    const dc_subject *subject = &check->worker->subject;
-    double seconds = DC_DEFAULT_TIMEOUT + SLOWEST_DRIVER_FACTOR * subject->seconds;
-    for (uint32_t i = 0; i < subject->scene->draw_count; i++) {
-        const dc_draw *draw = &subject->scene->draws[i];
+    const dc_checked_scene *checked = &check->worker->checked;
+    double seconds = DC_DEFAULT_TIMEOUT + SLOWEST_DRIVER_FACTOR * checked->seconds;
+    for (uint32_t i = 0; i < checked->scene->draw_count; i++) {
+        const dc_draw *draw = &checked->scene->draws[i];
         for (uint32_t part = 0; part < draw->part_count; part++) {
             seconds += SECONDS_FOR_AN_INSTANCE * draw->parts[part].instance_count;
         }
@@ -174,7 +174,7 @@ static bool judge(worker *self, dc_precision precision, bool explain, dc_case_ou
     }
     const dc_judgement judgement = {.renderer = self->renderer,
                                     .judge = self->judge,
-                                    .scene = self->subject.scene,
+                                    .scene = self->checked.scene,
                                     .image = &self->image,
                                     .options.precision = precision,
                                     .survey = !surveyed,
@@ -202,7 +202,7 @@ static bool check_technique(const dc_check *check, const dc_technique *technique
     dc_precision precision;
     dc_case_allow_time(outcome, seconds_for_driver(check));
     const dc_outcome drawn =
-        dc_gl_render(self->driver, technique, self->subject.scene, &self->image, &precision, error);
+        dc_gl_render(self->driver, technique, self->checked.scene, &self->image, &precision, error);
     dc_case_allow_time(outcome, SECONDS_FOR_OWN_WORK);
     if (drawn == DC_DONE) {
         return judge(self, precision, explain, outcome, error);

@@ -4,33 +4,33 @@
 #include "compare/diff.h"
 #include "scene/validate.h"
 
-bool dc_subject_open(dc_subject *subject, dc_error *error) {
-    subject->reference = (dc_image){0};
-    subject->scene = dc_scene_load(subject->path, subject->options, error);
-    if (!subject->scene) {
+bool dc_checked_scene_open(dc_checked_scene *checked, dc_error *error) {
+    checked->reference = (dc_image){0};
+    checked->scene = dc_scene_load(checked->path, checked->options, error);
+    if (!checked->scene) {
         return false;
     }
-    if (!dc_scene_check_ranges(subject->scene, error)) {
+    if (!dc_scene_check_ranges(checked->scene, error)) {
         const dc_error cause = *error;
-        return dc_fail(error, "%s: %s (`drawcheck lint` says more)", subject->path, cause.message);
+        return dc_fail(error, "%s: %s (`drawcheck lint` says more)", checked->path, cause.message);
     }
     const double start = dc_clock();
-    const bool ok = dc_render(subject->renderer, subject->scene, &subject->reference, NULL, error);
-    subject->seconds = dc_clock() - start;
-    return ok || dc_fail_in(error, "%s", subject->path);
+    const bool ok = dc_render(checked->renderer, checked->scene, &checked->reference, NULL, error);
+    checked->seconds = dc_clock() - start;
+    return ok || dc_fail_in(error, "%s", checked->path);
 }
 
-void dc_subject_close(dc_subject *subject) {
-    dc_scene_free(subject->scene);
-    subject->scene = NULL;
-    dc_image_free(&subject->reference);
+void dc_checked_scene_close(dc_checked_scene *checked) {
+    dc_scene_free(checked->scene);
+    checked->scene = NULL;
+    dc_image_free(&checked->reference);
 }
 
-bool dc_subject_shows_something(const dc_subject *subject, dc_error *error) {
+bool dc_checked_scene_shows_something(const dc_checked_scene *checked, dc_error *error) {
     const bool blank =
-        !subject->scene->blank && dc_image_is_only(&subject->reference, subject->scene->background);
+        !checked->scene->blank && dc_image_is_only(&checked->reference, checked->scene->background);
     return !blank || dc_fail(error,
                              "%s: the picture is blank, which would check nothing. Is the camera "
                              "aimed at the scene? If it is meant, add \"blank\": true",
-                             subject->path);
+                             checked->path);
 }

@@ -5,20 +5,20 @@
 #include "ref/render.h"
 #include "scene/load.h"
 
-typedef struct dc_subject {
+typedef struct dc_checked_scene {
     const char *path;
     const dc_load_options *options;
     dc_renderer *renderer;
     dc_scene *scene;
     dc_image reference;
     double seconds; /* that the reference took */
-} dc_subject;
+} dc_checked_scene;
 
 /* Fills in all but the first three fields, which the caller sets. It needs closing either way. */
-bool dc_subject_open(dc_subject *subject, dc_error *error);
-void dc_subject_close(dc_subject *subject);
+bool dc_checked_scene_open(dc_checked_scene *checked, dc_error *error);
+void dc_checked_scene_close(dc_checked_scene *checked);
 
 /* Fails if the picture is nothing but background, and the scene does not say that it is meant. */
-bool dc_subject_shows_something(const dc_subject *subject, dc_error *error);
+bool dc_checked_scene_shows_something(const dc_checked_scene *checked, dc_error *error);
 
 #endif

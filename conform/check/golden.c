@@ -11,7 +11,7 @@
 
 /* What is known of the file at the golden's path. */
 typedef struct candidate {
-    const dc_subject *subject;
+    const dc_checked_scene *checked;
     dc_neighbours *neighbours;
     dc_golden *golden;
     bool is_first_choice; /* NAME.png, which may be something else */
@@ -27,14 +27,14 @@ static bool exists(const char *path) {
 static bool take_second_choice(candidate *self, dc_error *error) {
     dc_golden_free(self->golden);
     *self = (candidate){
-        .subject = self->subject, .neighbours = self->neighbours, .golden = self->golden};
-    self->golden->path = dc_format(error, "%s.png", self->subject->path);
+        .checked = self->checked, .neighbours = self->neighbours, .golden = self->golden};
+    self->golden->path = dc_format(error, "%s.png", self->checked->path);
     return self->golden->path != NULL;
 }
 
 static bool find(candidate *self, dc_error *error) {
     dc_golden *golden = self->golden;
-    const char *scene = self->subject->path;
+    const char *scene = self->checked->path;
     *golden = (dc_golden){0};
     if (!take_second_choice(self, error)) {
         return false;
@@ -61,12 +61,12 @@ static bool find(candidate *self, dc_error *error) {
 }
 
 static bool is_right(const candidate *self) {
-    return dc_images_equal(&self->golden->image, &self->subject->reference);
+    return dc_images_equal(&self->golden->image, &self->checked->reference);
 }
 
 /* As the source of a texture that a GLB holds may be. */
 static bool equals_a_texture(const candidate *self) {
-    const dc_scene *scene = self->subject->scene;
+    const dc_scene *scene = self->checked->scene;
     for (uint32_t i = 0; !self->is_by_drawcheck && i < scene->texture_count; i++) {
         if (dc_images_equal(&self->golden->image, &scene->textures[i].levels[0])) {
             return true;
@@ -82,18 +82,18 @@ static bool is_scene_here(const void *context, const char *path, bool is_folder)
 
 /* Whether it is the picture of a scene that differs from ours only in its extension. */
 static bool shows_namesake(const candidate *self, const char *other) {
-    const char *name = basename(self->subject->path);
+    const char *name = basename(self->checked->path);
     const int stem = dc_stem_length(name);
     if (dc_stem_length(basename(other)) != stem ||
         strncmp(name, basename(other), (size_t)stem) != 0 || !strcmp(name, basename(other))) {
         return false;
     }
-    dc_subject namesake = *self->subject;
+    dc_checked_scene namesake = *self->checked;
     namesake.path = other;
     dc_error ignored;
-    const bool shows = dc_subject_open(&namesake, &ignored) &&
+    const bool shows = dc_checked_scene_open(&namesake, &ignored) &&
                        dc_images_equal(&self->golden->image, &namesake.reference);
-    dc_subject_close(&namesake);
+    dc_checked_scene_close(&namesake);
     return shows;
 }
 
@@ -122,7 +122,7 @@ static bool meet_neighbours(dc_neighbours *neighbours, const char *scene, dc_err
 
 static bool ask_neighbours(const candidate *self, bool updating, bool *taken, dc_error *error) {
     const dc_paths *scenes = &self->neighbours->scenes;
-    if (!meet_neighbours(self->neighbours, self->subject->path, error)) {
+    if (!meet_neighbours(self->neighbours, self->checked->path, error)) {
         return false;
     }
     *taken = dc_mentions_have(&self->neighbours->mentions, self->golden->path);
@@ -142,7 +142,7 @@ void dc_neighbours_free(dc_neighbours *neighbours) {
 /* Doubt falls both ways: `check` still judges against such a file, and --update spares it. */
 static bool find_other_use(const candidate *self, bool updating, bool *taken, dc_error *error) {
     const dc_image *image = &self->golden->image;
-    const dc_image *reference = &self->subject->reference;
+    const dc_image *reference = &self->checked->reference;
     *taken = false;
     if (!self->is_first_choice || is_right(self)) {
         return true;
@@ -151,7 +151,7 @@ static bool find_other_use(const candidate *self, bool updating, bool *taken, dc
         self->is_readable && !self->is_by_drawcheck &&
         (image->width != reference->width || image->height != reference->height);
     dc_paths own = {0};
-    const bool ok = dc_mentions_add(&own, self->subject->path, error);
+    const bool ok = dc_mentions_add(&own, self->checked->path, error);
     *taken = dc_mentions_have(&own, self->golden->path) || equals_a_texture(self) ||
              (updating && is_stranger);
     dc_paths_free(&own);
@@ -165,18 +165,18 @@ static bool choose(candidate *self, bool updating, dc_error *error) {
            (!taken || take_second_choice(self, error));
 }
 
-bool dc_golden_read(const dc_subject *subject, dc_neighbours *neighbours, dc_golden *golden,
+bool dc_golden_read(const dc_checked_scene *checked, dc_neighbours *neighbours, dc_golden *golden,
                     dc_error *error) {
-    candidate self = {.subject = subject, .neighbours = neighbours, .golden = golden};
+    candidate self = {.checked = checked, .neighbours = neighbours, .golden = golden};
     return choose(&self, false, error) &&
            (!self.exists || self.is_readable ||
             dc_fail(error, "%s: %s", golden->path, self.fault.message));
 }
 
-bool dc_golden_update(const dc_subject *subject, dc_neighbours *neighbours, dc_golden *golden,
+bool dc_golden_update(const dc_checked_scene *checked, dc_neighbours *neighbours, dc_golden *golden,
                       dc_update *update, dc_error *error) {
-    candidate self = {.subject = subject, .neighbours = neighbours, .golden = golden};
-    if (!choose(&self, true, error) || !dc_subject_shows_something(subject, error)) {
+    candidate self = {.checked = checked, .neighbours = neighbours, .golden = golden};
+    if (!choose(&self, true, error) || !dc_checked_scene_shows_something(checked, error)) {
         return false;
     }
     *update = is_right(&self) ? DC_UPDATE_UNCHANGED
@@ -187,7 +187,7 @@ bool dc_golden_update(const dc_subject *subject, dc_neighbours *neighbours, dc_g
     if (!self.is_readable && lstat(golden->path, &status) == 0 && S_ISLNK(status.st_mode)) {
         return dc_fail(error, "%s is a link to something that is not a PNG", golden->path);
     }
-    return is_right(&self) || dc_png_write(golden->path, &subject->reference, error);
+    return is_right(&self) || dc_png_write(golden->path, &checked->reference, error);
 }
 
 void dc_golden_free(dc_golden *golden) {

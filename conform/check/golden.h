@@ -20,7 +20,7 @@ typedef struct dc_neighbours {
 void dc_neighbours_free(dc_neighbours *neighbours);
 
 /* `golden` is the caller's to free, even on failure. */
-bool dc_golden_read(const dc_subject *subject, dc_neighbours *neighbours, dc_golden *golden,
+bool dc_golden_read(const dc_checked_scene *checked, dc_neighbours *neighbours, dc_golden *golden,
                     dc_error *error);
 
 typedef enum dc_update {
@@ -31,7 +31,7 @@ typedef enum dc_update {
 
 /* Makes the reference's image the golden, in one step. A PNG that may be something else is left
  * as it is. */
-bool dc_golden_update(const dc_subject *subject, dc_neighbours *neighbours, dc_golden *golden,
+bool dc_golden_update(const dc_checked_scene *checked, dc_neighbours *neighbours, dc_golden *golden,
                       dc_update *update, dc_error *error);
 
 void dc_golden_free(dc_golden *golden);

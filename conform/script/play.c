@@ -30,18 +30,18 @@ static char *program_key(const dc_script_program *program, dc_error *error) {
 }
 
 /* `*name` is 0 if the driver refused it. */
-static bool find_program(const dc_script_program *program, dc_performance *performance,
-                         GLuint *name, dc_error *error) {
+static bool find_program(const dc_script_program *program, dc_playback *playback, GLuint *name,
+                         dc_error *error) {
     char *key = program_key(program, error);
     if (!key) {
         return false;
     }
     bool ok = true;
-    *name = (GLuint)json_integer_value(json_object_get(performance->programs, key));
+    *name = (GLuint)json_integer_value(json_object_get(playback->programs, key));
     if (!*name) {
-        *name = dc_gl_program_link(&performance->context->gl, program->vertex, program->fragment,
-                                   program->inputs, DC_SCRIPT_LOCATIONS, &performance->refusal);
-        ok = json_object_set_new(performance->programs, key, json_integer(*name)) == 0;
+        *name = dc_gl_program_link(&playback->context->gl, program->vertex, program->fragment,
+                                   program->inputs, DC_SCRIPT_LOCATIONS, &playback->refusal);
+        ok = json_object_set_new(playback->programs, key, json_integer(*name)) == 0;
     }
     free(key);
     return ok || dc_fail_memory(error);
@@ -96,28 +96,28 @@ static bool make_call(const player *self, const dc_script_call *call, dc_error *
     }
 }
 
-static void make_calls(const player *self, dc_performance *performance) {
+static void make_calls(const player *self, dc_playback *playback) {
     const dc_script *script = self->script;
     bool ok = true;
     for (size_t i = 0; ok && i < script->clean_up; i++) {
         const dc_script_call *call = &script->calls[i];
-        ok = make_call(self, call, &performance->refusal) &&
-             (!performance->careful || dc_gl_check(self->gl, "making it", &performance->refusal));
+        ok = make_call(self, call, &playback->refusal) &&
+             (!playback->careful || dc_gl_check(self->gl, "making it", &playback->refusal));
         if (!ok) {
-            dc_error_prefix(&performance->refusal, "call %zu, %s", i + 1, dc_call_name(call->id));
+            dc_error_prefix(&playback->refusal, "call %zu, %s", i + 1, dc_call_name(call->id));
         }
     }
     dc_error later;
     for (size_t i = script->clean_up; i < script->call_count; i++) {
         make_call(self, &script->calls[i], &later);
     }
-    dc_gl_check(self->gl, "making legal calls", ok ? &performance->refusal : &later);
+    dc_gl_check(self->gl, "making legal calls", ok ? &playback->refusal : &later);
 }
 
-bool dc_script_play(const dc_script *script, dc_performance *performance, dc_error *error) {
-    dc_gl_context *context = performance->context;
-    dc_image *image = performance->image;
-    performance->refusal.message[0] = '\0';
+bool dc_script_play(const dc_script *script, dc_playback *playback, dc_error *error) {
+    dc_gl_context *context = playback->context;
+    dc_image *image = playback->image;
+    playback->refusal.message[0] = '\0';
     slot *slots = dc_allocate(script->variable_count + script->program_count, sizeof *slots, error);
     bool ok = slots && dc_image_resize(image, script->width, script->height, error) &&
               dc_gl_framebuffer_bind(context, script->width, script->height, error);
@@ -128,12 +128,12 @@ bool dc_script_play(const dc_script *script, dc_performance *performance, dc_err
     const player self = {script, &context->gl, slots, slots + script->variable_count,
                          image->pixels};
     for (size_t i = 0; ok && i < script->program_count; i++) {
-        ok = find_program(&script->programs[i], performance, &self.programs[i].name, error);
+        ok = find_program(&script->programs[i], playback, &self.programs[i].name, error);
     }
-    if (ok && !performance->refusal.message[0]) {
+    if (ok && !playback->refusal.message[0]) {
         memset(image->pixels, 0, 4 * dc_image_area(image));
         dc_gl_framebuffer_clear(context, (const float[4]){0});
-        make_calls(&self, performance);
+        make_calls(&self, playback);
         dc_image_flip(image);
     }
     free(slots);

@@ -7,7 +7,7 @@
 
 #include <jansson.h>
 
-typedef struct dc_performance {
+typedef struct dc_playback {
     dc_gl_context *context; /* current, and with every feature that the script uses */
     json_t *programs;       /* an object, in which this context's linked programs are kept */
     /* Ask for GL's error after every call, to name the call. That can hide a threaded driver's
@@ -15,9 +15,9 @@ typedef struct dc_performance {
     bool careful;
     dc_image *image;  /* zeroed or an earlier image; gets the picture, with the top row first */
     dc_error refusal; /* result: if not empty, how the driver refused a shader or a call */
-} dc_performance;
+} dc_playback;
 
 /* A script is played only once, since it may change its own data. */
-bool dc_script_play(const dc_script *script, dc_performance *performance, dc_error *error);
+bool dc_script_play(const dc_script *script, dc_playback *playback, dc_error *error);
 
 #endif

@@ -5,14 +5,14 @@
 #include "gl/job.h"
 
 /* One batch, with the draw's own buffers and layouts. Skips if the driver cannot take them. */
-bool dc_plan_as_is(dc_gl_job *job, dc_draw *draw, dc_error *error);
+bool dc_batch_as_is(dc_gl_job *job, dc_draw *draw, dc_error *error);
 
 /* As it is where the driver can take that; else with the offending arrays copied as floats. */
-bool dc_plan_adapted(dc_gl_job *job, dc_draw *draw, dc_error *error);
+bool dc_batch_adapted(dc_gl_job *job, dc_draw *draw, dc_error *error);
 
 /* A batch for each part, with float vertices and indices of its own, and no restart. Without
  * 32-bit indices a large part is cut into pieces, which become the batch's parts. */
-bool dc_plan_split(dc_gl_job *job, dc_draw *draw, dc_error *error);
+bool dc_batch_split(dc_gl_job *job, dc_draw *draw, dc_error *error);
 
 /* Changes an instance's values before they are stored. False skips the scene. */
 typedef bool dc_record_editor(dc_gl_job *job, const dc_draw *draw, const dc_part *part,

@@ -40,7 +40,7 @@ const dc_technique dc_es2_technique = {
     .forgoes = DC_GL_BIT(DC_GL_VERTEX_ARRAY) | DC_GL_BIT(DC_GL_BASE_VERTEX) |
                DC_GL_BIT(DC_GL_BASE_INSTANCE) | DC_GL_BIT(DC_GL_INDEX_32),
     .pipeline = &dc_glsl_pipeline,
-    .plan = dc_plan_adapted,
+    .plan = dc_batch_adapted,
     .refine = refine,
     .draw = draw,
     .draw_instance = draw_instance,

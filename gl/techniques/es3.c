@@ -11,6 +11,6 @@ const dc_technique dc_es3_technique = {
     .forgoes = DC_GL_BIT(DC_GL_BASE_VERTEX) | DC_GL_BIT(DC_GL_BASE_INSTANCE) |
                DC_GL_BIT(DC_GL_ATTRIBUTE_BINDING),
     .pipeline = &dc_glsl_pipeline,
-    .plan = dc_plan_adapted,
+    .plan = dc_batch_adapted,
     .draw = dc_glsl_draw_parts,
 };

@@ -74,7 +74,7 @@ const dc_technique dc_fixed_function_technique = {
     .apis = DC_API_BIT(DC_GL_COMPATIBILITY),
     .needs = DC_GL_BIT(DC_GL_FIXED_FUNCTION),
     .pipeline = &dc_fixed_pipeline,
-    .plan = dc_plan_split,
+    .plan = dc_batch_split,
     .refine = dc_fold_instances,
     .draw = draw,
 };

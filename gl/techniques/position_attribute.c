@@ -42,7 +42,7 @@ const dc_technique dc_position_attribute_technique = {
     .apis = DC_MODERN_APIS,
     .pipeline = &dc_glsl_pipeline,
     .shader_part = &POSE,
-    .plan = dc_plan_adapted,
+    .plan = dc_batch_adapted,
     .refine = refine,
     .draw = dc_glsl_draw_parts,
 };

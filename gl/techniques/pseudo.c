@@ -37,7 +37,7 @@ const dc_technique dc_pseudo_technique = {
                DC_GL_BIT(DC_GL_ATTRIBUTE_BINDING),
     .pipeline = &dc_arb_pipeline,
     .shader_part = &dc_arb_programs,
-    .plan = dc_plan_adapted,
+    .plan = dc_batch_adapted,
     .refine = refine,
     .draw = dc_draw_each_instance,
     .draw_instance = draw_instance,

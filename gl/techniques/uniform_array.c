@@ -43,7 +43,7 @@ const dc_technique dc_uniform_array_technique = {
     .apis = DC_MODERN_APIS,
     .pipeline = &dc_glsl_pipeline,
     .shader_part = &TABLE,
-    .plan = dc_plan_adapted,
+    .plan = dc_batch_adapted,
     .refine = dc_table_refine,
     .draw = draw,
 };

@@ -23,7 +23,7 @@ static inline dc_vec4 apply(const dc_vec4 columns[4], dc_vec4 vector) {
 }
 
 void dc_boxer_start(dc_boxer *boxer, const dc_transformer *transformer) {
-    const dc_tolerance *tolerance = &transformer->model->tolerance;
+    const dc_tolerance *tolerance = &transformer->bounded->tolerance;
     const double rounding = BOTH_ERRORS * transformer->rounding;
     boxer->transformer = transformer;
     narrow(&transformer->before, boxer->before);
@@ -38,7 +38,7 @@ void dc_boxer_start(dc_boxer *boxer, const dc_transformer *transformer) {
 
 void dc_boxer_place(dc_boxer *boxer, uint32_t instance) {
     const dc_transformer *transformer = boxer->transformer;
-    const dc_invocation at = {transformer->model->scene, transformer->part, instance, 0};
+    const dc_invocation at = {transformer->bounded->scene, transformer->part, instance, 0};
     const dc_vec4 *rows = boxer->before_errors;
     const dc_vec4 rebuilt = (rows[0] + rows[1] + rows[2]) * DC_REBUILT_COLUMN_SCALE;
     dc_vec4 whole[4];
@@ -72,7 +72,7 @@ static inline dc_vec4 spread(const dc_boxer *boxer, dc_vec4 half_size, dc_vec4 s
 
 /* Whether the whole box lies beyond one side of the clip volume. */
 static bool is_outside(const dc_boxer *boxer, dc_vec4 centre, dc_vec4 half_size, dc_vec4 error) {
-    const dc_tolerance *tolerance = &boxer->transformer->model->tolerance;
+    const dc_tolerance *tolerance = &boxer->transformer->bounded->tolerance;
     const dc_vec4 limits = {(float)tolerance->half_width + boxer->margin,
                             (float)tolerance->half_height + boxer->margin, 1, 1};
     const dc_vec4 side = limits * centre[DC_W] + error;
@@ -82,7 +82,7 @@ static bool is_outside(const dc_boxer *boxer, dc_vec4 centre, dc_vec4 half_size,
 }
 
 bool dc_boxer_project(const dc_boxer *boxer, const dc_extent *extent, dc_screen_box *box) {
-    const dc_tolerance *tolerance = &boxer->transformer->model->tolerance;
+    const dc_tolerance *tolerance = &boxer->transformer->bounded->tolerance;
     const float growth = boxer->total_weight * extent->morph_reach;
     const dc_vec4 middle = (extent->high + extent->low) / 2;
     const dc_vec4 half_size = extent->high - middle + (dc_vec4){growth, growth, growth, 0};
@@ -108,11 +108,12 @@ bool dc_boxer_project(const dc_boxer *boxer, const dc_extent *extent, dc_screen_
 }
 
 /* Pages that are never written take no memory, so a box that is not seen is left as it is. */
-static void place_run(const dc_model *model, uint32_t index, uint64_t number, uint64_t end) {
-    const dc_model_part *part = &model->parts[index];
+static void place_run(const dc_bounded_scene *bounded, uint32_t index, uint64_t number,
+                      uint64_t end) {
+    const dc_bounded_part *part = &bounded->parts[index];
     dc_transformer transformer;
     dc_boxer boxer;
-    dc_transformer_start(&transformer, model, index);
+    dc_transformer_start(&transformer, bounded, index);
     dc_boxer_start(&boxer, &transformer);
     for (; number < end; number++) {
         dc_screen_box box = {.nearest = -INFINITY};
@@ -120,38 +121,39 @@ static void place_run(const dc_model *model, uint32_t index, uint64_t number, ui
             dc_boxer_place(&boxer, (uint32_t)(number - part->first_instance));
         }
         if (part->boxed ? dc_boxer_project(&boxer, &part->extent, &box)
-                        : dc_box_of(&model->tolerance, dc_vec4_of(INFINITY), &box.pixels)) {
-            model->places[number] = box;
+                        : dc_box_of(&bounded->tolerance, dc_vec4_of(INFINITY), &box.pixels)) {
+            bounded->places[number] = box;
         }
     }
 }
 
 static void place_instances(void *context, size_t task, uint32_t worker) {
     (void)worker;
-    const dc_model *model = context;
+    const dc_bounded_scene *bounded = context;
     uint64_t number = (uint64_t)task * INSTANCES_A_TASK;
-    const uint64_t end = DC_MIN(number + INSTANCES_A_TASK, dc_model_instance_count(model));
-    for (uint32_t index = dc_model_part_of(model, number); number < end; index++) {
-        const dc_model_part *part = &model->parts[index];
+    const uint64_t end =
+        DC_MIN(number + INSTANCES_A_TASK, dc_bounded_scene_instance_count(bounded));
+    for (uint32_t index = dc_bounded_scene_part_of(bounded, number); number < end; index++) {
+        const dc_bounded_part *part = &bounded->parts[index];
         const uint64_t part_end = DC_MIN(part[1].first_instance, end);
         if (part->assembly.primitive_count) {
-            place_run(model, index, number, part_end);
+            place_run(bounded, index, number, part_end);
         }
         number = part_end;
     }
 }
 
-bool dc_model_place(dc_model *model, dc_pool *pool, dc_error *error) {
-    if (model->places) {
+bool dc_bounded_scene_place(dc_bounded_scene *bounded, dc_pool *pool, dc_error *error) {
+    if (bounded->places) {
         return true;
     }
-    const uint64_t count = dc_model_instance_count(model);
-    model->places = dc_model_measure(model, pool, error)
-                        ? dc_allocate(count + 1, sizeof *model->places, error)
-                        : NULL;
-    if (model->places) {
+    const uint64_t count = dc_bounded_scene_instance_count(bounded);
+    bounded->places = dc_bounded_scene_measure(bounded, pool, error)
+                          ? dc_allocate(count + 1, sizeof *bounded->places, error)
+                          : NULL;
+    if (bounded->places) {
         dc_pool_for(pool, (count + INSTANCES_A_TASK - 1) / INSTANCES_A_TASK, place_instances,
-                    model);
+                    bounded);
     }
-    return model->places;
+    return bounded->places;
 }

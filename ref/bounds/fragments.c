@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 typedef struct listing {
-    dc_model model;
+    dc_bounded_scene bounded;
     const dc_fragment_query *query;
     dc_fragment *fragments;
     size_t capacity;
@@ -16,7 +16,7 @@ typedef struct listing {
     dc_error *error;
 } listing;
 
-static dc_fragment describe(const dc_model *model, const dc_hit *hit, dc_point at) {
+static dc_fragment describe(const dc_bounded_scene *bounded, const dc_hit *hit, dc_point at) {
     dc_primitive *primitive = hit->primitive;
     dc_palette palette;
     dc_fragment fragment = {
@@ -25,9 +25,9 @@ static dc_fragment describe(const dc_model *model, const dc_hit *hit, dc_point a
         .culled = hit->absent   ? DC_ALWAYS
                   : hit->inside ? DC_NEVER
                                 : primitive->culled,
-        .discarded = dc_bound_color(primitive, model, at, &palette),
+        .discarded = dc_bound_color(primitive, bounded, at, &palette),
         .may_show = hit->may_show,
-        .undefined = dc_primitive_is_undefined(primitive, model),
+        .undefined = dc_primitive_is_undefined(primitive, bounded),
         .depth_low = fmaxf(hit->nearest, 0),
         .depth_high = fminf(hit->farthest, 1),
     };
@@ -46,7 +46,7 @@ static bool list_fragments(void *context, size_t index, dc_stack *stack) {
         return false;
     }
     dc_candidates candidates;
-    dc_resolve(&list->model, stack, &candidates);
+    dc_resolve(&list->bounded, stack, &candidates);
     bool background = false;
     for (uint32_t i = 0; i < candidates.count; i++) {
         background |= candidates.items[i].background;
@@ -54,7 +54,7 @@ static bool list_fragments(void *context, size_t index, dc_stack *stack) {
     size_t count = 0;
     for (size_t i = 0; i < stack->count; i++) {
         if (stack->hits[i].may_show || list->query->hidden_too) {
-            list->fragments[count++] = describe(&list->model, &stack->hits[i], stack->at);
+            list->fragments[count++] = describe(&list->bounded, &stack->hits[i], stack->at);
         }
     }
     list->query->visit(list->query->context, index, list->fragments, count, background);
@@ -71,9 +71,9 @@ bool dc_fragments_visit(dc_pool *pool, const dc_scene *scene, const dc_fragment_
                             .in_turn = true,
                             .visit = list_fragments,
                             .context = &list};
-    const bool ok = dc_model_create(&list.model, scene, &query->precision, error) &&
-                    dc_sweep_run(&list.model, pool, &sweep, error) && !list.failed;
-    dc_model_free(&list.model);
+    const bool ok = dc_bounded_scene_create(&list.bounded, scene, &query->precision, error) &&
+                    dc_sweep_run(&list.bounded, pool, &sweep, error) && !list.failed;
+    dc_bounded_scene_free(&list.bounded);
     free(list.fragments);
     return ok;
 }

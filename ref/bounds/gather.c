@@ -39,7 +39,7 @@ typedef struct block {
 } block;
 
 struct dc_gatherer {
-    const dc_model *model;
+    const dc_bounded_scene *bounded;
     dc_keep keep;
     const dc_pixel_id *see_through;
     dc_pixel_run run;
@@ -62,11 +62,11 @@ struct dc_gatherer {
     size_t list_capacity, limit_capacity, hit_capacity, stack_capacity, scratch_capacity;
 };
 
-dc_gatherer *dc_gatherer_create(const dc_model *model, dc_keep keep, const dc_pixel_id *see_through,
-                                dc_error *error) {
+dc_gatherer *dc_gatherer_create(const dc_bounded_scene *bounded, dc_keep keep,
+                                const dc_pixel_id *see_through, dc_error *error) {
     dc_gatherer *gatherer = dc_allocate(1, sizeof *gatherer, error);
     if (gatherer) {
-        gatherer->model = model;
+        gatherer->bounded = bounded;
         gatherer->keep = keep;
         gatherer->see_through = see_through;
     }
@@ -130,7 +130,7 @@ static void fetch_corners(dc_gatherer *gatherer, const uint32_t entries[3], dc_c
 /* Cuts the box down to the columns in which the primitive may lie on a row of cells. */
 static bool narrow(const dc_gatherer *gatherer, const dc_primitive *primitive, uint32_t row,
                    dc_box *box) {
-    const dc_tolerance *tolerance = &gatherer->model->tolerance;
+    const dc_tolerance *tolerance = &gatherer->bounded->tolerance;
     const dc_pixel_set *set = gatherer->run.set;
     const double top =
         0.5 - tolerance->half_height + set->box.first[DC_Y] + (row << set->cell_shift);
@@ -161,7 +161,7 @@ static bool hides_the_rest(const dc_gatherer *gatherer, const dc_hit *hit, dc_pi
         return true;
     }
     const dc_pixel_id *id =
-        gatherer->see_through + (size_t)pixel.y * gatherer->model->scene->width + pixel.x;
+        gatherer->see_through + (size_t)pixel.y * gatherer->bounded->scene->width + pixel.x;
     return id->part != primitive->id.part || id->instance != primitive->id.instance;
 }
 
@@ -178,7 +178,7 @@ static bool may_matter(dc_gatherer *gatherer, const dc_hit *hit, uint32_t entry,
     dc_palette palette;
     const dc_certainty discarded =
         hit->primitive->part->draw->alpha_cutoff > 0
-            ? dc_bound_color(hit->primitive, gatherer->model, at, &palette)
+            ? dc_bound_color(hit->primitive, gatherer->bounded, at, &palette)
             : DC_NEVER;
     if (discarded == DC_NEVER &&
         hides_the_rest(gatherer, hit, gatherer->run.set->entries[entry].pixel)) {
@@ -190,7 +190,7 @@ static bool may_matter(dc_gatherer *gatherer, const dc_hit *hit, uint32_t entry,
 
 static bool add_hit(dc_gatherer *gatherer, dc_primitive *primitive, uint32_t entry,
                     dc_error *error) {
-    const dc_tolerance *tolerance = &gatherer->model->tolerance;
+    const dc_tolerance *tolerance = &gatherer->bounded->tolerance;
     pixel_list *list = &gatherer->lists[entry - gatherer->run.first];
     const dc_point at = dc_pixel_centre(tolerance, gatherer->run.set->entries[entry].pixel);
     dc_hit hit;
@@ -272,12 +272,12 @@ static inline bool corners_may_be_seen(const dc_gatherer *gatherer,
         dc_vec4_max(dc_vec4_max(corners[0]->reaches, corners[1]->reaches), corners[2]->reaches);
     box->nearest = DC_MIN(DC_MIN(corners[0]->nearest, corners[1]->nearest), corners[2]->nearest);
     return gatherer->transformer->part->assembly.corners < 3 || box->nearest == -INFINITY ||
-           (dc_box_of(&gatherer->model->tolerance, reaches, &box->pixels) &&
+           (dc_box_of(&gatherer->bounded->tolerance, reaches, &box->pixels) &&
             may_be_seen(gatherer, box));
 }
 
 static dc_gathered add_primitive(dc_gatherer *gatherer, uint32_t number, dc_error *error) {
-    const dc_tolerance *tolerance = &gatherer->model->tolerance;
+    const dc_tolerance *tolerance = &gatherer->bounded->tolerance;
     dc_primitive *primitive =
         &gatherer->block->primitives[gatherer->primitive_count % BLOCK_PRIMITIVES];
     primitive->id = (dc_pixel_id){gatherer->part, gatherer->transformer->instance, number};
@@ -306,10 +306,10 @@ static dc_gathered add_primitive(dc_gatherer *gatherer, uint32_t number, dc_erro
 }
 
 static cached_part *take_up_part(dc_gatherer *gatherer) {
-    const dc_model *model = gatherer->model;
+    const dc_bounded_scene *bounded = gatherer->bounded;
     cached_part *cached = &gatherer->parts[gatherer->part % CACHED_PARTS];
-    if (cached->transformer.part != &model->parts[gatherer->part]) {
-        dc_transformer_start(&cached->transformer, model, gatherer->part);
+    if (cached->transformer.part != &bounded->parts[gatherer->part]) {
+        dc_transformer_start(&cached->transformer, bounded, gatherer->part);
         dc_boxer_start(&cached->boxer, &cached->transformer);
     }
     gatherer->transformer = &cached->transformer;
@@ -318,7 +318,7 @@ static cached_part *take_up_part(dc_gatherer *gatherer) {
 
 static dc_gathered add_instance(dc_gatherer *gatherer, uint32_t instance, dc_error *error) {
     cached_part *cached = take_up_part(gatherer);
-    const dc_model_part *part = cached->transformer.part;
+    const dc_bounded_part *part = cached->transformer.part;
     const uint32_t count = part->assembly.primitive_count;
     const bool clustered = part->boxed && count > DC_CLUSTER_PRIMITIVES;
     dc_transformer_place(&cached->transformer, instance);
@@ -327,7 +327,7 @@ static dc_gathered add_instance(dc_gatherer *gatherer, uint32_t instance, dc_err
         dc_boxer_place(&cached->boxer, instance);
     }
     dc_gathered result = DC_GATHERED;
-    const dc_extent *cluster = gatherer->model->clusters + part->first_cluster;
+    const dc_extent *cluster = gatherer->bounded->clusters + part->first_cluster;
     for (uint32_t first = 0; first < count && result == DC_GATHERED;
          first += DC_CLUSTER_PRIMITIVES) {
         dc_screen_box box;
@@ -345,11 +345,11 @@ static dc_gathered add_instance(dc_gatherer *gatherer, uint32_t instance, dc_err
 
 dc_gathered dc_gatherer_add(dc_gatherer *gatherer, uint64_t number, dc_screen_box box,
                             dc_error *error) {
-    const dc_model *model = gatherer->model;
-    const dc_model_part *part = &model->parts[gatherer->part];
+    const dc_bounded_scene *bounded = gatherer->bounded;
+    const dc_bounded_part *part = &bounded->parts[gatherer->part];
     if (number < part->first_instance || number >= part[1].first_instance) {
-        gatherer->part = dc_model_part_of(model, number);
-        part = &model->parts[gatherer->part];
+        gatherer->part = dc_bounded_scene_part_of(bounded, number);
+        part = &bounded->parts[gatherer->part];
     }
     gatherer->early_depth =
         gatherer->keep == DC_KEEP_LIKELY && part->draw->depth_test != DC_DEPTH_OFF;
@@ -369,7 +369,7 @@ bool dc_gatherer_stack(dc_gatherer *gatherer, uint32_t entry, dc_stack *stack, d
     }
     const dc_pixel pixel = gatherer->run.set->entries[entry].pixel;
     *stack = (dc_stack){.pixel = pixel,
-                        .at = dc_pixel_centre(&gatherer->model->tolerance, pixel),
+                        .at = dc_pixel_centre(&gatherer->bounded->tolerance, pixel),
                         .hits = gatherer->stack,
                         .scratch = gatherer->scratch,
                         .count = list->count};

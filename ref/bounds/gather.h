@@ -24,15 +24,15 @@ typedef enum dc_gathered {
 
 typedef struct dc_gatherer dc_gatherer;
 
-/* The model has its extents. `see_through` is NULL, or has for every pixel of the picture an
- * instance that is taken to hide nothing there. */
-dc_gatherer *dc_gatherer_create(const dc_model *model, dc_keep keep, const dc_pixel_id *see_through,
-                                dc_error *error);
+/* The bounded scene has its extents. `see_through` is NULL, or has for every pixel of the picture
+ * an instance that is taken to hide nothing there. */
+dc_gatherer *dc_gatherer_create(const dc_bounded_scene *bounded, dc_keep keep,
+                                const dc_pixel_id *see_through, dc_error *error);
 void dc_gatherer_destroy(dc_gatherer *gatherer);
 
 bool dc_gatherer_start(dc_gatherer *gatherer, const dc_pixel_run *run, dc_error *error);
 
-/* The instance is numbered through all parts, and `box` is its place. Those of the model's
+/* The instance is numbered through all parts, and `box` is its place. Those of the bounded scene's
  * unordered parts come first, in any order, and then the rest in draw order. */
 dc_gathered dc_gatherer_add(dc_gatherer *gatherer, uint64_t number, dc_screen_box box,
                             dc_error *error);

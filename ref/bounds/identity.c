@@ -56,12 +56,12 @@ static bool only_moves_and_scales(const dc_mat4 *matrix) {
 }
 
 /* What is left of single precision for a position, once the matrices have had theirs. */
-static int spare_bits(const dc_primitive *primitive, const dc_model *model,
+static int spare_bits(const dc_primitive *primitive, const dc_bounded_scene *bounded,
                       const dc_mat4 *instance) {
     const dc_draw *draw = primitive->part->draw;
     if (!only_moves_and_scales(instance) || primitive->depth_clipped || draw->morph_targets ||
         draw->order != DC_ORDER_VP_INSTANCE_PART || draw->attributes[DC_SLOT_POSITION].normalized ||
-        model->tolerance.vertex_rounding > DC_FLOAT_ROUNDING) {
+        bounded->tolerance.vertex_rounding > DC_FLOAT_ROUNDING) {
         return -1;
     }
     const int left = FLT_MANT_DIG - bits_added(&draw->view_projection, false);
@@ -72,7 +72,7 @@ static int spare_bits(const dc_primitive *primitive, const dc_model *model,
 }
 
 /* No order of the arithmetic rounds, so only the result matters. */
-static uint64_t exact_identity(const dc_model_part *part, const dc_mat4 *instance,
+static uint64_t exact_identity(const dc_bounded_part *part, const dc_mat4 *instance,
                                const float position[4]) {
     float local[4];
     float world[4];
@@ -99,23 +99,23 @@ static uint64_t hash_morphs(uint64_t hash, const dc_invocation *at) {
 }
 
 /* A lit draw's shader may work out its positions in another order. */
-static uint64_t hash_matrices(const dc_model_part *part, const dc_mat4 *instance) {
+static uint64_t hash_matrices(const dc_bounded_part *part, const dc_mat4 *instance) {
     uint64_t hash = hash_word(part->draw->order, part->draw->lit ? UINT64_MAX : 0);
     hash = hash_floats(hash, part->draw->view_projection.m, 16);
     hash = hash_floats(hash, part->part->transform.m, 16);
     return hash_floats(hash, instance->m, 16);
 }
 
-void dc_primitive_identify(dc_primitive *primitive, const dc_model *model) {
+void dc_primitive_identify(dc_primitive *primitive, const dc_bounded_scene *bounded) {
     dc_mat4 instance;
     uint64_t matrices = 0;
     int spare = 0;
     for (int i = 0; !primitive->has_identities && i < 3; i++) {
-        const dc_invocation at = dc_primitive_invocation(primitive, model, i);
+        const dc_invocation at = dc_primitive_invocation(primitive, bounded, i);
         if (i == 0 || !primitive->part->rigid) {
             dc_invocation_matrix(&at, &instance);
             matrices = hash_matrices(primitive->part, &instance);
-            spare = spare_bits(primitive, model, &instance);
+            spare = spare_bits(primitive, bounded, &instance);
         }
         float position[4];
         dc_invocation_fetch(&at, DC_SLOT_POSITION, position);
@@ -142,13 +142,14 @@ static bool reads_the_same(const dc_invocation *one, const dc_invocation *other,
 }
 
 /* GL 4.6, A.1: the same shader with the same inputs gives the same fragments. */
-bool dc_instance_is_eclipsed(const dc_model *model, const dc_model_part *part, uint32_t instance) {
+bool dc_instance_is_eclipsed(const dc_bounded_scene *bounded, const dc_bounded_part *part,
+                             uint32_t instance) {
     const dc_draw *draw = part->draw;
     const bool first_wins = draw->depth_test == DC_DEPTH_LESS && !draw->depth_read_only;
     const uint32_t winner = first_wins ? instance - 1 : instance + 1;
-    const dc_screen_box *places = model->places + part->first_instance;
-    const dc_invocation one = {model->scene, part, instance, 0};
-    const dc_invocation other = {model->scene, part, winner, 0};
+    const dc_screen_box *places = bounded->places + part->first_instance;
+    const dc_invocation one = {bounded->scene, part, instance, 0};
+    const dc_invocation other = {bounded->scene, part, winner, 0};
     if (winner >= part->part->instance_count || (draw->alpha == DC_ALPHA_BLEND && !first_wins) ||
         memcmp(&places[instance].pixels, &places[winner].pixels, sizeof(dc_box)) != 0) {
         return false;

@@ -5,14 +5,15 @@
 #include "ref/bounds/primitive.h"
 
 /* Fills the primitive's `identities`, unless it has. */
-void dc_primitive_identify(dc_primitive *primitive, const dc_model *model);
+void dc_primitive_identify(dc_primitive *primitive, const dc_bounded_scene *bounded);
 
 static inline bool dc_identity_equal(const dc_identity *a, const dc_identity *b) {
     return a->inputs == b->inputs || (a->exact_place && a->exact_place == b->exact_place);
 }
 
-/* Whether an instance is exactly covered by the one before or after it, which then wins. The model
- * has its `places`. */
-bool dc_instance_is_eclipsed(const dc_model *model, const dc_model_part *part, uint32_t instance);
+/* Whether an instance is exactly covered by the one before or after it, which then wins. The
+ * bounded scene has its `places`. */
+bool dc_instance_is_eclipsed(const dc_bounded_scene *bounded, const dc_bounded_part *part,
+                             uint32_t instance);
 
 #endif

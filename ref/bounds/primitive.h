@@ -39,7 +39,7 @@ typedef struct dc_identity {
 
 typedef struct dc_primitive {
     dc_pixel_id id;
-    const dc_model_part *part;
+    const dc_bounded_part *part;
     uint32_t entries[3];
 
     /* From dc_primitive_outline. */
@@ -93,9 +93,9 @@ static inline bool dc_primitive_is_triangle(const dc_primitive *primitive) {
 }
 
 static inline dc_invocation dc_primitive_invocation(const dc_primitive *primitive,
-                                                    const dc_model *model, int corner) {
+                                                    const dc_bounded_scene *bounded, int corner) {
     return (dc_invocation){
-        model->scene, primitive->part, primitive->id.instance,
+        bounded->scene, primitive->part, primitive->id.instance,
         dc_assembly_vertex(&primitive->part->assembly, primitive->entries[corner])};
 }
 

@@ -78,8 +78,9 @@ static void sort_by_nearest(dc_hit **hits, size_t count) {
     }
 }
 
-static float limit_by_sheets(dc_seams *seams, const dc_model *model, dc_point at, float limit) {
-    dc_seams_join(seams, model, at);
+static float limit_by_sheets(dc_seams *seams, const dc_bounded_scene *bounded, dc_point at,
+                             float limit) {
+    dc_seams_join(seams, bounded, at);
     for (int i = 0; i < seams->sheet_count; i++) {
         limit = DC_MIN(limit, seams->sheets[i].farthest);
     }
@@ -87,9 +88,9 @@ static float limit_by_sheets(dc_seams *seams, const dc_model *model, dc_point at
 }
 
 /* The farthest that the depth buffer can be, as far as is known without shading. */
-static float limit_by_solid_hits(const dc_model *model, const dc_stack *stack, size_t count,
-                                 dc_seams *seams) {
-    float limit = 1 + model->tolerance.depth_step;
+static float limit_by_solid_hits(const dc_bounded_scene *bounded, const dc_stack *stack,
+                                 size_t count, dc_seams *seams) {
+    float limit = 1 + bounded->tolerance.depth_step;
     const dc_hit *end = stack->hits + count;
     for (const dc_hit *hit = stack->hits; hit < end; hit++) {
         if (!hit->absent && is_sure(hit) && !(draw_of(hit)->alpha_cutoff > 0)) {
@@ -99,10 +100,10 @@ static float limit_by_solid_hits(const dc_model *model, const dc_stack *stack, s
     seams->hit_count = 0;
     for (const dc_hit *hit = stack->hits; hit < end; hit++) {
         if (!hit->absent && hit->nearest <= limit && !(draw_of(hit)->alpha_cutoff > 0)) {
-            dc_seams_offer(seams, hit, model, stack->at);
+            dc_seams_offer(seams, hit, bounded, stack->at);
         }
     }
-    return limit_by_sheets(seams, model, stack->at, limit);
+    return limit_by_sheets(seams, bounded, stack->at, limit);
 }
 
 static void keep_in_front(dc_candidates *candidates, float limit) {
@@ -119,10 +120,10 @@ static void keep_in_front(dc_candidates *candidates, float limit) {
 
 /* Of opaque hits that test and write depth, the nearest wins in any order. So each is a candidate
  * unless a sure one is surely nearer. They are shaded from the front, until that happens. */
-static void resolve_nearest(const dc_model *model, dc_stack *stack, size_t count,
+static void resolve_nearest(const dc_bounded_scene *bounded, dc_stack *stack, size_t count,
                             dc_candidates *candidates) {
     dc_seams seams;
-    float limit = limit_by_solid_hits(model, stack, count, &seams);
+    float limit = limit_by_solid_hits(bounded, stack, count, &seams);
     size_t sorted = 0;
     for (dc_hit *hit = stack->hits; hit < stack->hits + count; hit++) {
         if (!hit->absent && hit->nearest <= limit) {
@@ -135,31 +136,31 @@ static void resolve_nearest(const dc_model *model, dc_stack *stack, size_t count
     for (; shaded < sorted && stack->scratch[shaded]->nearest <= limit; shaded++) {
         dc_hit *hit = stack->scratch[shaded];
         dc_palette palette;
-        const dc_certainty discarded = dc_bound_color(hit->primitive, model, stack->at, &palette);
+        const dc_certainty discarded = dc_bound_color(hit->primitive, bounded, stack->at, &palette);
         hit->may_show = discarded != DC_ALWAYS;
         for (uint32_t i = 0; i < palette.count; i++) {
             add_candidate(candidates, &(dc_candidate){.color = dc_store_color(palette.ranges[i],
-                                                                              &model->tolerance),
+                                                                              &bounded->tolerance),
                                                       .nearest = hit->nearest,
                                                       .farthest = hit->farthest});
         }
         if (discarded == DC_NEVER && is_sure(hit)) {
             limit = DC_MIN(limit, hit->farthest);
         } else if (discarded == DC_NEVER && draw_of(hit)->alpha_cutoff > 0) {
-            dc_seams_offer(&seams, hit, model, stack->at);
+            dc_seams_offer(&seams, hit, bounded, stack->at);
         }
     }
-    limit = seams.hit_count > solid ? limit_by_sheets(&seams, model, stack->at, limit) : limit;
+    limit = seams.hit_count > solid ? limit_by_sheets(&seams, bounded, stack->at, limit) : limit;
     for (size_t i = 0; i < shaded; i++) {
         stack->scratch[i]->may_show &= stack->scratch[i]->nearest <= limit;
     }
-    const float step = model->tolerance.depth_step;
+    const float step = bounded->tolerance.depth_step;
     if (1 - step <= limit) {
-        add_candidate(candidates,
-                      &(dc_candidate){.color = dc_store_background(model->scene, &model->tolerance),
-                                      .nearest = 1 - step,
-                                      .farthest = 1 + step,
-                                      .background = true});
+        add_candidate(candidates, &(dc_candidate){.color = dc_store_background(bounded->scene,
+                                                                               &bounded->tolerance),
+                                                  .nearest = 1 - step,
+                                                  .farthest = 1 + step,
+                                                  .background = true});
     }
     keep_in_front(candidates, limit);
 }
@@ -181,7 +182,7 @@ typedef struct layer {
     bool once;
 } layer;
 
-static void write_layer(const dc_model *model, const layer *drawn, dc_candidate after,
+static void write_layer(const dc_bounded_scene *bounded, const layer *drawn, dc_candidate after,
                         dc_candidates *next) {
     const dc_draw *draw = draw_of(drawn->hit);
     const dc_range under = after.color;
@@ -196,13 +197,14 @@ static void write_layer(const dc_model *model, const layer *drawn, dc_candidate 
     for (uint32_t i = 0; i < drawn->palette.count; i++) {
         const dc_range color = drawn->palette.ranges[i];
         after.color = draw->alpha == DC_ALPHA_BLEND
-                          ? dc_blend_color(under, color, &model->tolerance)
-                          : dc_store_color(color, &model->tolerance);
+                          ? dc_blend_color(under, color, &bounded->tolerance)
+                          : dc_store_color(color, &bounded->tolerance);
         add_candidate(next, &after);
     }
 }
 
-static void draw_layer(const dc_model *model, const layer *drawn, dc_candidates *candidates) {
+static void draw_layer(const dc_bounded_scene *bounded, const layer *drawn,
+                       dc_candidates *candidates) {
     dc_candidates next;
     next.count = 0;
     for (uint32_t i = 0; i < candidates->count; i++) {
@@ -220,7 +222,7 @@ static void draw_layer(const dc_model *model, const layer *drawn, dc_candidates 
             add_candidate(&next, &candidate);
         }
         if (passes != DC_NEVER) {
-            write_layer(model, drawn, candidate, &next);
+            write_layer(bounded, drawn, candidate, &next);
         }
     }
     candidates->count = next.count;
@@ -241,18 +243,18 @@ static void close_sheet(dc_candidates *candidates, uint32_t bit) {
     candidates->count = kept;
 }
 
-static void find_sheets(const dc_model *model, const dc_stack *stack, size_t first,
+static void find_sheets(const dc_bounded_scene *bounded, const dc_stack *stack, size_t first,
                         dc_seams *seams) {
     seams->hit_count = 0;
     for (const dc_hit *hit = stack->hits + first; hit < stack->hits + stack->count; hit++) {
         dc_palette palette;
         if (!hit->absent && !hit->inside &&
             (!(draw_of(hit)->alpha_cutoff > 0) ||
-             dc_bound_color(hit->primitive, model, stack->at, &palette) == DC_NEVER)) {
-            dc_seams_offer(seams, hit, model, stack->at);
+             dc_bound_color(hit->primitive, bounded, stack->at, &palette) == DC_NEVER)) {
+            dc_seams_offer(seams, hit, bounded, stack->at);
         }
     }
-    dc_seams_join(seams, model, stack->at);
+    dc_seams_join(seams, bounded, stack->at);
 }
 
 static bool may_pass(const dc_hit *hit, const dc_candidates *candidates) {
@@ -265,10 +267,10 @@ static bool may_pass(const dc_hit *hit, const dc_candidates *candidates) {
 }
 
 /* Follows every way that the hits from `first` on may be drawn, one after the other. */
-static void resolve_in_order(const dc_model *model, dc_stack *stack, size_t first,
+static void resolve_in_order(const dc_bounded_scene *bounded, dc_stack *stack, size_t first,
                              dc_candidates *candidates) {
     dc_seams seams;
-    find_sheets(model, stack, first, &seams);
+    find_sheets(bounded, stack, first, &seams);
     int offered = 0;
     for (size_t i = first; i < stack->count; i++) {
         dc_hit *hit = &stack->hits[i];
@@ -282,14 +284,14 @@ static void resolve_in_order(const dc_model *model, dc_stack *stack, size_t firs
         }
         layer drawn;
         const dc_certainty discarded =
-            dc_bound_color(hit->primitive, model, stack->at, &drawn.palette);
+            dc_bound_color(hit->primitive, bounded, stack->at, &drawn.palette);
         drawn.hit = hit;
         drawn.index = (uint32_t)i;
         drawn.sure = discarded == DC_NEVER && is_sure(hit);
         drawn.sheet_bit = sheet < 0 ? 0 : 1U << sheet;
         drawn.once = sheet >= 0 && seams.sheets[sheet].once;
         hit->may_show = passes && discarded != DC_ALWAYS;
-        draw_layer(model, &drawn, candidates);
+        draw_layer(bounded, &drawn, candidates);
         if (sheet >= 0 && seams.sheets[sheet].last == hit) {
             close_sheet(candidates, drawn.sheet_bit);
         }
@@ -303,7 +305,7 @@ static void resolve_in_order(const dc_model *model, dc_stack *stack, size_t firs
     }
 }
 
-void dc_resolve(const dc_model *model, dc_stack *stack, dc_candidates *candidates) {
+void dc_resolve(const dc_bounded_scene *bounded, dc_stack *stack, dc_candidates *candidates) {
     candidates->count = 0;
     if (stack->overflowed) {
         add_candidate(candidates, &(dc_candidate){.color = {dc_vec4_of(0), dc_vec4_of(255)},
@@ -315,9 +317,9 @@ void dc_resolve(const dc_model *model, dc_stack *stack, dc_candidates *candidate
         stack->hits[i].may_show = false;
         unordered = dc_draw_depends_on_order(draw_of(&stack->hits[i])) ? i : unordered;
     }
-    resolve_nearest(model, stack, unordered, candidates);
+    resolve_nearest(bounded, stack, unordered, candidates);
     if (unordered < stack->count) {
-        resolve_in_order(model, stack, unordered, candidates);
+        resolve_in_order(bounded, stack, unordered, candidates);
     }
 }
 

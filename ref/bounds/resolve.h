@@ -35,7 +35,7 @@ typedef struct dc_candidates {
 } dc_candidates;
 
 /* Also sets each hit's `may_show`. */
-void dc_resolve(const dc_model *model, dc_stack *stack, dc_candidates *candidates);
+void dc_resolve(const dc_bounded_scene *bounded, dc_stack *stack, dc_candidates *candidates);
 
 /* Whether any hit of a resolved stack may show. */
 bool dc_stack_may_show(const dc_stack *stack);

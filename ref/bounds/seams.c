@@ -20,10 +20,11 @@ typedef struct member {
     int sheet;
 } member;
 
-void dc_seams_offer(dc_seams *seams, const dc_hit *hit, const dc_model *model, dc_point at) {
+void dc_seams_offer(dc_seams *seams, const dc_hit *hit, const dc_bounded_scene *bounded,
+                    dc_point at) {
     if (!hit->inside && hit->in_depth_range && seams->hit_count < DC_SEAM_HITS &&
         dc_primitive_is_triangle(hit->primitive) &&
-        dc_primitive_clears_border(hit->primitive, &model->tolerance, at)) {
+        dc_primitive_clears_border(hit->primitive, &bounded->tolerance, at)) {
         seams->hits[seams->hit_count++] = hit;
     }
 }
@@ -115,7 +116,7 @@ static void collect_sheets(dc_seams *seams, member *members) {
     }
 }
 
-void dc_seams_join(dc_seams *seams, const dc_model *model, dc_point at) {
+void dc_seams_join(dc_seams *seams, const dc_bounded_scene *bounded, dc_point at) {
     seams->sheet_count = 0;
     if (seams->hit_count < 1) {
         return;
@@ -125,7 +126,7 @@ void dc_seams_join(dc_seams *seams, const dc_model *model, dc_point at) {
     for (int i = 0; i < seams->hit_count; i++) {
         dc_primitive *primitive = seams->hits[i]->primitive;
         if (seams->hit_count > 1) {
-            dc_primitive_identify(primitive, model);
+            dc_primitive_identify(primitive, bounded);
         }
         list_edges(primitive, at, edges + 3 * (size_t)i);
         members[i] = (member){i, winding_of(primitive, at), false, primitive->steady_facing, -1};

@@ -23,9 +23,10 @@ typedef struct dc_seams {
 } dc_seams;
 
 /* Takes a hit that the alpha cutoff surely keeps, if only its edges leave it in doubt. */
-void dc_seams_offer(dc_seams *seams, const dc_hit *hit, const dc_model *model, dc_point at);
+void dc_seams_offer(dc_seams *seams, const dc_hit *hit, const dc_bounded_scene *bounded,
+                    dc_point at);
 
 /* Finds the sheets among the hits taken so far. */
-void dc_seams_join(dc_seams *seams, const dc_model *model, dc_point at);
+void dc_seams_join(dc_seams *seams, const dc_bounded_scene *bounded, dc_point at);
 
 #endif

@@ -121,8 +121,9 @@ static dc_range bound_change(const dc_primitive *primitive, const interpolation 
                           exact.high * (float)(2 * primitive->distortion) + 2 * coordinates->noise);
 }
 
-static void look_up(const dc_model *model, const dc_sampler *sampler, const varying *coordinates,
-                    const dc_range *change, int first, dc_palette *palette) {
+static void look_up(const dc_bounded_scene *bounded, const dc_sampler *sampler,
+                    const varying *coordinates, const dc_range *change, int first,
+                    dc_palette *palette) {
     if (!sampler->enabled) {
         palette->ranges[0] = (dc_range){dc_vec4_of(1), dc_vec4_of(1)};
         palette->count = 1;
@@ -135,7 +136,7 @@ static void look_up(const dc_model *model, const dc_sampler *sampler, const vary
         lookup.least_change[i] = change->low[first + i];
         lookup.most_change[i] = change->high[first + i];
     }
-    dc_bound_lookup(model->scene, sampler, &model->tolerance, &lookup, palette);
+    dc_bound_lookup(bounded->scene, sampler, &bounded->tolerance, &lookup, palette);
 }
 
 static dc_range lay_over(dc_range base, dc_range overlay) {
@@ -150,7 +151,7 @@ static dc_range lay_over(dc_range base, dc_range overlay) {
     return mixed;
 }
 
-static void bound_texel(const dc_primitive *primitive, const dc_model *model,
+static void bound_texel(const dc_primitive *primitive, const dc_bounded_scene *bounded,
                         const interpolation *at, dc_palette *texels) {
     const dc_draw *draw = primitive->part->draw;
     const varying coordinates = interpolate(at, primitive->varyings.coordinates);
@@ -159,13 +160,13 @@ static void bound_texel(const dc_primitive *primitive, const dc_model *model,
         change = bound_change(primitive, at, &coordinates);
     }
     if (!draw->overlay.enabled) {
-        look_up(model, &draw->texture, &coordinates, &change, 0, texels);
+        look_up(bounded, &draw->texture, &coordinates, &change, 0, texels);
         return;
     }
     dc_palette base;
     dc_palette overlay;
-    look_up(model, &draw->texture, &coordinates, &change, 0, &base);
-    look_up(model, &draw->overlay, &coordinates, &change, 2, &overlay);
+    look_up(bounded, &draw->texture, &coordinates, &change, 0, &base);
+    look_up(bounded, &draw->overlay, &coordinates, &change, 2, &overlay);
     texels->count = 0;
     for (uint32_t i = 0; i < base.count; i++) {
         for (uint32_t j = 0; j < overlay.count; j++) {
@@ -203,16 +204,16 @@ static dc_certainty apply_cutoff(const dc_draw *draw, dc_palette *palette) {
     return !kept ? DC_ALWAYS : may_discard ? DC_MAYBE : DC_NEVER;
 }
 
-dc_certainty dc_bound_color(dc_primitive *primitive, const dc_model *model, dc_point at,
+dc_certainty dc_bound_color(dc_primitive *primitive, const dc_bounded_scene *bounded, dc_point at,
                             dc_palette *palette) {
     const dc_draw *draw = primitive->part->draw;
-    const dc_varyings *varyings = dc_primitive_varyings(primitive, model);
-    const interpolation here = interpolation_at(primitive, &model->tolerance, at);
+    const dc_varyings *varyings = dc_primitive_varyings(primitive, bounded);
+    const interpolation here = interpolation_at(primitive, &bounded->tolerance, at);
     const varying shaded = interpolate(&here, varyings->colors);
     const dc_range color = dc_range_widen((dc_range){shaded.value, shaded.value},
                                           shaded.error + varyings->color_error * here.magnitude);
     if (draw->texture.enabled || draw->overlay.enabled) {
-        bound_texel(primitive, model, &here, palette);
+        bound_texel(primitive, bounded, &here, palette);
         for (uint32_t i = 0; i < palette->count; i++) {
             palette->ranges[i] = modulate(color, palette->ranges[i]);
         }

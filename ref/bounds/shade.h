@@ -6,7 +6,7 @@
 
 /* Fills the palette with the colours, from 0 to 1, of a fragment that survives the alpha cutoff,
  * and returns whether the cutoff discards it. */
-dc_certainty dc_bound_color(dc_primitive *primitive, const dc_model *model, dc_point at,
+dc_certainty dc_bound_color(dc_primitive *primitive, const dc_bounded_scene *bounded, dc_point at,
                             dc_palette *palette);
 
 #endif

@@ -2,8 +2,8 @@
 
 #include "ref/bounds/shade.h"
 
-void dc_recent_start(dc_recent *recent, const dc_model *model) {
-    recent->model = model;
+void dc_recent_start(dc_recent *recent, const dc_bounded_scene *bounded) {
+    recent->bounded = bounded;
     recent->transformer.part = NULL;
     for (uint32_t i = 0; i < DC_RECENT_PRIMITIVES; i++) {
         recent->ids[i].part = DC_NO_PART;
@@ -11,13 +11,13 @@ void dc_recent_start(dc_recent *recent, const dc_model *model) {
 }
 
 static bool build(dc_recent *recent, dc_pixel_id id, dc_primitive *primitive) {
-    const dc_model *model = recent->model;
+    const dc_bounded_scene *bounded = recent->bounded;
     dc_transformer *transformer = &recent->transformer;
     primitive->id = id;
-    primitive->part = &model->parts[id.part];
+    primitive->part = &bounded->parts[id.part];
     const bool new_part = transformer->part != primitive->part;
     if (new_part) {
-        dc_transformer_start(transformer, model, id.part);
+        dc_transformer_start(transformer, bounded, id.part);
     }
     if (new_part || transformer->instance != id.instance) {
         dc_transformer_place(transformer, id.instance);
@@ -26,14 +26,14 @@ static bool build(dc_recent *recent, dc_pixel_id id, dc_primitive *primitive) {
     dc_corner placed[3];
     const dc_corner *const corners[3] = {placed, placed + 1, placed + 2};
     for (int i = 0; i < 3; i++) {
-        dc_transformer_corner(transformer, dc_primitive_invocation(primitive, model, i).vertex,
+        dc_transformer_corner(transformer, dc_primitive_invocation(primitive, bounded, i).vertex,
                               &placed[i]);
     }
-    if (!dc_primitive_outline(primitive, &model->tolerance, corners)) {
+    if (!dc_primitive_outline(primitive, &bounded->tolerance, corners)) {
         return false;
     }
-    dc_primitive_face(primitive, &model->tolerance, corners);
-    dc_primitive_set_up(primitive, &model->tolerance, corners);
+    dc_primitive_face(primitive, &bounded->tolerance, corners);
+    dc_primitive_set_up(primitive, &bounded->tolerance, corners);
     return true;
 }
 
@@ -47,7 +47,7 @@ void dc_recent_color(dc_recent *recent, dc_pixel_id id, dc_pixel pixel, dc_palet
     }
     palette->count = 0;
     if (recent->drawn[slot]) {
-        dc_bound_color(primitive, recent->model, dc_pixel_centre(&recent->model->tolerance, pixel),
-                       palette);
+        dc_bound_color(primitive, recent->bounded,
+                       dc_pixel_centre(&recent->bounded->tolerance, pixel), palette);
     }
 }

@@ -45,7 +45,7 @@ typedef struct worker_state {
 } worker_state;
 
 typedef struct sweeper {
-    const dc_model *model;
+    const dc_bounded_scene *bounded;
     const dc_sweep *sweep;
     dc_pixel_set set;
     dc_pixel_run all;
@@ -85,7 +85,7 @@ static uint8_t band_of(const sweeper *work, uint32_t entry) {
 }
 
 static band_range bands_touched(const sweeper *work, uint64_t number) {
-    dc_box box = work->model->places[number].pixels;
+    dc_box box = work->bounded->places[number].pixels;
     const uint32_t first = dc_box_cut(&box, &work->all.box)
                                ? dc_pixel_run_find(&work->all, &box, NULL, 0)
                                : DC_NO_ENTRY;
@@ -102,16 +102,17 @@ static band_range bands_touched(const sweeper *work, uint64_t number) {
 static void assign_instances(void *context, size_t task, uint32_t worker) {
     (void)worker;
     const sweeper *work = context;
-    const dc_model *model = work->model;
+    const dc_bounded_scene *bounded = work->bounded;
     uint64_t number = (uint64_t)task * INSTANCES_A_TASK;
-    const uint64_t end = DC_MIN(number + INSTANCES_A_TASK, dc_model_instance_count(model));
-    for (const dc_model_part *part = &model->parts[dc_model_part_of(model, number)]; number < end;
-         part++) {
+    const uint64_t end =
+        DC_MIN(number + INSTANCES_A_TASK, dc_bounded_scene_instance_count(bounded));
+    for (const dc_bounded_part *part = &bounded->parts[dc_bounded_scene_part_of(bounded, number)];
+         number < end; part++) {
         for (; number < DC_MIN(part[1].first_instance, end); number++) {
             const band_range range = bands_touched(work, number);
             if (range.first && (work->sweep->keep > DC_KEEP_VISIBLE ||
                                 !dc_instance_is_eclipsed(
-                                    model, part, (uint32_t)(number - part->first_instance)))) {
+                                    bounded, part, (uint32_t)(number - part->first_instance)))) {
                 work->ranges[number] = range;
             }
         }
@@ -168,9 +169,10 @@ static dc_gathered gather_waiting(sweeper *work, worker_state *state) {
          i < state->waiting_count && result == DC_GATHERED && !atomic_load(&work->stopped); i++) {
         if (i + PREFETCH_DISTANCE < state->waiting_count) {
             const uint64_t coming = state->sorted[i + PREFETCH_DISTANCE].number;
-            const uint32_t part = dc_model_part_of(work->model, coming);
-            dc_model_prefetch(work->model, part,
-                              (uint32_t)(coming - work->model->parts[part].first_instance));
+            const uint32_t part = dc_bounded_scene_part_of(work->bounded, coming);
+            dc_bounded_scene_prefetch(
+                work->bounded, part,
+                (uint32_t)(coming - work->bounded->parts[part].first_instance));
         }
         result = dc_gatherer_add(state->gatherer, state->sorted[i].number, state->sorted[i].box,
                                  &state->error);
@@ -180,7 +182,7 @@ static dc_gathered gather_waiting(sweeper *work, worker_state *state) {
 }
 
 static dc_gathered gather_instance(sweeper *work, uint64_t number, worker_state *state) {
-    const dc_screen_box *box = &work->model->places[number];
+    const dc_screen_box *box = &work->bounded->places[number];
     if (number < work->unordered_instances) {
         state->waiting[state->waiting_count++] = (queued){number, *box, distance_key(box)};
         return state->waiting_count < SORTED_INSTANCES ? DC_GATHERED : gather_waiting(work, state);
@@ -191,7 +193,7 @@ static dc_gathered gather_instance(sweeper *work, uint64_t number, worker_state 
 }
 
 static dc_gathered gather_band(sweeper *work, uint8_t band, worker_state *state) {
-    const uint64_t count = dc_model_instance_count(work->model);
+    const uint64_t count = dc_bounded_scene_instance_count(work->bounded);
     dc_gathered result = DC_GATHERED;
     for (uint64_t block = 0; block < count && result == DC_GATHERED; block += SCAN_BLOCK) {
         if (!block_touches(work->ranges + block, band) || atomic_load(&work->stopped)) {
@@ -264,7 +266,7 @@ static bool sweep_band(sweeper *work, uint32_t band, worker_state *state) {
 static void try_band(sweeper *work, size_t band, worker_state *state) {
     if (!state->gatherer) {
         const size_t room = DC_MIN(work->unordered_instances + 1, SORTED_INSTANCES);
-        state->gatherer = dc_gatherer_create(work->model, work->sweep->keep,
+        state->gatherer = dc_gatherer_create(work->bounded, work->sweep->keep,
                                              work->sweep->see_through, &state->error);
         state->waiting = dc_allocate(room, sizeof *state->waiting, &state->error);
         state->sorted = dc_allocate(room, sizeof *state->sorted, &state->error);
@@ -287,7 +289,7 @@ static void take_band(void *context, size_t band, uint32_t worker) {
 
 static bool sweep_bands(sweeper *work, dc_pool *pool, dc_error *error) {
     const uint32_t threads = dc_pool_size(pool);
-    const uint64_t instances = dc_model_instance_count(work->model);
+    const uint64_t instances = dc_bounded_scene_instance_count(work->bounded);
     work->ranges = dc_allocate(instances + SCAN_BLOCK, sizeof *work->ranges, error);
     work->workers = dc_allocate(threads, sizeof *work->workers, error);
     if (!work->ranges || !work->workers) {
@@ -295,8 +297,9 @@ static bool sweep_bands(sweeper *work, dc_pool *pool, dc_error *error) {
     }
     work->all = (dc_pixel_run){&work->set, 0, work->set.count, work->set.box};
     work->unordered_instances =
-        work->sweep->draw_order ? 0
-                                : work->model->parts[work->model->unordered_parts].first_instance;
+        work->sweep->draw_order
+            ? 0
+            : work->bounded->parts[work->bounded->unordered_parts].first_instance;
     plan_bands(work, threads);
     dc_pool_for(pool, (instances + INSTANCES_A_TASK - 1) / INSTANCES_A_TASK, assign_instances,
                 work);
@@ -313,16 +316,17 @@ static bool sweep_bands(sweeper *work, dc_pool *pool, dc_error *error) {
     return ok;
 }
 
-bool dc_sweep_run(dc_model *model, dc_pool *pool, const dc_sweep *sweep, dc_error *error) {
+bool dc_sweep_run(dc_bounded_scene *bounded, dc_pool *pool, const dc_sweep *sweep,
+                  dc_error *error) {
     if (sweep->pixel_count == 0) {
         return true;
     }
-    sweeper work = {.model = model,
+    sweeper work = {.bounded = bounded,
                     .sweep = sweep,
                     .mutex = PTHREAD_MUTEX_INITIALIZER,
                     .turned = PTHREAD_COND_INITIALIZER};
     const bool ok =
-        dc_model_place(model, pool, error) &&
+        dc_bounded_scene_place(bounded, pool, error) &&
         dc_pixel_set_create(&work.set, sweep->pixels, (uint32_t)sweep->pixel_count, error) &&
         sweep_bands(&work, pool, error);
     dc_pixel_set_free(&work.set);

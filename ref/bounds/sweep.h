@@ -20,6 +20,6 @@ typedef struct dc_sweep {
     void *context;
 } dc_sweep;
 
-bool dc_sweep_run(dc_model *model, dc_pool *pool, const dc_sweep *sweep, dc_error *error);
+bool dc_sweep_run(dc_bounded_scene *bounded, dc_pool *pool, const dc_sweep *sweep, dc_error *error);
 
 #endif

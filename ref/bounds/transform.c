@@ -87,7 +87,7 @@ static dc_matrix magnitudes_of(dc_matrix matrix) {
 }
 
 static void start_errors(dc_transformer *transformer) {
-    const dc_tolerance *tolerance = &transformer->model->tolerance;
+    const dc_tolerance *tolerance = &transformer->bounded->tolerance;
     for (int i = 0; i < 4; i++) {
         const double *column = transformer->before.columns[i];
         const double w = fabs(column[DC_W]);
@@ -97,24 +97,25 @@ static void start_errors(dc_transformer *transformer) {
     }
 }
 
-void dc_transformer_start(dc_transformer *transformer, const dc_model *model, uint32_t part) {
-    const dc_model_part *entry = &model->parts[part];
+void dc_transformer_start(dc_transformer *transformer, const dc_bounded_scene *bounded,
+                          uint32_t part) {
+    const dc_bounded_part *entry = &bounded->parts[part];
     const dc_draw *draw = entry->draw;
     const bool has_part = !is_identity(&entry->part->transform);
-    const dc_matrix window = {{{model->tolerance.half_width},
-                               {0, -model->tolerance.half_height},
+    const dc_matrix window = {{{bounded->tolerance.half_width},
+                               {0, -bounded->tolerance.half_height},
                                {0, 0, 1},
                                {0, 0, 0, 1}}};
     const dc_matrix view_projection = widen(&draw->view_projection);
-    transformer->model = model;
+    transformer->bounded = bounded;
     transformer->part = entry;
     transformer->after = widen(&entry->part->transform);
     transformer->has_after = has_part;
     transformer->after_magnitudes = magnitudes_of(transformer->after);
     const uint32_t matrices = 1U + has_part + has_instance_matrix(draw);
     transformer->rounding =
-        model->tolerance.vertex_rounding * (MATRIX_ROUNDINGS * matrices + OTHER_ROUNDINGS +
-                                            MORPH_TARGET_ROUNDINGS * draw->morph_targets);
+        bounded->tolerance.vertex_rounding * (MATRIX_ROUNDINGS * matrices + OTHER_ROUNDINGS +
+                                              MORPH_TARGET_ROUNDINGS * draw->morph_targets);
     if (draw->order == DC_ORDER_INSTANCE_VP_PART) {
         const dc_matrix magnitudes = magnitudes_of(view_projection);
         transformer->before = window;
@@ -152,7 +153,7 @@ static void spread_columns(dc_matrix *matrix) {
 }
 
 static void place_for(dc_transformer *transformer, int64_t vertex) {
-    const dc_invocation at = {transformer->model->scene, transformer->part, transformer->instance,
+    const dc_invocation at = {transformer->bounded->scene, transformer->part, transformer->instance,
                               vertex};
     dc_mat4 fetched;
     dc_invocation_matrix(&at, &fetched);
@@ -243,7 +244,7 @@ void dc_transformer_corner(dc_transformer *transformer, int64_t vertex, dc_corne
     if (!transformer->part->rigid) {
         place_for(transformer, vertex);
     }
-    const dc_invocation at = {transformer->model->scene, transformer->part, transformer->instance,
+    const dc_invocation at = {transformer->bounded->scene, transformer->part, transformer->instance,
                               vertex};
     double position[4];
     double magnitude[4];
@@ -257,5 +258,5 @@ void dc_transformer_corner(dc_transformer *transformer, int64_t vertex, dc_corne
     corner->inverse_w = 1 / clip[DC_W];
     corner->window[DC_X] = clip[DC_X] * corner->inverse_w;
     corner->window[DC_Y] = clip[DC_Y] * corner->inverse_w;
-    classify(&transformer->model->tolerance, corner);
+    classify(&transformer->bounded->tolerance, corner);
 }

@@ -5,7 +5,7 @@
 #ifndef DC_REF_BOUNDS_TRANSFORM_H
 #define DC_REF_BOUNDS_TRANSFORM_H
 
-#include "ref/bounds/model.h"
+#include "ref/bounds/bounded_scene.h"
 
 /* A matrix rebuilt from a quaternion errs by a share of each column's length, even in its zeros. */
 #define DC_REBUILT_COLUMN_SCALE 2
@@ -42,8 +42,8 @@ typedef struct dc_matrix {
 /* clip = before * instance * after * position, for one part. Each error row times the absolute
  * values of what it is applied to is the sum of the magnitudes that get rounded. */
 typedef struct dc_transformer {
-    const dc_model *model;
-    const dc_model_part *part;
+    const dc_bounded_scene *bounded;
+    const dc_bounded_part *part;
     dc_matrix before, after;
     dc_matrix after_magnitudes; /* of the terms that `after` sums */
     bool has_after;
@@ -59,7 +59,8 @@ typedef struct dc_transformer {
 /* How many pixels a primitive may cover beyond the box around its corners. */
 double dc_draw_overhang(const dc_draw *draw);
 
-void dc_transformer_start(dc_transformer *transformer, const dc_model *model, uint32_t part);
+void dc_transformer_start(dc_transformer *transformer, const dc_bounded_scene *bounded,
+                          uint32_t part);
 void dc_transformer_place(dc_transformer *transformer, uint32_t instance);
 
 void dc_transformer_corner(dc_transformer *transformer, int64_t vertex, dc_corner *corner);

@@ -180,20 +180,20 @@ static dc_vec4 read_coordinates(const dc_invocation *at) {
     return (dc_vec4){base[0], base[1], overlay[0], overlay[1]};
 }
 
-const dc_varyings *dc_primitive_varyings(dc_primitive *primitive, const dc_model *model) {
+const dc_varyings *dc_primitive_varyings(dc_primitive *primitive, const dc_bounded_scene *bounded) {
     dc_varyings *varyings = &primitive->varyings;
     if (primitive->has_varyings) {
         return varyings;
     }
     primitive->has_varyings = true;
-    const dc_model_part *part = primitive->part;
-    const double rounding = LIGHTING_ROUNDINGS * model->tolerance.vertex_rounding;
+    const dc_bounded_part *part = primitive->part;
+    const double rounding = LIGHTING_ROUNDINGS * bounded->tolerance.vertex_rounding;
     const dc_vec4 part_color = dc_vec4_load(part->part->color);
     const bool lit = part->draw->lit;
     placement placed;
     varyings->color_error = dc_vec4_of(0);
     for (int i = 0; i < 3; i++) {
-        const dc_invocation at = dc_primitive_invocation(primitive, model, i);
+        const dc_invocation at = dc_primitive_invocation(primitive, bounded, i);
         varyings->colors[i] = dc_invocation_read(&at, DC_SLOT_COLOR) *
                               dc_invocation_read(&at, DC_SLOT_INSTANCE_COLOR) * part_color;
         varyings->coordinates[i] = read_coordinates(&at);
@@ -210,13 +210,13 @@ const dc_varyings *dc_primitive_varyings(dc_primitive *primitive, const dc_model
     return varyings;
 }
 
-bool dc_primitive_is_undefined(const dc_primitive *primitive, const dc_model *model) {
-    const dc_model_part *part = primitive->part;
+bool dc_primitive_is_undefined(const dc_primitive *primitive, const dc_bounded_scene *bounded) {
+    const dc_bounded_part *part = primitive->part;
     for (int i = 0; i < 3; i++) {
         if (primitive->entries[i] >= part->assembly.stored_entries) {
             return true;
         }
-        const dc_invocation at = dc_primitive_invocation(primitive, model, i);
+        const dc_invocation at = dc_primitive_invocation(primitive, bounded, i);
         for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
             float value[4];
             if (dc_draw_reads(part->draw, slot) && !dc_invocation_fetch(&at, slot, value)) {

@@ -5,9 +5,9 @@
 #include "ref/bounds/primitive.h"
 
 /* Works them out on the first call. */
-const dc_varyings *dc_primitive_varyings(dc_primitive *primitive, const dc_model *model);
+const dc_varyings *dc_primitive_varyings(dc_primitive *primitive, const dc_bounded_scene *bounded);
 
 /* Whether any of its fetches is out of range. */
-bool dc_primitive_is_undefined(const dc_primitive *primitive, const dc_model *model);
+bool dc_primitive_is_undefined(const dc_primitive *primitive, const dc_bounded_scene *bounded);
 
 #endif

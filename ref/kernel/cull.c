@@ -61,8 +61,9 @@ static float culled_sign(const dc_draw *draw) {
     return (draw->cull == DC_CULL_BACK) != draw->clockwise_front ? 1 : -1;
 }
 
-uint32_t clip_primitive(const dc_scene *scene, const dc_call *call, const primitive_group *group,
-                        uint32_t place, dc_window_vertex *vertices, dc_weights *weights) {
+uint32_t clip_primitive(const dc_scene *scene, const dc_planned_call *call,
+                        const primitive_group *group, uint32_t place, dc_window_vertex *vertices,
+                        dc_weights *weights) {
     dc_clip_vertex polygon[DC_MAX_CLIPPED_CORNERS];
     for (uint32_t corner = 0; corner < call->assembly.corners; corner++) {
         for (int i = 0; i < 4; i++) {
@@ -91,7 +92,7 @@ uint32_t clip_primitive(const dc_scene *scene, const dc_call *call, const primit
 static __attribute__((noinline)) void bin_clipped(const primitive_group *group, uint32_t place,
                                                   const bin_target *target) {
     const dc_scene *scene = target->frame->scene;
-    const dc_call *call = &target->frame->calls[target->call];
+    const dc_planned_call *call = &target->frame->calls[target->call];
     dc_window_vertex vertices[DC_MAX_CLIPPED_CORNERS + LANES];
     dc_weights weights[DC_MAX_CLIPPED_CORNERS];
     const uint32_t count = clip_primitive(scene, call, group, place, vertices, weights);

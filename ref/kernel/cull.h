@@ -20,7 +20,7 @@ typedef struct primitive_group {
 } primitive_group;
 
 typedef struct bin_target {
-    const dc_frame *frame;
+    const dc_rendering *frame;
     dc_bins *bins;
     dc_entry base;
     uint32_t call;

@@ -52,7 +52,7 @@ static __attribute__((noinline)) void decode_lanes(const dc_attribute *attribute
 }
 
 /* The byte offset of each lane's element, and which of them lie inside the buffer. */
-INLINE vmask locate(const dc_call *call, dc_slot slot, const vertex_ids *ids,
+INLINE vmask locate(const dc_planned_call *call, dc_slot slot, const vertex_ids *ids,
                     lane_offsets *offsets) {
     const dc_attribute *attribute = &call->draw->attributes[slot];
     const uint32_t divisor = attribute->divisor;
@@ -68,7 +68,7 @@ INLINE vmask locate(const dc_call *call, dc_slot slot, const vertex_ids *ids,
     return inside;
 }
 
-void fetch_attribute(const dc_scene *scene, const dc_call *call, dc_slot slot,
+void fetch_attribute(const dc_scene *scene, const dc_planned_call *call, dc_slot slot,
                      const vertex_ids *ids, vfloat value[4]) {
     const dc_attribute *attribute = &call->draw->attributes[slot];
     if (!attribute->enabled) {

@@ -12,7 +12,7 @@ typedef struct vertex_ids {
 
 /* What the shader reads from one slot. An element outside its buffer reads as zero bytes. */
 #define fetch_attribute KERNEL(fetch_attribute)
-void fetch_attribute(const dc_scene *scene, const dc_call *call, dc_slot slot,
+void fetch_attribute(const dc_scene *scene, const dc_planned_call *call, dc_slot slot,
                      const vertex_ids *ids, vfloat value[4]);
 
 /* The indices of each lane's primitive, which must be one of the part's. */

@@ -17,7 +17,8 @@ typedef struct batch {
 _Static_assert(sizeof(batch) <= DC_SCRATCH_BYTES, "a batch fits in a thread's scratch memory");
 
 /* Leaves each corner's index in the group's corners, and finds the lowest and highest. */
-static void read_indices(batch *work, const dc_call *call, const dc_job *job, uint32_t range[2]) {
+static void read_indices(batch *work, const dc_planned_call *call, const dc_job *job,
+                         uint32_t range[2]) {
     const vint last = splat_int((int32_t)job->primitive_count - 1);
     /* With the top bit flipped, signed order is unsigned order. */
     vint lowest = splat_int(INT32_MAX);
@@ -44,7 +45,7 @@ static void read_indices(batch *work, const dc_call *call, const dc_job *job, ui
 }
 
 /* The vertices are the whole range of indices if that is short, and else one for each corner. */
-static void list_vertices(batch *work, const dc_call *call, const dc_job *job) {
+static void list_vertices(batch *work, const dc_planned_call *call, const dc_job *job) {
     uint32_t range[2];
     read_indices(work, call, job, range);
     const uint32_t count = job->primitive_count;
@@ -94,7 +95,7 @@ static void repeat_primitives(batch *work, const dc_job *job) {
     }
 }
 
-static void fetch_positions(batch *work, const dc_scene *scene, const dc_call *call,
+static void fetch_positions(batch *work, const dc_scene *scene, const dc_planned_call *call,
                             uint32_t instance) {
     for (uint32_t first = 0; first < work->vertex_count; first += LANES) {
         const vertex_ids ids = {(vuint)load_int(work->indices + first), splat_uint(instance)};
@@ -171,7 +172,7 @@ INLINE void transform_instance(batch *work, const vfloat matrices[16], int lane)
 }
 
 /* For a matrix column whose divisor is 0. */
-static void transform_each_vertex(batch *work, const dc_scene *scene, const dc_call *call,
+static void transform_each_vertex(batch *work, const dc_scene *scene, const dc_planned_call *call,
                                   uint32_t instance) {
     for (uint32_t first = 0; first < work->vertex_count; first += LANES) {
         const vertex_ids ids = {(vuint)load_int(work->indices + first), splat_uint(instance)};
@@ -186,10 +187,10 @@ static void flush(batch *work, const bin_target *target) {
     work->group.vertex_count = work->group.primitive_count = 0;
 }
 
-void KERNEL(run_job)(const dc_frame *frame, const dc_job *job, dc_entry base, dc_bins *bins,
+void KERNEL(run_job)(const dc_rendering *frame, const dc_job *job, dc_entry base, dc_bins *bins,
                      void *scratch) {
     const dc_scene *scene = frame->scene;
-    const dc_call *call = &frame->calls[job->call];
+    const dc_planned_call *call = &frame->calls[job->call];
     const bin_target target = {frame, bins, base, job->call};
     batch *work = scratch;
     primitive_group *group = &work->group;

@@ -35,7 +35,7 @@ INLINE void widen(const dc_draw *draw, const segments *lines, dc_window_vertex q
 /* Lane 0 is the group's primitive `first`. */
 static void bin_segments(const primitive_group *group, const bin_target *target,
                          const segments *lines, uint32_t first, uint32_t present) {
-    const dc_call *call = &target->frame->calls[target->call];
+    const dc_planned_call *call = &target->frame->calls[target->call];
     dc_window_vertex quads[4][LANES];
     widen(call->draw, lines, quads);
     lane_offsets places[4];

@@ -10,13 +10,13 @@ typedef struct corner_varyings {
 } corner_varyings;
 
 /* Runs the vertex shader once for each call among the lanes. */
-static void shade_corners(const dc_frame *frame, const triangle_lanes *lanes,
+static void shade_corners(const dc_rendering *frame, const triangle_lanes *lanes,
                           corner_varyings *result) {
     result->textured = false;
     result->sampling = result->opaque_bits = splat_int(0);
     for (uint32_t left = ALL_LANES; left;) {
         const int32_t number = lanes->call[__builtin_ctz(left)];
-        const dc_call *call = &frame->calls[number];
+        const dc_planned_call *call = &frame->calls[number];
         const vmask own = equal_int(lanes->call, splat_int(number));
         const vuint primitives = (vuint)choose_int(own, lanes->primitive, splat_int(0));
         vfloat later[3][VARYING_COUNT];
@@ -37,7 +37,7 @@ static void shade_corners(const dc_frame *frame, const triangle_lanes *lanes,
 }
 
 /* Moves the varyings from the primitive's corners to the clipped triangle's. */
-static void follow_clipping(const dc_frame *frame, const lane_offsets *records, vmask clipped,
+static void follow_clipping(const dc_rendering *frame, const lane_offsets *records, vmask clipped,
                             corner_varyings *varyings) {
     vfloat weights[8];
     gather_rows(&frame->triangles[1].weights[0], records, weights);

@@ -148,8 +148,9 @@ INLINE dc_triangle *add_piece(bin_writer *writer, const dc_window_vertex *vertic
 /* Clips and projects the group's primitive at `place`, and returns how many corners are left.
  * `vertices` needs a vector to spare. */
 #define clip_primitive KERNEL(clip_primitive)
-uint32_t clip_primitive(const dc_scene *scene, const dc_call *call, const primitive_group *group,
-                        uint32_t place, dc_window_vertex *vertices, dc_weights *weights);
+uint32_t clip_primitive(const dc_scene *scene, const dc_planned_call *call,
+                        const primitive_group *group, uint32_t place, dc_window_vertex *vertices,
+                        dc_weights *weights);
 
 #define bin_lines_or_points KERNEL(bin_lines_or_points)
 void bin_lines_or_points(const primitive_group *group, const bin_target *target);

@@ -150,7 +150,7 @@ static void draw_queue(tile *work, dc_tile_queue *queue) {
     }
 }
 
-void KERNEL(draw_tile)(const dc_frame *frame, uint32_t tile_number, void *scratch) {
+void KERNEL(draw_tile)(const dc_rendering *frame, uint32_t tile_number, void *scratch) {
     dc_tile_queue queue;
     dc_tile_queue_open(&queue, frame->bins, frame->thread_count, &frame->grid, tile_number);
     if (!queue.run_count && !frame->first_round) {

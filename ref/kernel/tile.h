@@ -65,7 +65,7 @@ typedef struct tile {
     float farthest;
     uint32_t blocks_since_survey;
 
-    const dc_frame *frame;
+    const dc_rendering *frame;
     int32_t left, top, width, height; /* in pixels, within the image */
     uint32_t count;                   /* of the segment's triangles */
     int32_t first_row, last_row;      /* of the blocks that the segment touched */

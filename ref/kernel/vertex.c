@@ -33,14 +33,14 @@ static void multiply_right(vfloat matrix[16], const dc_mat4 *right) {
     }
 }
 
-static void fetch_matrix(const dc_scene *scene, const dc_call *call, const vertex_ids *ids,
+static void fetch_matrix(const dc_scene *scene, const dc_planned_call *call, const vertex_ids *ids,
                          vfloat matrix[16]) {
     for (dc_slot slot = DC_SLOT_MATRIX; slot < DC_SLOT_MATRIX + 4; slot++, matrix += 4) {
         fetch_attribute(scene, call, slot, ids, matrix);
     }
 }
 
-static void apply_part(const dc_call *call, vfloat matrix[16]) {
+static void apply_part(const dc_planned_call *call, vfloat matrix[16]) {
     if (call->part_is_identity) {
         return;
     }
@@ -51,7 +51,7 @@ static void apply_part(const dc_call *call, vfloat matrix[16]) {
     }
 }
 
-void shade_matrix(const dc_scene *scene, const dc_call *call, const vertex_ids *ids,
+void shade_matrix(const dc_scene *scene, const dc_planned_call *call, const vertex_ids *ids,
                   vfloat matrix[16]) {
     fetch_matrix(scene, call, ids, matrix);
     if (call->draw->order == DC_ORDER_INSTANCE_VP_PART) {
@@ -63,7 +63,7 @@ void shade_matrix(const dc_scene *scene, const dc_call *call, const vertex_ids *
     }
 }
 
-static void fetch_morphed(const dc_scene *scene, const dc_call *call, dc_slot slot,
+static void fetch_morphed(const dc_scene *scene, const dc_planned_call *call, dc_slot slot,
                           dc_slot first_target, const vertex_ids *ids, vfloat value[4]) {
     fetch_attribute(scene, call, slot, ids, value);
     if (!call->draw->morph_targets) {
@@ -80,7 +80,7 @@ static void fetch_morphed(const dc_scene *scene, const dc_call *call, dc_slot sl
     }
 }
 
-void shade_position(const dc_scene *scene, const dc_call *call, const vertex_ids *ids,
+void shade_position(const dc_scene *scene, const dc_planned_call *call, const vertex_ids *ids,
                     vfloat position[4]) {
     fetch_morphed(scene, call, DC_SLOT_POSITION, DC_SLOT_MORPH_POSITION, ids, position);
 }
@@ -91,7 +91,7 @@ INLINE vfloat dot(const vfloat a[3], const vfloat b[3]) {
 
 /* The inverse transpose is the cofactors over the determinant, of which only the sign matters
  * to a normal that is then normalized. */
-static void place(const dc_scene *scene, const dc_call *call, const vertex_ids *ids,
+static void place(const dc_scene *scene, const dc_planned_call *call, const vertex_ids *ids,
                   placement *placed) {
     const vfloat *model = placed->model;
     fetch_matrix(scene, call, ids, placed->model);
@@ -126,7 +126,7 @@ static vfloat point_light_strength(const dc_light *light, const vfloat position[
            (distance * (attenuation[0] + attenuation[1] * distance + attenuation[2] * squared));
 }
 
-static void light_vertex(const dc_scene *scene, const dc_call *call, const vertex_ids *ids,
+static void light_vertex(const dc_scene *scene, const dc_planned_call *call, const vertex_ids *ids,
                          const placement *placed, vfloat color[4]) {
     vfloat local[4];
     vfloat normal[3];
@@ -165,8 +165,8 @@ static void light_vertex(const dc_scene *scene, const dc_call *call, const verte
     }
 }
 
-static void fetch_coordinates(const dc_scene *scene, const dc_call *call, dc_slot slot, bool wanted,
-                              const vertex_ids *ids, vfloat coordinates[2]) {
+static void fetch_coordinates(const dc_scene *scene, const dc_planned_call *call, dc_slot slot,
+                              bool wanted, const vertex_ids *ids, vfloat coordinates[2]) {
     coordinates[0] = coordinates[1] = splat(0);
     if (wanted) {
         vfloat value[4];
@@ -176,8 +176,8 @@ static void fetch_coordinates(const dc_scene *scene, const dc_call *call, dc_slo
     }
 }
 
-void shade_varyings(const dc_scene *scene, const dc_call *call, vuint instances, vuint primitives,
-                    vfloat varyings[3][VARYING_COUNT]) {
+void shade_varyings(const dc_scene *scene, const dc_planned_call *call, vuint instances,
+                    vuint primitives, vfloat varyings[3][VARYING_COUNT]) {
     const dc_draw *draw = call->draw;
     vuint indices[3] = {0};
     if (!call->flat) {

@@ -20,17 +20,17 @@ INLINE void transform(const vfloat matrix[16], const vfloat vector[4], vfloat re
 
 /* From an object's coordinates to clip coordinates. */
 #define shade_matrix KERNEL(shade_matrix)
-void shade_matrix(const dc_scene *scene, const dc_call *call, const vertex_ids *ids,
+void shade_matrix(const dc_scene *scene, const dc_planned_call *call, const vertex_ids *ids,
                   vfloat matrix[16]);
 
 /* In the object's coordinates, morphed. */
 #define shade_position KERNEL(shade_position)
-void shade_position(const dc_scene *scene, const dc_call *call, const vertex_ids *ids,
+void shade_position(const dc_scene *scene, const dc_planned_call *call, const vertex_ids *ids,
                     vfloat position[4]);
 
 /* For the three corners of each lane's primitive. Coordinates of absent textures are 0. */
 #define shade_varyings KERNEL(shade_varyings)
-void shade_varyings(const dc_scene *scene, const dc_call *call, vuint instances, vuint primitives,
-                    vfloat varyings[3][VARYING_COUNT]);
+void shade_varyings(const dc_scene *scene, const dc_planned_call *call, vuint instances,
+                    vuint primitives, vfloat varyings[3][VARYING_COUNT]);
 
 #endif

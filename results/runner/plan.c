@@ -42,7 +42,7 @@ static uint64_t hash_name(uint64_t hash, const char *name) {
 
 /* Shards take the cases in turn, so that each gets its share of the slow ones. */
 static bool choose(const dc_suite *suite, const uint32_t shard[2], const plan_lists *lists,
-                   dc_plan *plan, dc_error *error) {
+                   dc_case_plan *plan, dc_error *error) {
     plan->case_list = UINT64_C(0xcbf29ce484222325);
     plan->strangers = json_object_size(lists->baseline);
     size_t matched = 0;
@@ -54,7 +54,7 @@ static bool choose(const dc_suite *suite, const uint32_t shard[2], const plan_li
         }
         plan->case_list = hash_name(plan->case_list, name);
         if (!shard[1] || matched % shard[1] == shard[0] - 1) {
-            plan->cases[plan->count++] = (dc_planned){i, expect(lists, name)};
+            plan->cases[plan->count++] = (dc_planned_case){i, expect(lists, name)};
         }
         matched++;
     }
@@ -66,9 +66,9 @@ static bool choose(const dc_suite *suite, const uint32_t shard[2], const plan_li
                                   shard[0], shard[1], matched);
 }
 
-bool dc_plan_create(const dc_suite *suite, const dc_runner_options *options, dc_plan *plan,
-                    dc_error *error) {
-    *plan = (dc_plan){.cases = dc_allocate(suite->count, sizeof *plan->cases, error)};
+bool dc_case_plan_create(const dc_suite *suite, const dc_runner_options *options,
+                         dc_case_plan *plan, dc_error *error) {
+    *plan = (dc_case_plan){.cases = dc_allocate(suite->count, sizeof *plan->cases, error)};
     plan_lists lists = {0};
     const bool ok = plan->cases && read_lists(options, &lists, error) &&
                     choose(suite, options->shard, &lists, plan, error);
@@ -80,8 +80,8 @@ bool dc_plan_create(const dc_suite *suite, const dc_runner_options *options, dc_
 }
 
 json_t *dc_list_suite(const dc_suite *suite, const dc_runner_options *options, dc_error *error) {
-    dc_plan plan;
-    bool ok = dc_plan_create(suite, options, &plan, error);
+    dc_case_plan plan;
+    bool ok = dc_case_plan_create(suite, options, &plan, error);
     json_t *names = json_array();
     for (size_t i = 0; ok && i < plan.count; i++) {
         ok = json_array_append_new(names, dc_json_printable(suite->names[plan.cases[i].index])) ==

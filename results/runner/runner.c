@@ -28,9 +28,9 @@
 typedef struct run {
     const dc_suite *suite;
     const dc_runner_options *options;
-    dc_plan plan;
+    dc_case_plan plan;
     dc_report *report;
-    dc_process supervisors[MOST_JOBS];
+    dc_child supervisors[MOST_JOBS];
     uint32_t started, running;
     size_t failures;
     bool interrupted;
@@ -64,11 +64,11 @@ static bool accept_message(run *self, json_t *message, dc_error *error) {
     return dc_report_add(self->report, &result, error);
 }
 
-static bool hear(run *self, dc_process *supervisor, dc_error *error) {
+static bool hear(run *self, dc_child *supervisor, dc_error *error) {
     json_t *message;
     const dc_receipt receipt = dc_channel_receive(supervisor->channel, INFINITY, &message);
     if (receipt == DC_CLOSED) {
-        dc_process_end(supervisor, 0);
+        dc_child_end(supervisor, 0);
         self->running--;
         return true;
     }
@@ -94,7 +94,7 @@ static void interrupt(run *self) {
 static bool gather_once(run *self, int signals, dc_error *error) {
     struct pollfd watched[MOST_JOBS + 1] = {{.fd = signals, .events = POLLIN}};
     for (uint32_t i = 0; i < self->started; i++) {
-        const dc_process *supervisor = &self->supervisors[i];
+        const dc_child *supervisor = &self->supervisors[i];
         watched[i + 1] =
             (struct pollfd){.fd = supervisor->id ? supervisor->channel : -1, .events = POLLIN};
     }
@@ -141,13 +141,13 @@ static bool supervise_all(run *self, int signals, dc_error *error) {
     const size_t jobs = self->options->jobs ? self->options->jobs : dc_core_count();
     bool ok = true;
     while (ok && self->started < DC_MIN(DC_MIN(jobs, MOST_JOBS), self->plan.count)) {
-        ok = dc_process_start(&self->supervisors[self->started], dc_supervise, &assignment, error);
+        ok = dc_child_start(&self->supervisors[self->started], dc_supervise, &assignment, error);
         self->started += ok;
     }
     self->running = self->started;
     ok = ok && gather(self, signals, error);
     for (uint32_t i = 0; i < self->started; i++) {
-        dc_process_end(&self->supervisors[i], 0);
+        dc_child_end(&self->supervisors[i], 0);
     }
     munmap(tally, sizeof *tally);
     return ok;
@@ -209,7 +209,7 @@ bool dc_run_suite(const dc_suite *suite, const dc_runner_options *options, dc_re
                           .shard = {options->shard[0], options->shard[1]},
                           .baseline = options->baseline};
     run self = {.suite = suite, .options = options, .report = report};
-    bool ok = dc_plan_create(suite, options, &self.plan, error);
+    bool ok = dc_case_plan_create(suite, options, &self.plan, error);
     report->case_list = self.plan.case_list;
     /* The first save tries the folder, and replaces results that could pass for this run's. */
     ok = ok && save_so_far(&self, error) && run_interruptibly(&self, error) && finish(&self, error);

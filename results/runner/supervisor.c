@@ -22,11 +22,11 @@ typedef struct supervision {
 } supervision;
 
 /* A failure, and what its process had run: the failed case is the last. */
-typedef struct suspicion {
+typedef struct failed_run {
     const size_t *history;
     size_t count;
     bool explain;
-} suspicion;
+} failed_run;
 
 static bool failed(const dc_attempt *attempt) {
     return dc_status_fails(attempt->result.status);
@@ -54,11 +54,12 @@ static bool conclude(supervision *self, const dc_attempt *attempt, dc_status sta
 }
 
 /* Runs the history from `first` on in a new process. `attempt` is of the failed case. */
-static bool replay(supervision *self, const suspicion *inquiry, size_t first, dc_attempt *attempt) {
+static bool replay(supervision *self, const failed_run *failure, size_t first,
+                   dc_attempt *attempt) {
     dc_worker_retire(&self->worker);
-    for (size_t i = first; i < inquiry->count; i++) {
-        const bool explain = inquiry->explain && i + 1 == inquiry->count;
-        if (!dc_worker_run(&self->worker, inquiry->history[i], explain, attempt, self->error)) {
+    for (size_t i = first; i < failure->count; i++) {
+        const bool explain = failure->explain && i + 1 == failure->count;
+        if (!dc_worker_run(&self->worker, failure->history[i], explain, attempt, self->error)) {
             return false;
         }
     }
@@ -66,30 +67,30 @@ static bool replay(supervision *self, const suspicion *inquiry, size_t first, dc
 }
 
 /* The last place in the history from which a replay still fails. */
-static bool find_culprit(supervision *self, suspicion inquiry, size_t *culprit) {
-    inquiry.explain = false;
+static bool find_culprit(supervision *self, failed_run failure, size_t *culprit) {
+    failure.explain = false;
     dc_attempt attempt = {0};
     bool ok = true;
     *culprit = 0;
-    for (size_t passing = inquiry.count - 1; ok && passing - *culprit > 1;) {
+    for (size_t passing = failure.count - 1; ok && passing - *culprit > 1;) {
         const size_t middle = (*culprit + passing) / 2;
-        ok = replay(self, &inquiry, middle, &attempt);
+        ok = replay(self, &failure, middle, &attempt);
         *(failed(&attempt) ? culprit : &passing) = middle;
     }
     json_decref(attempt.json);
     return ok;
 }
 
-static bool conclude_leak(supervision *self, const suspicion *inquiry, const dc_attempt *attempt,
+static bool conclude_leak(supervision *self, const failed_run *failure, const dc_attempt *attempt,
                           dc_status expected) {
     size_t first = 0;
-    if (self->culprits++ < MOST_CULPRITS && !find_culprit(self, *inquiry, &first)) {
+    if (self->culprits++ < MOST_CULPRITS && !find_culprit(self, *failure, &first)) {
         return false;
     }
     /* Its state is known to be spoilt. */
     dc_worker_retire(&self->worker);
-    const size_t between = inquiry->count - 2 - first;
-    const char *name = self->assignment->suite->names[inquiry->history[first]];
+    const size_t between = failure->count - 2 - first;
+    const char *name = self->assignment->suite->names[failure->history[first]];
     const char *const opening = "leaked state: it passes alone, and fails again when run after";
     char *remark = between ? dc_format(self->error, "%s %s and the %zu that followed it", opening,
                                        name, between)
@@ -100,9 +101,9 @@ static bool conclude_leak(supervision *self, const suspicion *inquiry, const dc_
     return ok;
 }
 
-static bool rerun(supervision *self, const suspicion *inquiry, const dc_attempt *first,
+static bool rerun(supervision *self, const failed_run *failure, const dc_attempt *first,
                   dc_status expected, dc_attempt *again) {
-    if (!replay(self, inquiry, inquiry->count - 1, again)) {
+    if (!replay(self, failure, failure->count - 1, again)) {
         return false;
     }
     if (again->result.trouble) {
@@ -111,10 +112,10 @@ static bool rerun(supervision *self, const suspicion *inquiry, const dc_attempt 
     if (failed(again)) {
         return conclude(self, again, dc_baseline_apply(expected, again->result.status), NULL);
     }
-    if (inquiry->count > 1 && !replay(self, inquiry, 0, again)) {
+    if (failure->count > 1 && !replay(self, failure, 0, again)) {
         return false;
     }
-    return failed(again) ? conclude_leak(self, inquiry, again, expected)
+    return failed(again) ? conclude_leak(self, failure, again, expected)
                          : conclude(self, first, DC_STATUS_FLAKE,
                                     "it failed once, and neither alone nor after the same cases");
 }
@@ -125,7 +126,7 @@ static bool investigate(supervision *self, const dc_attempt *first, dc_status ex
     const bool explain = atomic_fetch_add(&self->assignment->tally->explained, 1) < MOST_EXPLAINED;
     dc_attempt again = {0};
     const bool ok =
-        history && rerun(self, &(suspicion){history, count, explain}, first, expected, &again);
+        history && rerun(self, &(failed_run){history, count, explain}, first, expected, &again);
     json_decref(again.json);
     free(history);
     return ok;
@@ -143,7 +144,7 @@ static bool settle(supervision *self, const dc_attempt *attempt, dc_status expec
                                    : conclude(self, attempt, status, NULL);
 }
 
-static bool run_case(supervision *self, dc_planned planned) {
+static bool run_case(supervision *self, dc_planned_case planned) {
     dc_attempt attempt = {.result = {.name = "", .index = planned.index}};
     if (planned.expected == DC_STATUS_SKIP) {
         return conclude(self, &attempt, DC_STATUS_SKIP, "it is in the skip list");
@@ -156,7 +157,7 @@ static bool run_case(supervision *self, dc_planned planned) {
 
 /* Takes the next batch of the plan: from `*first` up to `*end`. False if none is left. */
 static bool take_batch(const dc_assignment *assignment, size_t *first, size_t *end) {
-    const dc_plan *plan = assignment->plan;
+    const dc_case_plan *plan = assignment->plan;
     const size_t batch = DC_MAX(assignment->suite->batch, 1);
     *first = atomic_load(&assignment->tally->next_case);
     do {

@@ -4,8 +4,8 @@
 #ifndef DC_RESULTS_RUNNER_SUPERVISOR_H
 #define DC_RESULTS_RUNNER_SUPERVISOR_H
 
+#include "results/runner/child.h"
 #include "results/runner/plan.h"
-#include "results/runner/process.h"
 
 #include <stdatomic.h>
 
@@ -17,13 +17,13 @@ typedef struct dc_tally {
 
 typedef struct dc_assignment {
     const dc_suite *suite;
-    const dc_plan *plan;
+    const dc_case_plan *plan;
     uint32_t timeout;
     dc_tally *tally;
 } dc_assignment;
 
 /* Its argument is a dc_assignment. It sends {"facts": ...} once, a dc_result_message for each
  * case, and {"error": ...} if it cannot go on. */
-dc_process_main dc_supervise;
+dc_child_main dc_supervise;
 
 #endif

@@ -97,7 +97,7 @@ static dc_receipt await(dc_worker *worker, double seconds, json_t **message, dc_
     if (receipt == DC_RECEIVED) {
         return receipt;
     }
-    const int status = dc_process_end(&worker->process, 0);
+    const int status = dc_child_end(&worker->process, 0);
     if (receipt == DC_LATE) {
         dc_error_set(error, "no answer in %.0f s (--timeout gives more time)", seconds);
     } else if (receipt == DC_NO_MEMORY) {
@@ -118,7 +118,7 @@ static bool is_no_error(const json_t *message, dc_error *error) {
 
 static bool start(dc_worker *worker, dc_error *error) {
     worker->history_count = 0;
-    if (!dc_process_start(&worker->process, serve, worker, error)) {
+    if (!dc_child_start(&worker->process, serve, worker, error)) {
         return false;
     }
     json_t *message;
@@ -166,7 +166,7 @@ bool dc_worker_run(dc_worker *worker, size_t index, bool explain, dc_attempt *at
 }
 
 void dc_worker_retire(dc_worker *worker) {
-    dc_process_end(&worker->process, SECONDS_TO_STOP);
+    dc_child_end(&worker->process, SECONDS_TO_STOP);
 }
 
 void dc_worker_free(dc_worker *worker) {

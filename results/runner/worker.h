@@ -2,14 +2,14 @@
 #ifndef DC_RESULTS_RUNNER_WORKER_H
 #define DC_RESULTS_RUNNER_WORKER_H
 
-#include "results/runner/process.h"
+#include "results/runner/child.h"
 #include "results/runner/runner.h"
 
 /* Starts as zeros, with the first two set. */
 typedef struct dc_worker {
     const dc_suite *suite;
     uint32_t timeout; /* 0: DC_DEFAULT_TIMEOUT */
-    dc_process process;
+    dc_child process;
     json_t *facts;   /* from the last start */
     size_t *history; /* the cases that the process has run, or had when it died */
     size_t history_count, history_capacity;

@@ -51,7 +51,7 @@ static uint32_t element_size(const dc_accessor *accessor) {
 /* Some elements in a buffer view. */
 typedef struct run {
     dc_json view;
-    dc_span bytes; /* of the whole view */
+    dc_byte_view bytes; /* of the whole view */
     uint64_t offset, end;
     uint32_t stride;
 } run;

@@ -34,7 +34,7 @@ bool dc_gltf_read_uri(dc_gltf *gltf, const dc_json *object, dc_bytes *bytes) {
             dc_json_blame(object, "uri"));
 }
 
-static bool read_buffer(dc_gltf *gltf, const dc_json *buffer, dc_span *span) {
+static bool read_buffer(dc_gltf *gltf, const dc_json *buffer, dc_byte_view *span) {
     dc_bytes *bytes = &gltf->buffers[buffer->index];
     if (buffer->index == 0 && gltf->binary.data && !dc_json_has(buffer, "uri")) {
         *span = gltf->binary;
@@ -43,11 +43,11 @@ static bool read_buffer(dc_gltf *gltf, const dc_json *buffer, dc_span *span) {
     const bool ok =
         bytes->data || ((dc_json_has(buffer, "uri") || dc_gltf_refuse_extensions(buffer)) &&
                         dc_gltf_read_uri(gltf, buffer, bytes));
-    *span = (dc_span){bytes->data, bytes->size};
+    *span = (dc_byte_view){bytes->data, bytes->size};
     return ok;
 }
 
-bool dc_gltf_read_view(dc_gltf *gltf, const dc_json *view, dc_span *span) {
+bool dc_gltf_read_view(dc_gltf *gltf, const dc_json *view, dc_byte_view *span) {
     dc_json buffer;
     uint64_t offset = 0;
     uint64_t length = 0;
@@ -61,6 +61,6 @@ bool dc_gltf_read_view(dc_gltf *gltf, const dc_json *view, dc_span *span) {
         return dc_json_fail(view, NULL, "ends at byte %" PRIu64 ", but buffers[%zu] has only %zu",
                             offset + length, buffer.index, span->size);
     }
-    *span = (dc_span){span->data + offset, length};
+    *span = (dc_byte_view){span->data + offset, length};
     return true;
 }

@@ -69,7 +69,7 @@ static void *one_for_each(const dc_gltf *gltf, dc_gltf_list list, size_t size) {
     return dc_allocate(dc_gltf_count(gltf, list), size, gltf->error);
 }
 
-bool dc_gltf_open(dc_gltf *gltf, dc_source *source, const dc_json *root, dc_span binary) {
+bool dc_gltf_open(dc_gltf *gltf, dc_source *source, const dc_json *root, dc_byte_view binary) {
     *gltf = (dc_gltf){.source = source, .error = source->error, .root = root, .binary = binary};
     bool ok = check_version(root) && check_extensions(root);
     for (dc_gltf_list list = 0; ok && list < DC_GLTF_LIST_COUNT; list++) {

@@ -46,7 +46,7 @@ typedef struct dc_gltf {
     dc_source *source;
     dc_error *error;
     const dc_json *root;
-    dc_span binary;
+    dc_byte_view binary;
     dc_json lists[DC_GLTF_LIST_COUNT];
 
     /* Each has an item for every entry of its list, zeroed until that is read. */
@@ -60,7 +60,7 @@ typedef struct dc_gltf {
 } dc_gltf;
 
 /* document.c */
-bool dc_gltf_open(dc_gltf *gltf, dc_source *source, const dc_json *root, dc_span binary);
+bool dc_gltf_open(dc_gltf *gltf, dc_source *source, const dc_json *root, dc_byte_view binary);
 void dc_gltf_close(dc_gltf *gltf);
 size_t dc_gltf_count(const dc_gltf *gltf, dc_gltf_list list);
 /* Follows the index at a key, or in `at` itself. An absent one gives a target with no value. */
@@ -73,7 +73,7 @@ bool dc_gltf_refuse_extensions(const dc_json *object);
 
 /* buffer.c */
 bool dc_gltf_read_uri(dc_gltf *gltf, const dc_json *object, dc_bytes *bytes);
-bool dc_gltf_read_view(dc_gltf *gltf, const dc_json *view, dc_span *span);
+bool dc_gltf_read_view(dc_gltf *gltf, const dc_json *view, dc_byte_view *span);
 
 /* accessor.c: its elements must have from `least` to `most` numbers. */
 bool dc_gltf_read_accessor(dc_gltf *gltf, const dc_json *object, const char *key, uint32_t least,

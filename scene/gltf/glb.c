@@ -14,12 +14,12 @@ static uint32_t word_at(const uint8_t *bytes) {
     return word;
 }
 
-bool dc_is_glb(dc_span file) {
+bool dc_is_glb(dc_byte_view file) {
     return file.size >= 4 && !memcmp(file.data, "glTF", 4);
 }
 
-bool dc_split_glb(dc_span file, dc_span *json, dc_span *binary, dc_error *error) {
-    *json = *binary = (dc_span){0};
+bool dc_split_glb(dc_byte_view file, dc_byte_view *json, dc_byte_view *binary, dc_error *error) {
+    *json = *binary = (dc_byte_view){0};
     if (file.size >= HEADER_SIZE && word_at(file.data + 4) != 2) {
         return dc_fail(error, "this is GLB version %u, and only version 2 is read",
                        word_at(file.data + 4));
@@ -30,7 +30,7 @@ bool dc_split_glb(dc_span file, dc_span *json, dc_span *binary, dc_error *error)
     const size_t end = word_at(file.data + 8);
     for (size_t at = HEADER_SIZE; at + CHUNK_HEADER_SIZE <= end;) {
         const uint8_t *type = file.data + at + 4;
-        const dc_span chunk = {file.data + at + CHUNK_HEADER_SIZE, word_at(file.data + at)};
+        const dc_byte_view chunk = {file.data + at + CHUNK_HEADER_SIZE, word_at(file.data + at)};
         if (chunk.size > end - at - CHUNK_HEADER_SIZE) {
             return dc_fail(error, "the GLB chunk at byte %zu goes past the end of the file", at);
         }

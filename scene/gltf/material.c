@@ -55,11 +55,11 @@ static bool read_image(dc_gltf *gltf, const dc_json *image, dc_sampler *sampler)
     }
     dc_json view;
     dc_bytes file = {0};
-    dc_span span = {0};
+    dc_byte_view span = {0};
     bool ok =
         dc_gltf_follow(gltf, image, "bufferView", DC_GLTF_VIEWS, &view) &&
         (view.value ? dc_gltf_read_view(gltf, &view, &span) : dc_gltf_read_uri(gltf, image, &file));
-    span = view.value ? span : (dc_span){file.data, file.size};
+    span = view.value ? span : (dc_byte_view){file.data, file.size};
     ok = ok &&
          (dc_source_add_texture(gltf->source, span.data, span.size, mipmaps, &sampler->texture) ||
           dc_json_blame(image, NULL));

@@ -112,14 +112,14 @@ static bool draw_scene(dc_gltf *gltf, const selection *chosen) {
         dc_scene_validate(scene, gltf->error) &&
         (camera.value ? dc_gltf_read_camera(&camera, &camera_world,
                                             (double)scene->width / scene->height, &view_projection)
-                      : dc_frame_scene(scene, &view_projection, gltf->error));
+                      : dc_fit_camera(scene, &view_projection, gltf->error));
     for (uint32_t i = 0; ok && i < scene->draw_count; i++) {
         scene->draws[i].view_projection = view_projection;
     }
     return ok;
 }
 
-bool dc_read_gltf(dc_source *source, const dc_json *root, dc_span binary) {
+bool dc_read_gltf(dc_source *source, const dc_json *root, dc_byte_view binary) {
     dc_gltf gltf;
     selection chosen = {0};
     if (dc_gltf_open(&gltf, source, root, binary) && dc_gltf_read_tree(&gltf)) {

@@ -6,17 +6,17 @@
 #include "scene/source/source.h"
 
 /* Bytes that something else owns. */
-typedef struct dc_span {
+typedef struct dc_byte_view {
     const uint8_t *data;
     size_t size;
-} dc_span;
+} dc_byte_view;
 
-bool dc_is_glb(dc_span file);
+bool dc_is_glb(dc_byte_view file);
 
 /* `binary` has no data if the file has no such chunk. */
-bool dc_split_glb(dc_span file, dc_span *json, dc_span *binary, dc_error *error);
+bool dc_split_glb(dc_byte_view file, dc_byte_view *json, dc_byte_view *binary, dc_error *error);
 
 /* Makes source->scene, and validates it. */
-bool dc_read_gltf(dc_source *source, const dc_json *root, dc_span binary);
+bool dc_read_gltf(dc_source *source, const dc_json *root, dc_byte_view binary);
 
 #endif

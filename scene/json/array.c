@@ -22,7 +22,7 @@ bool dc_read_type(const dc_json *object, dc_type *type) {
     return dc_json_choice(object, "type", names, type);
 }
 
-static bool open_file(dc_reader *reader, const dc_json *at, numbers *list) {
+static bool open_file(dc_json_reader *reader, const dc_json *at, numbers *list) {
     const char *name = "";
     list->layout.components = 1;
     if (!dc_json_check_keys(at, DC_NAMES("file", "type", "normalized")) ||
@@ -45,7 +45,7 @@ static bool open_file(dc_reader *reader, const dc_json *at, numbers *list) {
 }
 
 /* The caller frees list->file, whatever the result. */
-static bool open_numbers(dc_reader *reader, const dc_json *at, numbers *list) {
+static bool open_numbers(dc_json_reader *reader, const dc_json *at, numbers *list) {
     *list = (numbers){.at = at, .count = json_array_size(at->value)};
     return json_is_object(at->value) ? open_file(reader, at, list) : dc_json_expect(at, JSON_ARRAY);
 }
@@ -64,7 +64,7 @@ static bool number_at(const numbers *list, size_t index, double *number) {
 }
 
 /* Room for four bytes a number: the file's own memory, if its values are of that type already. */
-static bool make_room(dc_reader *reader, numbers *list, dc_type type, dc_bytes *bytes,
+static bool make_room(dc_json_reader *reader, numbers *list, dc_type type, dc_bytes *bytes,
                       bool *filled) {
     *filled = list->file.data && list->layout.type == type;
     if (*filled) {
@@ -88,8 +88,8 @@ static bool check_color(const numbers *list, double number) {
                         number, dc_type_name(type));
 }
 
-bool dc_read_floats(dc_reader *reader, const dc_json *object, const char *key, uint32_t components,
-                    dc_floats *array) {
+bool dc_read_floats(dc_json_reader *reader, const dc_json *object, const char *key,
+                    uint32_t components, dc_floats *array) {
     *array = (dc_floats){0};
     const dc_json at = dc_json_member(object, key);
     if (!at.value) {
@@ -120,7 +120,7 @@ bool dc_read_floats(dc_reader *reader, const dc_json *object, const char *key, u
     return true;
 }
 
-bool dc_read_vector(dc_reader *reader, const dc_json *object, const char *key, size_t least,
+bool dc_read_vector(dc_json_reader *reader, const dc_json *object, const char *key, size_t least,
                     size_t most, float *values) {
     dc_floats array;
     bool ok = dc_read_floats(reader, object, key, 1, &array);
@@ -133,7 +133,7 @@ bool dc_read_vector(dc_reader *reader, const dc_json *object, const char *key, s
     return ok;
 }
 
-bool dc_bind_array(dc_reader *reader, dc_draw *draw, dc_slot slot, const dc_floats *array,
+bool dc_bind_array(dc_json_reader *reader, dc_draw *draw, dc_slot slot, const dc_floats *array,
                    uint32_t components, uint32_t divisor) {
     if (!array->values) {
         return true;
@@ -147,7 +147,7 @@ bool dc_bind_array(dc_reader *reader, dc_draw *draw, dc_slot slot, const dc_floa
     return true;
 }
 
-bool dc_read_integers(dc_reader *reader, const dc_json *at, dc_bytes *integers,
+bool dc_read_integers(dc_json_reader *reader, const dc_json *at, dc_bytes *integers,
                       uint32_t *stored_size) {
     *integers = (dc_bytes){0};
     numbers list;

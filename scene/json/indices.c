@@ -19,7 +19,7 @@ static uint32_t largest_index(const dc_bytes *indices) {
     return largest;
 }
 
-static bool store(dc_reader *reader, dc_draw *draw, dc_bytes indices) {
+static bool store(dc_json_reader *reader, dc_draw *draw, dc_bytes indices) {
     if (draw->index_size == sizeof(uint32_t)) {
         return dc_scene_adopt_buffer(reader->scene, indices, &draw->index_buffer, reader->error);
     }
@@ -34,7 +34,7 @@ static bool store(dc_reader *reader, dc_draw *draw, dc_bytes indices) {
     return narrow != NULL;
 }
 
-bool dc_bind_indices(dc_reader *reader, dc_draw *draw, dc_bytes indices) {
+bool dc_bind_indices(dc_json_reader *reader, dc_draw *draw, dc_bytes indices) {
     const uint32_t largest = largest_index(&indices);
     draw->index_size = draw->index_size ? draw->index_size : sizeof(uint16_t);
     /* A type's last value is left to restart, which WebGL cannot turn off. */
@@ -45,7 +45,7 @@ bool dc_bind_indices(dc_reader *reader, dc_draw *draw, dc_bytes indices) {
     return store(reader, draw, indices);
 }
 
-static bool read_list(dc_reader *reader, const dc_json *at, dc_draw *draw) {
+static bool read_list(dc_json_reader *reader, const dc_json *at, dc_draw *draw) {
     dc_bytes indices;
     uint32_t stored_size;
     if (!dc_read_integers(reader, at, &indices, &stored_size)) {
@@ -71,7 +71,7 @@ bool dc_read_index_size(const dc_json *mesh, uint32_t *index_size) {
     return ok;
 }
 
-bool dc_read_indices(dc_reader *reader, const dc_json *mesh, dc_draw *draw) {
+bool dc_read_indices(dc_json_reader *reader, const dc_json *mesh, dc_draw *draw) {
     const dc_json indices = dc_json_member(mesh, "indices");
     const bool raw = dc_json_has(mesh, "index_buffer");
     if (!dc_json_exclude(mesh, "indices", DC_NAMES("index_buffer")) ||

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 typedef struct instances {
-    dc_reader *reader;
+    dc_json_reader *reader;
     const dc_json *at;
     dc_json random;
     dc_draw *draw;
@@ -65,7 +65,7 @@ static bool read_ground(instances *group) {
     if (!on.value) {
         return true;
     }
-    const dc_model *model =
+    const dc_json_mesh *model =
         dc_json_expect(&on, JSON_STRING) ? dc_find_model(group->reader, &on) : NULL;
     if (!model) {
         return false;
@@ -76,7 +76,7 @@ static bool read_ground(instances *group) {
 }
 
 static bool read_variation(instances *group) {
-    dc_reader *reader = group->reader;
+    dc_json_reader *reader = group->reader;
     const dc_json *random = &group->random;
     dc_placement *placement = &group->generated->placement;
     float jitter[3] = {0};
@@ -120,7 +120,7 @@ static bool read_matching_list(const instances *group, const char *key, uint32_t
 }
 
 static bool read_placement(instances *group) {
-    dc_reader *reader = group->reader;
+    dc_json_reader *reader = group->reader;
     if (!DC_RESERVE(reader->generated, reader->generated_capacity, reader->generated_count + 1,
                     reader->error)) {
         return false;
@@ -224,7 +224,7 @@ static bool read_matrices(instances *group) {
     return read_transforms(group);
 }
 
-bool dc_read_instances(dc_reader *reader, const dc_json *at, dc_draw *draw) {
+bool dc_read_instances(dc_json_reader *reader, const dc_json *at, dc_draw *draw) {
     instances group = {.reader = reader,
                        .at = at,
                        .random = dc_json_member(at, "random"),
@@ -247,7 +247,7 @@ bool dc_read_instances(dc_reader *reader, const dc_json *at, dc_draw *draw) {
            (!group.generated || add_generated_arrays(&group));
 }
 
-void dc_generate_instances(const dc_reader *reader) {
+void dc_generate_instances(const dc_json_reader *reader) {
     for (size_t i = 0; i < reader->generated_count; i++) {
         const dc_generated *made = &reader->generated[i];
         dc_place(&made->placement, (dc_mat4 *)made->matrices, made->count);
@@ -256,7 +256,7 @@ void dc_generate_instances(const dc_reader *reader) {
     }
 }
 
-void dc_free_generated(dc_reader *reader) {
+void dc_free_generated(dc_json_reader *reader) {
     for (size_t i = 0; i < reader->generated_count; i++) {
         const dc_placement *placement = &reader->generated[i].placement;
         free((void *)placement->positions.values);

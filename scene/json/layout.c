@@ -13,7 +13,7 @@ typedef struct open_file {
     dc_bytes bytes;
 } open_file;
 
-static bool read_buffer(dc_reader *reader, const dc_json *at, open_file *file) {
+static bool read_buffer(dc_json_reader *reader, const dc_json *at, open_file *file) {
     const char *name = "";
     if (!dc_json_check_keys(at, DC_NAMES("file", "offset", "length")) ||
         !dc_json_require(at, "file") || !dc_json_text(at, "file", &name)) {
@@ -43,7 +43,7 @@ static bool read_buffer(dc_reader *reader, const dc_json *at, open_file *file) {
            dc_json_blame(at, NULL);
 }
 
-bool dc_read_buffers(dc_reader *reader, const dc_json *root) {
+bool dc_read_buffers(dc_json_reader *reader, const dc_json *root) {
     dc_json buffers;
     open_file file = {0};
     bool ok = dc_json_list(root, "buffers", &buffers);
@@ -56,7 +56,7 @@ bool dc_read_buffers(dc_reader *reader, const dc_json *root) {
     return ok;
 }
 
-bool dc_read_buffer_number(const dc_reader *reader, const dc_json *object, const char *key,
+bool dc_read_buffer_number(const dc_json_reader *reader, const dc_json *object, const char *key,
                            uint32_t *buffer) {
     return dc_json_require(object, key) && dc_json_count(object, key, 0, UINT32_MAX, buffer) &&
            (*buffer < reader->raw_buffers ||
@@ -64,7 +64,7 @@ bool dc_read_buffer_number(const dc_reader *reader, const dc_json *object, const
                          reader->raw_buffers));
 }
 
-static bool read_attribute(dc_reader *reader, const dc_json *at, dc_attribute *attribute) {
+static bool read_attribute(dc_json_reader *reader, const dc_json *at, dc_attribute *attribute) {
     if (!dc_json_check_keys(at, DC_NAMES("buffer", "type", "components", "normalized", "bgra",
                                          "offset", "stride", "divisor", "constant")) ||
         !dc_read_vector(reader, at, "constant", 4, 4, attribute->constant) ||
@@ -89,7 +89,7 @@ static bool read_attribute(dc_reader *reader, const dc_json *at, dc_attribute *a
     return dc_json_count(at, "stride", 0, INT32_MAX, &attribute->stride);
 }
 
-bool dc_read_layouts(dc_reader *reader, const dc_json *mesh, dc_draw *draw) {
+bool dc_read_layouts(dc_json_reader *reader, const dc_json *mesh, dc_draw *draw) {
     const dc_json attributes = dc_json_member(mesh, "attributes");
     if (!attributes.value) {
         return true;

@@ -14,7 +14,7 @@ static bool check_version(const dc_json *root) {
                          DC_SCENE_VERSION));
 }
 
-static bool create_scene(dc_reader *reader, const dc_json *root) {
+static bool create_scene(dc_json_reader *reader, const dc_json *root) {
     float size[2] = {DC_DEFAULT_SIDE, DC_DEFAULT_SIDE};
     if (!dc_read_vector(reader, root, "size", 2, 2, size)) {
         return false;
@@ -35,7 +35,7 @@ static bool create_scene(dc_reader *reader, const dc_json *root) {
            dc_json_flag(root, "blank", &reader->scene->blank);
 }
 
-static bool tint_parts(dc_reader *reader, const dc_json *at, const dc_draw *draw) {
+static bool tint_parts(dc_json_reader *reader, const dc_json *at, const dc_draw *draw) {
     float color[4] = {1, 1, 1, 1};
     const bool ok = dc_read_vector(reader, at, "color", 3, 4, color);
     for (uint32_t i = 0; i < draw->part_count; i++) {
@@ -46,7 +46,7 @@ static bool tint_parts(dc_reader *reader, const dc_json *at, const dc_draw *draw
     return ok;
 }
 
-static bool read_draw(dc_reader *reader, const dc_json *at, const dc_mat4 *view_projection) {
+static bool read_draw(dc_json_reader *reader, const dc_json *at, const dc_mat4 *view_projection) {
     const dc_json mesh = dc_json_member(at, "mesh");
     const dc_json instances = dc_json_member(at, "instances");
     const char *name = json_is_string(mesh.value) ? json_string_value(mesh.value) : "";
@@ -57,7 +57,7 @@ static bool read_draw(dc_reader *reader, const dc_json *at, const dc_mat4 *view_
         !dc_json_require(at, "mesh") || !dc_json_text(at, "name", &name)) {
         return false;
     }
-    const dc_model *model = dc_find_model(reader, &mesh);
+    const dc_json_mesh *model = dc_find_model(reader, &mesh);
     dc_draw *draw = model ? dc_source_add_draw(reader->source, &model->draw, name) : NULL;
     if (!draw || !dc_read_state(reader, at, draw)) {
         return false;
@@ -70,7 +70,7 @@ static bool read_draw(dc_reader *reader, const dc_json *at, const dc_mat4 *view_
            dc_read_instances(reader, &instances, draw);
 }
 
-static bool frame_draws_without_camera(const dc_reader *reader, const dc_json *draws) {
+static bool frame_draws_without_camera(const dc_json_reader *reader, const dc_json *draws) {
     dc_mat4 view_projection;
     bool framed = false;
     for (uint32_t i = 0; i < reader->scene->draw_count; i++) {
@@ -78,7 +78,7 @@ static bool frame_draws_without_camera(const dc_reader *reader, const dc_json *d
         if (dc_json_has(&draw, "camera")) {
             continue;
         }
-        if (!framed && !dc_frame_scene(reader->scene, &view_projection, reader->error)) {
+        if (!framed && !dc_fit_camera(reader->scene, &view_projection, reader->error)) {
             return false;
         }
         framed = true;
@@ -87,7 +87,7 @@ static bool frame_draws_without_camera(const dc_reader *reader, const dc_json *d
     return true;
 }
 
-static bool read_draws(dc_reader *reader, const dc_json *root) {
+static bool read_draws(dc_json_reader *reader, const dc_json *root) {
     dc_mat4 view_projection = dc_mat4_identity();
     dc_json draws;
     bool ok = dc_read_camera(reader, root, &view_projection) && dc_json_list(root, "draws", &draws);
@@ -103,10 +103,10 @@ static bool read_draws(dc_reader *reader, const dc_json *root) {
 }
 
 bool dc_read_json_scene(dc_source *source, const dc_json *root) {
-    dc_reader reader = {.source = source,
-                        .error = source->error,
-                        .model_numbers = json_object(),
-                        .texture_numbers = {json_object(), json_object()}};
+    dc_json_reader reader = {.source = source,
+                             .error = source->error,
+                             .model_numbers = json_object(),
+                             .texture_numbers = {json_object(), json_object()}};
     /* The version comes first: a newer file's keys are unknown here, but not mistakes. */
     const bool ok =
         check_version(root) &&
@@ -115,7 +115,7 @@ bool dc_read_json_scene(dc_source *source, const dc_json *root) {
                                           "description", "$schema")) &&
         dc_json_require(root, "draws") && create_scene(&reader, root) &&
         dc_read_lights(&reader, root) && dc_read_buffers(&reader, root) &&
-        dc_read_models(&reader, root) && read_draws(&reader, root);
+        dc_read_meshs(&reader, root) && read_draws(&reader, root);
     dc_free_generated(&reader);
     dc_free_models(&reader);
     json_decref(reader.model_numbers);

@@ -45,7 +45,7 @@ static bool read_recipe(const dc_json *at, bool may_list_normals, recipe *steps)
                                dc_json_size(&roughen, "seed", &steps->seed)));
 }
 
-static bool count_triangles(dc_reader *reader, const dc_json *mesh, uint64_t seed_triangles,
+static bool count_triangles(dc_json_reader *reader, const dc_json *mesh, uint64_t seed_triangles,
                             const recipe *steps, uint64_t *total) {
     const uint64_t triangles = seed_triangles << 2 * steps->levels;
     *total += triangles;
@@ -57,8 +57,8 @@ static bool count_triangles(dc_reader *reader, const dc_json *mesh, uint64_t see
            dc_json_blame(mesh, NULL);
 }
 
-static bool read_piece(dc_reader *reader, const dc_json *mesh, dc_model *model, size_t index,
-                       piece *result, uint64_t *total) {
+static bool read_piece(dc_json_reader *reader, const dc_json *mesh, dc_json_mesh *model,
+                       size_t index, piece *result, uint64_t *total) {
     const dc_json parts = dc_json_member(mesh, "parts");
     const dc_json part = dc_json_item(&parts, index);
     recipe *steps = &result->steps;
@@ -90,7 +90,7 @@ static bool follow_recipe(dc_mesh *mesh, const recipe *steps, dc_error *error) {
 }
 
 /* A piece that lacks an array gets the attribute's neutral constant. */
-static bool join_slot(dc_reader *reader, dc_draw *draw, const piece *pieces, dc_slot slot,
+static bool join_slot(dc_json_reader *reader, dc_draw *draw, const piece *pieces, dc_slot slot,
                       uint64_t vertex_count) {
     const uint32_t components = dc_mesh_components(slot);
     const size_t size = components * sizeof(float);
@@ -113,7 +113,7 @@ static bool join_slot(dc_reader *reader, dc_draw *draw, const piece *pieces, dc_
                          components, 0);
 }
 
-static bool join_indices(dc_reader *reader, dc_draw *draw, const piece *pieces,
+static bool join_indices(dc_json_reader *reader, dc_draw *draw, const piece *pieces,
                          uint64_t triangle_count) {
     dc_bytes indices;
     if (!dc_source_allocate(reader->source, triangle_count * 3 * sizeof(uint32_t), &indices)) {
@@ -129,7 +129,8 @@ static bool join_indices(dc_reader *reader, dc_draw *draw, const piece *pieces,
     return dc_bind_indices(reader, draw, indices);
 }
 
-static bool join(dc_reader *reader, dc_draw *draw, const piece *pieces, uint64_t triangle_count) {
+static bool join(dc_json_reader *reader, dc_draw *draw, const piece *pieces,
+                 uint64_t triangle_count) {
     bool ok = join_indices(reader, draw, pieces, triangle_count);
     uint32_t slots = 0;
     uint64_t vertex_count = 0;
@@ -148,7 +149,7 @@ static bool join(dc_reader *reader, dc_draw *draw, const piece *pieces, uint64_t
     return ok;
 }
 
-bool dc_refine_model(dc_reader *reader, const dc_json *mesh, dc_model *model) {
+bool dc_refine_model(dc_json_reader *reader, const dc_json *mesh, dc_json_mesh *model) {
     dc_draw *draw = &model->draw;
     const dc_json parts = dc_json_member(mesh, "parts");
     bool wanted = asks_for_work(mesh);

@@ -16,7 +16,7 @@ enum {
 #define COMMON_KEYS "type", "colors", "uv_scale"
 
 typedef struct shape_request {
-    dc_reader *reader;
+    dc_json_reader *reader;
     const dc_json *at;
     dc_mesh *mesh;
     dc_height_field *ground;
@@ -109,7 +109,7 @@ static bool read_terrain(const shape_request *request) {
 }
 
 /* The overlay keeps the plain coordinates, so that it can lie once over a tiled texture. */
-static bool scale_uvs(dc_reader *reader, const dc_json *at, dc_mesh *mesh) {
+static bool scale_uvs(dc_json_reader *reader, const dc_json *at, dc_mesh *mesh) {
     float scale[2] = {1, 1};
     if (!dc_json_has(at, "uv_scale")) {
         return true;
@@ -125,7 +125,7 @@ static bool scale_uvs(dc_reader *reader, const dc_json *at, dc_mesh *mesh) {
     return true;
 }
 
-static bool paint(dc_reader *reader, const dc_json *at, dc_mesh *mesh) {
+static bool paint(dc_json_reader *reader, const dc_json *at, dc_mesh *mesh) {
     dc_floats colors;
     const bool ok = dc_read_floats(reader, at, "colors", 4, &colors) &&
                     (!colors.count ||
@@ -148,7 +148,7 @@ static const struct {
     {"terrain", .read = read_terrain},
 };
 
-bool dc_read_shape(dc_reader *reader, const dc_json *shape, dc_mesh *mesh,
+bool dc_read_shape(dc_json_reader *reader, const dc_json *shape, dc_mesh *mesh,
                    dc_height_field *ground) {
     const char *names[DC_COUNT(SHAPES) + 1] = {0};
     for (size_t i = 0; i < DC_COUNT(SHAPES); i++) {

@@ -30,7 +30,7 @@ static bool read_filters(const dc_json *at, dc_sampler *sampler) {
 }
 
 /* Draws that name one file share one texture. */
-static bool load_image(dc_reader *reader, const char *name, dc_sampler *sampler) {
+static bool load_image(dc_json_reader *reader, const char *name, dc_sampler *sampler) {
     const bool mipmaps = sampler->mipmap != DC_MIPMAP_NONE;
     json_t *numbers = reader->texture_numbers[mipmaps];
     const json_t *known = json_object_get(numbers, name);
@@ -49,7 +49,7 @@ static bool load_image(dc_reader *reader, const char *name, dc_sampler *sampler)
     return ok;
 }
 
-static bool read_sampler(dc_reader *reader, const dc_json *draw, const char *key,
+static bool read_sampler(dc_json_reader *reader, const dc_json *draw, const char *key,
                          dc_sampler *sampler) {
     const dc_json at = dc_json_member(draw, key);
     const char *name = "";
@@ -61,7 +61,7 @@ static bool read_sampler(dc_reader *reader, const dc_json *draw, const char *key
                          (load_image(reader, name, sampler) || dc_json_blame(&at, "file")));
 }
 
-bool dc_read_state(dc_reader *reader, const dc_json *at, dc_draw *draw) {
+bool dc_read_state(dc_json_reader *reader, const dc_json *at, dc_draw *draw) {
     unsigned clockwise = 0;
     bool depth_write = true;
     draw->lit = reader->has_light && draw->attributes[DC_SLOT_NORMAL].enabled;

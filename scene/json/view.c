@@ -6,7 +6,7 @@
 #define DEFAULT_NEAR 0.1
 #define DEFAULT_FAR 1000.0
 
-static bool read_lens(const dc_reader *reader, const dc_json *camera, dc_mat4 *lens) {
+static bool read_lens(const dc_json_reader *reader, const dc_json *camera, dc_mat4 *lens) {
     const bool flat = dc_json_has(camera, "height");
     const char *extent_key = flat ? "height" : "fov_y";
     double extent = DEFAULT_FOV_Y;
@@ -34,7 +34,7 @@ static bool read_lens(const dc_reader *reader, const dc_json *camera, dc_mat4 *l
     return true;
 }
 
-static bool read_look(dc_reader *reader, const dc_json *camera, dc_mat4 *view) {
+static bool read_look(dc_json_reader *reader, const dc_json *camera, dc_mat4 *view) {
     static const char *const KEYS[3] = {"eye", "target", "up"};
     float given[3][3] = {{0}, {0}, {0, 1, 0}};
     double points[3][3];
@@ -50,7 +50,7 @@ static bool read_look(dc_reader *reader, const dc_json *camera, dc_mat4 *view) {
            dc_json_fail(camera, NULL, "the eye is at the target, or looks along \"up\"");
 }
 
-bool dc_read_camera(dc_reader *reader, const dc_json *object, dc_mat4 *view_projection) {
+bool dc_read_camera(dc_json_reader *reader, const dc_json *object, dc_mat4 *view_projection) {
     const dc_json camera = dc_json_member(object, "camera");
     if (!camera.value) {
         return true;
@@ -74,13 +74,13 @@ bool dc_read_camera(dc_reader *reader, const dc_json *object, dc_mat4 *view_proj
     return true;
 }
 
-static bool read_direction(dc_reader *reader, const dc_json *at, float direction[3]) {
+static bool read_direction(dc_json_reader *reader, const dc_json *at, float direction[3]) {
     return dc_read_vector(reader, at, "direction", 3, 3, direction) &&
            (dc_make_unit(direction) ||
             dc_json_fail(at, NULL, "needs a \"position\", or a \"direction\" that has a length"));
 }
 
-static bool read_light(dc_reader *reader, const dc_json *at, dc_light *light) {
+static bool read_light(dc_json_reader *reader, const dc_json *at, dc_light *light) {
     const bool is_point = dc_json_has(at, "position");
     *light = (dc_light){.position[3] = is_point ? 1 : 0, .color = {1, 1, 1}, .attenuation = {1}};
     return dc_json_check_keys(at, DC_NAMES("direction", "position", "color", "attenuation")) &&
@@ -91,7 +91,7 @@ static bool read_light(dc_reader *reader, const dc_json *at, dc_light *light) {
                      : read_direction(reader, at, light->position));
 }
 
-bool dc_read_lights(dc_reader *reader, const dc_json *root) {
+bool dc_read_lights(dc_json_reader *reader, const dc_json *root) {
     dc_scene *scene = reader->scene;
     dc_json lights;
     if (!dc_read_vector(reader, root, "ambient", 3, 3, scene->ambient) ||

@@ -161,12 +161,12 @@ static void name_subject(const job *work, const dc_scene *scene) {
     const dc_mistake *mistake = work->mistake;
     dc_finding *finding = &work->result->finding;
     const bool whole_draws =
-        mistake->kind->subject == DC_ABOUT_DRAW && mistake->scope.part == DC_ALL;
+        mistake->kind->extent == DC_ABOUT_DRAW && mistake->scope.part == DC_ALL;
     finding->slot = DC_SLOT_COUNT;
     finding->repeats = (whole_draws ? work->changed_draws : work->result->changed_count) - 1;
     finding->place.part = whole_draws ? DC_ALL : finding->place.part;
     finding->subject = dc_place_describe(scene, finding->place);
-    if (mistake->kind->subject == DC_ABOUT_IMAGE) {
+    if (mistake->kind->extent == DC_ABOUT_IMAGE) {
         finding->place = (dc_place){DC_ALL, DC_ALL, DC_ALL};
         finding->subject = (dc_place_name){"the image"};
         finding->repeats = 0;

@@ -35,11 +35,11 @@ typedef struct dc_variant {
 } dc_variant;
 
 /* What a mistake's message is about. */
-typedef enum dc_subject {
+typedef enum dc_mistake_extent {
     DC_ABOUT_PART,
     DC_ABOUT_DRAW,
     DC_ABOUT_IMAGE /* it cannot be made in one draw alone */
-} dc_subject;
+} dc_mistake_extent;
 
 #define DC_MOST_VARIANTS 6
 
@@ -48,7 +48,7 @@ typedef struct dc_mistake_kind {
     const char *id;
     dc_mistake_maker *make;
     dc_layout layouts; /* the choices that alter what the mistake shows */
-    dc_subject subject;
+    dc_mistake_extent extent;
     uint32_t rarity;   /* above 0 if it often looks just like a commoner one */
     const char *needs; /* what a scene must have for it to apply */
     const char *predicate, *fix;

@@ -92,7 +92,7 @@ bool dc_mistake_make_named(const dc_scene *scene, const char *text, dc_scope sco
         !dc_place_check(scene, (dc_place){scope.draw, scope.part, DC_ALL}, error)) {
         return false;
     }
-    if (wanted.kind->subject == DC_ABOUT_IMAGE && (scope.draw != DC_ALL || scope.part != DC_ALL)) {
+    if (wanted.kind->extent == DC_ABOUT_IMAGE && (scope.draw != DC_ALL || scope.part != DC_ALL)) {
         return dc_fail(error, "%s is about the whole image, not one draw or part", text);
     }
     dc_mistake mistake = {.kind = wanted.kind, .scope = scope};

@@ -241,7 +241,7 @@ static dc_mat4 view_of(const box *bounds, double aspect) {
     return dc_mat4_multiply(&lens, &view);
 }
 
-bool dc_frame_scene(const dc_scene *scene, dc_mat4 *view_projection, dc_error *error) {
+bool dc_fit_camera(const dc_scene *scene, dc_mat4 *view_projection, dc_error *error) {
     box bounds = EMPTY;
     memo_entry *memo = dc_allocate(MEMO_SIZE, sizeof *memo, error);
     bool ok = memo != NULL;

@@ -6,6 +6,6 @@
 
 /* A view of all that a validated scene draws, from the front (+z), a little above and to the
  * right. Goldens depend on its bits. */
-bool dc_frame_scene(const dc_scene *scene, dc_mat4 *view_projection, dc_error *error);
+bool dc_fit_camera(const dc_scene *scene, dc_mat4 *view_projection, dc_error *error);
 
 #endif

@@ -5,7 +5,7 @@
 #include "compare/verdict.h"
 #include "gl/render.h"
 
-typedef struct court {
+typedef struct measurement {
     dc_gl_driver *driver;
     const dc_technique *technique; /* for the wrong instances */
     dc_renderer *renderer;
@@ -13,13 +13,14 @@ typedef struct court {
     dc_image image;
     const char *folder; /* takes each scene and image that fails */
     dc_error error;
-} court;
+} measurement;
 
 /* Each prints the cells of a table's row and, on standard error, whatever went wrong. They return
  * false if the job could not be done, and count in `faults` the verdicts that were not as due. */
-bool judge_right_images(court *session, uint32_t first_seed, uint32_t seeds, char **files,
+bool judge_right_images(measurement *session, uint32_t first_seed, uint32_t seeds, char **files,
                         uint32_t *faults);
-bool judge_wrong_instances(court *session, uint32_t first_seed, uint32_t trials, uint32_t *faults);
+bool judge_wrong_instances(measurement *session, uint32_t first_seed, uint32_t trials,
+                           uint32_t *faults);
 
 typedef struct screenshot_kind {
     const char *name;
@@ -31,12 +32,13 @@ typedef struct screenshot_kind {
 const screenshot_kind *screenshot_kind_at(uint32_t number);
 
 /* Into the session's image. */
-dc_outcome take_screenshot(court *session, const dc_scene *scene, const screenshot_kind *kind);
+dc_outcome take_screenshot(measurement *session, const dc_scene *scene,
+                           const screenshot_kind *kind);
 
 /* Sets *bug to the scene of a bug that this driver has and that accounts for all of the verdict's
  * wrong pixels, or to NULL. `kind` is NULL unless the image is a screenshot. The verdict does not
  * outlast the call. */
-bool find_driver_bug(court *session, const dc_scene *scene, const screenshot_kind *kind,
+bool find_driver_bug(measurement *session, const dc_scene *scene, const screenshot_kind *kind,
                      const dc_verdict *verdict, const char **bug);
 
 #endif

@@ -92,7 +92,7 @@ static bool explain_pixel(void *context, size_t index, dc_stack *stack) {
     return false;
 }
 
-static bool driver_has(court *session, const driver_bug *bug, const screenshot_kind *kind,
+static bool driver_has(measurement *session, const driver_bug *bug, const screenshot_kind *kind,
                        bool *present) {
     dc_scene *scene = dc_scene_load(bug->scene, NULL, &session->error);
     if (!scene) {
@@ -112,19 +112,19 @@ static bool driver_has(court *session, const driver_bug *bug, const screenshot_k
     return ok;
 }
 
-static bool search_pixels(court *session, const dc_scene *scene, uint32_t samples,
+static bool search_pixels(measurement *session, const dc_scene *scene, uint32_t samples,
                           const dc_sweep *sweep) {
     /* A coarse grid, so that a point that has moved is still found at the pixels it moved to. */
     const dc_precision coarse = {.subpixel_bits = samples > 1 ? 0 : 2, .samples = samples};
-    dc_model model;
+    dc_bounded_scene model;
     const bool ok =
-        dc_model_create(&model, scene, &coarse, &session->error) &&
+        dc_bounded_scene_create(&model, scene, &coarse, &session->error) &&
         dc_sweep_run(&model, dc_renderer_pool(session->renderer), sweep, &session->error);
-    dc_model_free(&model);
+    dc_bounded_scene_free(&model);
     return ok;
 }
 
-bool find_driver_bug(court *session, const dc_scene *scene, const screenshot_kind *kind,
+bool find_driver_bug(measurement *session, const dc_scene *scene, const screenshot_kind *kind,
                      const dc_verdict *verdict, const char **bug) {
     dc_pixel *pixels = dc_allocate(verdict->wrong_pixels, sizeof *pixels, &session->error);
     search work = {0};

@@ -8,7 +8,7 @@
     "usage: accuracy right FOLDER FIRST-SEED SEEDS [SCENE...]\n"                                   \
     "       accuracy wrong FOLDER SEED TRIALS [TECHNIQUE]\n"
 
-static bool measure(court *session, char **arguments, uint32_t *faults) {
+static bool measure(measurement *session, char **arguments, uint32_t *faults) {
     const uint32_t first = (uint32_t)strtoul(arguments[3], NULL, 10);
     const uint32_t count = (uint32_t)strtoul(arguments[4], NULL, 10);
     session->folder = arguments[2];
@@ -31,7 +31,7 @@ int main(int argc, char **argv) {
         fputs(USAGE, stderr);
         return 2;
     }
-    court session = {0};
+    measurement session = {0};
     uint32_t faults = 0;
     const bool ok = measure(&session, argv, &faults);
     if (!ok) {

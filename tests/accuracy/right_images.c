@@ -21,7 +21,7 @@ typedef struct tally {
     uint32_t ordinary_scenes;
 } tally;
 
-static bool keep_evidence(court *session, const dc_scene *scene, const char *name,
+static bool keep_evidence(measurement *session, const dc_scene *scene, const char *name,
                           const char *way) {
     dc_error *error = &session->error;
     char *scene_path = dc_format(error, "%s/%s.json", session->folder, name);
@@ -34,9 +34,10 @@ static bool keep_evidence(court *session, const dc_scene *scene, const char *nam
     return ok;
 }
 
-static bool note_failure(court *session, const dc_scene *scene, const char *name, const char *way,
-                         const screenshot_kind *kind, const dc_verdict_options *options,
-                         const dc_verdict *verdict, tally *sums) {
+static bool note_failure(measurement *session, const dc_scene *scene, const char *name,
+                         const char *way, const screenshot_kind *kind,
+                         const dc_verdict_options *options, const dc_verdict *verdict,
+                         tally *sums) {
     const size_t first =
         (size_t)((const uint8_t *)memchr(verdict->wrong, 1, dc_image_area(&session->image)) -
                  verdict->wrong);
@@ -54,7 +55,7 @@ static bool note_failure(court *session, const dc_scene *scene, const char *name
     return true;
 }
 
-static bool judge_image(court *session, const dc_scene *scene, const char *name,
+static bool judge_image(measurement *session, const dc_scene *scene, const char *name,
                         const dc_technique *technique, bool ordinary, tally *sums) {
     dc_verdict_options options[2] = {0};
     const dc_outcome outcome = dc_gl_render(session->driver, technique, scene, &session->image,
@@ -88,7 +89,7 @@ static bool judge_image(court *session, const dc_scene *scene, const char *name,
     return true;
 }
 
-static bool judge_screenshot(court *session, const dc_scene *scene, const char *name,
+static bool judge_screenshot(measurement *session, const dc_scene *scene, const char *name,
                              const screenshot_kind *kind, tally *sums) {
     const dc_outcome outcome = take_screenshot(session, scene, kind);
     if (outcome != DC_DONE) {
@@ -113,7 +114,7 @@ static size_t technique_count(void) {
 
 /* By the driver's usual technique, and by one more and as a screenshot, which go round with the
  * seed. */
-static bool judge_random_scene(court *session, uint32_t seed, tally *sums) {
+static bool judge_random_scene(measurement *session, uint32_t seed, tally *sums) {
     const bool ordinary = seed % ORDINARY_EVERY == 0;
     dc_scene *scene = random_scene(seed, ordinary ? 0 : RANDOM_ALL, &session->error);
     const dc_technique *usual = dc_technique_default(session->driver);
@@ -127,7 +128,7 @@ static bool judge_random_scene(court *session, uint32_t seed, tally *sums) {
     return ok;
 }
 
-static bool judge_file(court *session, const char *path, tally *sums) {
+static bool judge_file(measurement *session, const char *path, tally *sums) {
     dc_scene *scene = dc_scene_load(path, NULL, &session->error);
     const char *slash = strrchr(path, '/');
     const bool ok = scene && judge_image(session, scene, slash ? slash + 1 : path,
@@ -136,7 +137,7 @@ static bool judge_file(court *session, const char *path, tally *sums) {
     return ok;
 }
 
-bool judge_right_images(court *session, uint32_t first_seed, uint32_t seeds, char **files,
+bool judge_right_images(measurement *session, uint32_t first_seed, uint32_t seeds, char **files,
                         uint32_t *faults) {
     tally sums = {.least_decided = {1, 1}};
     bool ok = true;

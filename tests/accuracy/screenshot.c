@@ -49,7 +49,7 @@ static void delete_target(const dc_gl *gl, const target *made) {
     gl->DeleteRenderbuffers(2, made->buffers);
 }
 
-static bool draw_and_resolve(court *session, dc_gl_context *context, dc_gl_job *job,
+static bool draw_and_resolve(measurement *session, dc_gl_context *context, dc_gl_job *job,
                              const screenshot_kind *kind) {
     const dc_gl *gl = &context->gl;
     const PFNGLBLITFRAMEBUFFERPROC blit =
@@ -77,7 +77,8 @@ static bool draw_and_resolve(court *session, dc_gl_context *context, dc_gl_job *
     return ok;
 }
 
-dc_outcome take_screenshot(court *session, const dc_scene *scene, const screenshot_kind *kind) {
+dc_outcome take_screenshot(measurement *session, const dc_scene *scene,
+                           const screenshot_kind *kind) {
     const dc_technique *technique = dc_technique_default(session->driver);
     dc_gl_context *context = dc_technique_context(technique, session->driver, &session->error);
     if (!context || context->gl.version < 30 ||

@@ -54,7 +54,7 @@ typedef struct score {
     uint32_t caught, named;
 } score;
 
-static bool draw(court *session, const dc_scene *scene, dc_precision *precision) {
+static bool draw(measurement *session, const dc_scene *scene, dc_precision *precision) {
     return dc_gl_render(session->driver, session->technique, scene, &session->image, precision,
                         &session->error) == DC_DONE;
 }
@@ -65,7 +65,7 @@ static float *element_of(const dc_scene *scene, dc_slot slot, uint32_t instance)
     return bytes;
 }
 
-static bool draw_with_fault(court *session, const dc_scene *scene, const struct fault *fault,
+static bool draw_with_fault(measurement *session, const dc_scene *scene, const struct fault *fault,
                             uint32_t instance, dc_random *random) {
     const victim chosen = {scene, element_of(scene, DC_SLOT_MATRIX, instance),
                            element_of(scene, DC_SLOT_INSTANCE_COLOR, instance), random};
@@ -81,7 +81,7 @@ static bool draw_with_fault(court *session, const dc_scene *scene, const struct 
 }
 
 /* At the least precision, as `verify` judges an image from elsewhere: any other is stricter. */
-static bool accuse(court *session, const dc_scene *scene, uint32_t instance, score *total) {
+static bool diagnose(measurement *session, const dc_scene *scene, uint32_t instance, score *total) {
     const dc_verdict_options options = {0};
     dc_verdict verdict;
     dc_diagnosis diagnosis;
@@ -99,7 +99,7 @@ static bool accuse(court *session, const dc_scene *scene, uint32_t instance, sco
 }
 
 /* Judges the driver's right image, and counts the pixels of each instance. */
-static bool measure_noise(court *session, const dc_scene *scene, uint32_t *pixels,
+static bool measure_noise(measurement *session, const dc_scene *scene, uint32_t *pixels,
                           uint64_t *noise) {
     dc_verdict_options options = {0};
     dc_verdict verdict;
@@ -117,7 +117,7 @@ static bool measure_noise(court *session, const dc_scene *scene, uint32_t *pixel
     return verdict.pass || dc_fail(&session->error, "the right image of the crowd fails");
 }
 
-static bool run_trials(court *session, const dc_scene *scene, const uint32_t *pixels,
+static bool run_trials(measurement *session, const dc_scene *scene, const uint32_t *pixels,
                        const struct fault *fault, uint32_t trials, dc_random *random,
                        score *total) {
     for (uint32_t trial = 0; trial < trials;) {
@@ -127,7 +127,7 @@ static bool run_trials(court *session, const dc_scene *scene, const uint32_t *pi
         }
         const score before = *total;
         if (!draw_with_fault(session, scene, fault, instance, random) ||
-            !accuse(session, scene, instance, total)) {
+            !diagnose(session, scene, instance, total)) {
             return false;
         }
         if (total->named == before.named) {
@@ -139,7 +139,7 @@ static bool run_trials(court *session, const dc_scene *scene, const uint32_t *pi
     return true;
 }
 
-bool judge_wrong_instances(court *session, uint32_t seed, uint32_t trials, uint32_t *faults) {
+bool judge_wrong_instances(measurement *session, uint32_t seed, uint32_t trials, uint32_t *faults) {
     dc_scene *scene = crowd_scene(seed, CROWD_SIDE, &session->error);
     dc_random random = {seed};
     uint32_t pixels[CROWD] = {0};

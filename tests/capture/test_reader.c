@@ -84,12 +84,13 @@ static dc_geometry read_in_pieces(dc_bytes records, size_t size, size_t piece) {
     dc_error error;
     dc_geometry geometry = {0};
     dc_sink sink = {.take_frame = take_geometry, .context = &geometry, .wants_summaries = true};
-    dc_reader *reader = dc_reader_create(&sink, 0, &error);
+    dc_record_reader *reader = dc_record_reader_create(&sink, 0, &error);
     for (size_t at = 0; at < size; at += piece) {
-        assert_ok(dc_reader_feed(reader, records.data + at, DC_MIN(piece, size - at), &error));
+        assert_ok(
+            dc_record_reader_feed(reader, records.data + at, DC_MIN(piece, size - at), &error));
     }
-    assert_ok(dc_reader_finish(reader, &error));
-    dc_reader_destroy(reader);
+    assert_ok(dc_record_reader_finish(reader, &error));
+    dc_record_reader_destroy(reader);
     dc_sink_free(&sink);
     return geometry;
 }

@@ -104,10 +104,10 @@ static dc_verdict verdict_of_image(void) {
 static bool admits(uint16_t x, uint16_t y, uint32_t rgba) {
     render();
     paint(x, y, rgba);
-    dc_pixel_trial trial = {.pixels = &(dc_pixel){x, y}, .pixel_count = 1};
-    assert_ok(dc_judge_pixels(judge, scene, &image, &options, &trial, &error));
-    assert_int_equal(verdict_of_image().wrong[y * SIDE + x], trial.wrong_count);
-    return trial.wrong_count == 0;
+    dc_pixel_query query = {.pixels = &(dc_pixel){x, y}, .pixel_count = 1};
+    assert_ok(dc_judge_pixels(judge, scene, &image, &options, &query, &error));
+    assert_int_equal(verdict_of_image().wrong[y * SIDE + x], query.wrong_count);
+    return query.wrong_count == 0;
 }
 
 static dc_survey survey_of_scene(void) {
@@ -345,12 +345,12 @@ TEST(a_trial_stops_when_it_has_enough) {
     for (uint16_t i = 0; i < SIDE; i++) {
         pixels[i] = (dc_pixel){i, (uint16_t)(i * 7 % SIDE)};
     }
-    dc_pixel_trial trial = {.pixels = pixels, .pixel_count = SIDE, .stop_after = 3};
-    assert_ok(dc_judge_pixels(judge, scene, &image, &options, &trial, &error));
-    assert_int_equal(trial.wrong_count, 3);
-    trial.stop_after = 0;
-    assert_ok(dc_judge_pixels(judge, scene, &image, &options, &trial, &error));
-    assert_int_equal(trial.wrong_count, SIDE);
+    dc_pixel_query query = {.pixels = pixels, .pixel_count = SIDE, .stop_after = 3};
+    assert_ok(dc_judge_pixels(judge, scene, &image, &options, &query, &error));
+    assert_int_equal(query.wrong_count, 3);
+    query.stop_after = 0;
+    assert_ok(dc_judge_pixels(judge, scene, &image, &options, &query, &error));
+    assert_int_equal(query.wrong_count, SIDE);
 }
 
 TEST(the_survey_counts_doubtful_pixels_and_unseen_instances) {

@@ -59,9 +59,10 @@ static bool must_not_change(void *context, const dc_change *change, dc_error *er
 
 static void exercise_records(dc_session *session, const uint8_t *data, size_t size) {
     dc_error error;
-    dc_reader *reader = dc_reader_create(&session->sink, 0, &error);
+    dc_record_reader *reader = dc_record_reader_create(&session->sink, 0, &error);
     dc_bytes file = {0};
-    if (dc_reader_feed(reader, data, size, &error) && dc_reader_finish(reader, &error)) {
+    if (dc_record_reader_feed(reader, data, size, &error) &&
+        dc_record_reader_finish(reader, &error)) {
         dc_geometry_sort(&session->geometry);
         if (!dc_geometry_encode(&session->geometry, &file, &error) ||
             !dc_geometry_decode(file.data, file.size, &session->golden, &error)) {
@@ -71,7 +72,7 @@ static void exercise_records(dc_session *session, const uint8_t *data, size_t si
                           &(dc_match){.take_change = must_not_change, .context = NULL}, &error);
     }
     free(file.data);
-    dc_reader_destroy(reader);
+    dc_record_reader_destroy(reader);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,6 +1,6 @@
 /* A scene made ready for bounding: its parts in one list, and boxes around their vertices. */
-#ifndef DC_REF_BOUNDS_MODEL_H
-#define DC_REF_BOUNDS_MODEL_H
+#ifndef DC_REF_BOUNDS_BOUNDED_SCENE_H
+#define DC_REF_BOUNDS_BOUNDED_SCENE_H
 
 #include "base/pool.h"
 #include "ref/bounds/window.h"
@@ -16,7 +16,7 @@ typedef struct dc_extent {
     float morph_reach; /* the largest component of any displacement */
 } dc_extent;
 
-typedef struct dc_model_part {
+typedef struct dc_bounded_part {
     const dc_draw *draw;
     const dc_part *part;
     dc_assembly assembly;
@@ -25,17 +25,17 @@ typedef struct dc_model_part {
     uint64_t first_instance; /* numbered through all parts */
     size_t first_cluster;
     dc_extent extent;
-} dc_model_part;
+} dc_bounded_part;
 
-typedef struct dc_model {
+typedef struct dc_bounded_scene {
     const dc_scene *scene;
     dc_tolerance tolerance;
-    dc_model_part *parts; /* in draw order, and then one that marks the end */
+    dc_bounded_part *parts; /* in draw order, and then one that marks the end */
     uint32_t part_count;
     uint32_t unordered_parts; /* among the first so many the nearest wins, in whatever order */
-    dc_extent *clusters;      /* NULL until dc_model_measure */
-    dc_screen_box *places;    /* of each instance; NULL until dc_model_place */
-} dc_model;
+    dc_extent *clusters;      /* NULL until dc_bounded_scene_measure */
+    dc_screen_box *places;    /* of each instance; NULL until dc_bounded_scene_place */
+} dc_bounded_scene;
 
 static inline bool dc_draw_depends_on_order(const dc_draw *draw) {
     return draw->alpha == DC_ALPHA_BLEND || draw->depth_test == DC_DEPTH_OFF ||
@@ -43,25 +43,25 @@ static inline bool dc_draw_depends_on_order(const dc_draw *draw) {
 }
 
 /* Free it even on failure. */
-bool dc_model_create(dc_model *model, const dc_scene *scene, const dc_precision *precision,
-                     dc_error *error);
-void dc_model_free(dc_model *model);
+bool dc_bounded_scene_create(dc_bounded_scene *bounded, const dc_scene *scene,
+                             const dc_precision *precision, dc_error *error);
+void dc_bounded_scene_free(dc_bounded_scene *bounded);
 
 /* Works out the extents. */
-bool dc_model_measure(dc_model *model, dc_pool *pool, dc_error *error);
+bool dc_bounded_scene_measure(dc_bounded_scene *bounded, dc_pool *pool, dc_error *error);
 
-static inline uint64_t dc_model_instance_count(const dc_model *model) {
-    return model->parts[model->part_count].first_instance;
+static inline uint64_t dc_bounded_scene_instance_count(const dc_bounded_scene *bounded) {
+    return bounded->parts[bounded->part_count].first_instance;
 }
 
 /* The part that holds an instance, which is numbered through all parts. */
-uint32_t dc_model_part_of(const dc_model *model, uint64_t instance);
+uint32_t dc_bounded_scene_part_of(const dc_bounded_scene *bounded, uint64_t instance);
 
 /* Instances are visited out of order, and waiting for their data would take most of the time. As a
  * function of its own, gcc takes this to do nothing and drops it. */
 __attribute__((always_inline)) static inline void
-dc_model_prefetch(const dc_model *model, uint32_t part, uint32_t instance) {
-    const dc_model_part *entry = &model->parts[part];
+dc_bounded_scene_prefetch(const dc_bounded_scene *bounded, uint32_t part, uint32_t instance) {
+    const dc_bounded_part *entry = &bounded->parts[part];
     const dc_slot slots[] = {DC_SLOT_MATRIX, DC_SLOT_MATRIX + 3, DC_SLOT_INSTANCE_COLOR};
     for (size_t i = 0; i < DC_COUNT(slots); i++) {
         const dc_attribute *attribute = &entry->draw->attributes[slots[i]];
@@ -69,7 +69,7 @@ dc_model_prefetch(const dc_model *model, uint32_t part, uint32_t instance) {
             const uint64_t element = (uint64_t)instance + entry->part->base_instance;
             /* An address outside the buffer does no harm. */
             __builtin_prefetch(
-                (const void *)((uintptr_t)model->scene->buffers[attribute->buffer].data +
+                (const void *)((uintptr_t)bounded->scene->buffers[attribute->buffer].data +
                                attribute->offset + element * attribute->stride));
         }
     }
@@ -78,7 +78,7 @@ dc_model_prefetch(const dc_model *model, uint32_t part, uint32_t instance) {
 /* One run of the vertex shader. */
 typedef struct dc_invocation {
     const dc_scene *scene;
-    const dc_model_part *part;
+    const dc_bounded_part *part;
     uint32_t instance;
     int64_t vertex;
 } dc_invocation;

@@ -1,4 +1,4 @@
-#include "ref/bounds/model.h"
+#include "ref/bounds/bounded_scene.h"
 
 #include "base/memory.h"
 
@@ -27,15 +27,16 @@ static bool can_be_boxed(const dc_draw *draw) {
            !any_varies(draw, DC_SLOT_MORPH_WEIGHTS, draw->morph_targets > 0, false);
 }
 
-static bool add_part(dc_model *model, const dc_draw *draw, const dc_part *part, dc_error *error) {
-    dc_model_part *added = &model->parts[model->part_count++];
+static bool add_part(dc_bounded_scene *bounded, const dc_draw *draw, const dc_part *part,
+                     dc_error *error) {
+    dc_bounded_part *added = &bounded->parts[bounded->part_count++];
     added->draw = draw;
     added->part = part;
-    model->unordered_parts +=
-        model->unordered_parts + 1 == model->part_count && !dc_draw_depends_on_order(draw);
+    bounded->unordered_parts +=
+        bounded->unordered_parts + 1 == bounded->part_count && !dc_draw_depends_on_order(draw);
     added->rigid = !any_varies(draw, DC_SLOT_MATRIX, 4, false);
     added->boxed = added->rigid && can_be_boxed(draw);
-    if (!dc_assembly_create(&added->assembly, model->scene, draw, part, error)) {
+    if (!dc_assembly_create(&added->assembly, bounded->scene, draw, part, error)) {
         return false;
     }
     const size_t primitives =
@@ -46,40 +47,40 @@ static bool add_part(dc_model *model, const dc_draw *draw, const dc_part *part, 
     return true;
 }
 
-bool dc_model_create(dc_model *model, const dc_scene *scene, const dc_precision *precision,
-                     dc_error *error) {
-    *model = (dc_model){.scene = scene, .tolerance = dc_tolerance_of(scene, precision)};
+bool dc_bounded_scene_create(dc_bounded_scene *bounded, const dc_scene *scene,
+                             const dc_precision *precision, dc_error *error) {
+    *bounded = (dc_bounded_scene){.scene = scene, .tolerance = dc_tolerance_of(scene, precision)};
     size_t parts = 0;
     for (uint32_t i = 0; i < scene->draw_count; i++) {
         parts += scene->draws[i].part_count;
     }
-    model->parts = dc_allocate(parts + 1, sizeof *model->parts, error);
-    bool ok = model->parts != NULL;
+    bounded->parts = dc_allocate(parts + 1, sizeof *bounded->parts, error);
+    bool ok = bounded->parts != NULL;
     for (uint32_t i = 0; ok && i < scene->draw_count; i++) {
         const dc_draw *draw = &scene->draws[i];
         for (uint32_t part = 0; ok && part < draw->part_count; part++) {
-            ok = add_part(model, draw, &draw->parts[part], error);
+            ok = add_part(bounded, draw, &draw->parts[part], error);
         }
     }
     return ok;
 }
 
-void dc_model_free(dc_model *model) {
-    for (uint32_t i = 0; i < model->part_count; i++) {
-        dc_assembly_free(&model->parts[i].assembly);
+void dc_bounded_scene_free(dc_bounded_scene *bounded) {
+    for (uint32_t i = 0; i < bounded->part_count; i++) {
+        dc_assembly_free(&bounded->parts[i].assembly);
     }
-    free(model->parts);
-    free(model->clusters);
-    free(model->places);
-    *model = (dc_model){0};
+    free(bounded->parts);
+    free(bounded->clusters);
+    free(bounded->places);
+    *bounded = (dc_bounded_scene){0};
 }
 
 /* The last part whose first instance, or first cluster, is at most `number`. */
-static uint32_t find_part(const dc_model *model, uint64_t number, bool by_cluster) {
+static uint32_t find_part(const dc_bounded_scene *bounded, uint64_t number, bool by_cluster) {
     uint32_t low = 0;
-    for (uint32_t high = model->part_count; high - low > 1;) {
+    for (uint32_t high = bounded->part_count; high - low > 1;) {
         const uint32_t middle = low + (high - low) / 2;
-        const dc_model_part *part = &model->parts[middle];
+        const dc_bounded_part *part = &bounded->parts[middle];
         if ((by_cluster ? part->first_cluster : part->first_instance) <= number) {
             low = middle;
         } else {
@@ -89,8 +90,8 @@ static uint32_t find_part(const dc_model *model, uint64_t number, bool by_cluste
     return low;
 }
 
-uint32_t dc_model_part_of(const dc_model *model, uint64_t instance) {
-    return find_part(model, instance, false);
+uint32_t dc_bounded_scene_part_of(const dc_bounded_scene *bounded, uint64_t instance) {
+    return find_part(bounded, instance, false);
 }
 
 bool dc_invocation_fetch(const dc_invocation *at, dc_slot slot, float value[4]) {
@@ -117,11 +118,12 @@ static inline void include_vertex(dc_extent *extent, const dc_invocation *at) {
     }
 }
 
-static dc_extent measure_cluster(const dc_model *model, const dc_model_part *part, size_t cluster) {
+static dc_extent measure_cluster(const dc_bounded_scene *bounded, const dc_bounded_part *part,
+                                 size_t cluster) {
     const dc_assembly *assembly = &part->assembly;
     const uint32_t first = (uint32_t)(cluster - part->first_cluster) * DC_CLUSTER_PRIMITIVES;
     const uint32_t count = DC_MIN(assembly->primitive_count - first, DC_CLUSTER_PRIMITIVES);
-    dc_invocation at = {.scene = model->scene, .part = part};
+    dc_invocation at = {.scene = bounded->scene, .part = part};
     dc_extent extent = EMPTY;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t entries[3];
@@ -136,31 +138,32 @@ static dc_extent measure_cluster(const dc_model *model, const dc_model_part *par
 
 static void measure_clusters(void *context, size_t task, uint32_t worker) {
     (void)worker;
-    const dc_model *model = context;
+    const dc_bounded_scene *bounded = context;
     const size_t first = task * CLUSTERS_A_TASK;
     const size_t end =
-        DC_MIN(first + CLUSTERS_A_TASK, model->parts[model->part_count].first_cluster);
-    const dc_model_part *part = &model->parts[find_part(model, first, true)];
+        DC_MIN(first + CLUSTERS_A_TASK, bounded->parts[bounded->part_count].first_cluster);
+    const dc_bounded_part *part = &bounded->parts[find_part(bounded, first, true)];
     for (size_t cluster = first; cluster < end; cluster++) {
         while (part[1].first_cluster <= cluster) {
             part++;
         }
-        model->clusters[cluster] = measure_cluster(model, part, cluster);
+        bounded->clusters[cluster] = measure_cluster(bounded, part, cluster);
     }
 }
 
-bool dc_model_measure(dc_model *model, dc_pool *pool, dc_error *error) {
-    free(model->clusters);
-    const size_t count = model->parts[model->part_count].first_cluster;
-    model->clusters = dc_allocate(count + 1, sizeof *model->clusters, error);
-    if (!model->clusters) {
+bool dc_bounded_scene_measure(dc_bounded_scene *bounded, dc_pool *pool, dc_error *error) {
+    free(bounded->clusters);
+    const size_t count = bounded->parts[bounded->part_count].first_cluster;
+    bounded->clusters = dc_allocate(count + 1, sizeof *bounded->clusters, error);
+    if (!bounded->clusters) {
         return false;
     }
-    dc_pool_for(pool, (count + CLUSTERS_A_TASK - 1) / CLUSTERS_A_TASK, measure_clusters, model);
-    for (dc_model_part *part = model->parts; part < model->parts + model->part_count; part++) {
+    dc_pool_for(pool, (count + CLUSTERS_A_TASK - 1) / CLUSTERS_A_TASK, measure_clusters, bounded);
+    for (dc_bounded_part *part = bounded->parts; part < bounded->parts + bounded->part_count;
+         part++) {
         part->extent = EMPTY;
         for (size_t i = part->first_cluster; i < part[1].first_cluster; i++) {
-            const dc_extent *cluster = &model->clusters[i];
+            const dc_extent *cluster = &bounded->clusters[i];
             include(&part->extent, cluster->low, cluster->high);
             part->extent.morph_reach = DC_MAX(cluster->morph_reach, part->extent.morph_reach);
         }

@@ -1,4 +1,4 @@
-#include "cli/staging.h"
+#include "cli/scene_edits.h"
 
 #include "base/memory.h"
 #include "ref/color_by.h"
@@ -41,10 +41,10 @@ bool dc_parse_color_key(const char *text, void *field, dc_error *error) {
     return dc_fail(error, "\"%s\" is not part, instance or triangle", text);
 }
 
-static dc_scene *make_mistake(const dc_scene *scene, const dc_staging *staging, dc_error *error) {
-    const dc_scope scope = {staging->scope[0] - 1, staging->scope[1] - 1, false};
+static dc_scene *make_mistake(const dc_scene *scene, const dc_scene_edits *edits, dc_error *error) {
+    const dc_scope scope = {edits->scope[0] - 1, edits->scope[1] - 1, false};
     dc_mistaken mistaken;
-    if (!dc_mistake_make_named(scene, staging->mistake, scope, &mistaken, error)) {
+    if (!dc_mistake_make_named(scene, edits->mistake, scope, &mistaken, error)) {
         return NULL;
     }
     fprintf(stderr, "%s: %s\n", mistaken.finding.id, dc_finding_message(&mistaken.finding).text);
@@ -57,18 +57,18 @@ static dc_scene *make_mistake(const dc_scene *scene, const dc_staging *staging, 
     return made;
 }
 
-dc_scene *dc_stage(const dc_scene *scene, const dc_staging *staging, dc_error *error) {
-    if (staging->scope[0] && !staging->mistake) {
+dc_scene *dc_edit_scene(const dc_scene *scene, const dc_scene_edits *edits, dc_error *error) {
+    if (edits->scope[0] && !edits->mistake) {
         dc_error_set(error, "--in says where a mistake is made: name one with --mistake");
         return NULL;
     }
-    dc_scene *staged =
-        staging->mistake ? make_mistake(scene, staging, error) : dc_scene_derive(scene, error);
-    const dc_place alone = {staging->alone.draw - 1, staging->alone.part - 1,
-                            staging->alone.instance - 1};
-    if (staged && !dc_scene_isolate(staged, scene, alone, error)) {
-        dc_scene_free(staged);
+    dc_scene *edited =
+        edits->mistake ? make_mistake(scene, edits, error) : dc_scene_derive(scene, error);
+    const dc_place alone = {edits->alone.draw - 1, edits->alone.part - 1,
+                            edits->alone.instance - 1};
+    if (edited && !dc_scene_isolate(edited, scene, alone, error)) {
+        dc_scene_free(edited);
         return NULL;
     }
-    return staged;
+    return edited;
 }

@@ -1,4 +1,4 @@
-#include "results/runner/process.h"
+#include "results/runner/child.h"
 
 #include "base/clock.h"
 #include "base/memory.h"
@@ -18,7 +18,7 @@
 /* A process that is stuck in a kernel driver outlives SIGKILL, and is then left behind. */
 #define SECONDS_TO_DIE 5.0
 
-bool dc_process_start(dc_process *process, dc_process_main *run, void *argument, dc_error *error) {
+bool dc_child_start(dc_child *process, dc_child_main *run, void *argument, dc_error *error) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
         return dc_fail(error, "cannot start a worker: %s", strerror(errno));
@@ -43,7 +43,7 @@ bool dc_process_start(dc_process *process, dc_process_main *run, void *argument,
         dc_error_set(error, "cannot start a worker: %s", strerror(errno));
         close(ends[0]);
     } else {
-        *process = (dc_process){child, ends[0]};
+        *process = (dc_child){child, ends[0]};
     }
     close(ends[1]);
     return child > 0;
@@ -63,7 +63,7 @@ static bool wait_for(int channel, short events, double deadline) {
     }
 }
 
-int dc_process_end(dc_process *process, double seconds) {
+int dc_child_end(dc_child *process, double seconds) {
     int status = 0;
     if (process->id) {
         shutdown(process->channel, SHUT_WR);
@@ -72,7 +72,7 @@ int dc_process_end(dc_process *process, double seconds) {
         const bool gone = wait_for(process->channel, POLLRDHUP, dc_clock() + SECONDS_TO_DIE);
         waitpid(process->id, &status, gone ? 0 : WNOHANG);
         close(process->channel);
-        *process = (dc_process){0};
+        *process = (dc_child){0};
     }
     return status;
 }

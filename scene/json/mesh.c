@@ -7,14 +7,14 @@
 
 #include <stdlib.h>
 
-static bool read_array(dc_reader *reader, const dc_json *object, const char *key, dc_draw *draw,
-                       dc_slot slot) {
+static bool read_array(dc_json_reader *reader, const dc_json *object, const char *key,
+                       dc_draw *draw, dc_slot slot) {
     dc_floats array;
     return dc_read_floats(reader, object, key, dc_mesh_components(slot), &array) &&
            dc_bind_array(reader, draw, slot, &array, dc_mesh_components(slot), 0);
 }
 
-static bool read_morph_targets(dc_reader *reader, const dc_json *mesh, dc_draw *draw) {
+static bool read_morph_targets(dc_json_reader *reader, const dc_json *mesh, dc_draw *draw) {
     dc_json targets;
     if (!dc_json_list(mesh, "morph_targets", &targets)) {
         return false;
@@ -36,7 +36,7 @@ static bool read_morph_targets(dc_reader *reader, const dc_json *mesh, dc_draw *
     return true;
 }
 
-static bool read_arrays(dc_reader *reader, const dc_json *mesh, dc_draw *draw) {
+static bool read_arrays(dc_json_reader *reader, const dc_json *mesh, dc_draw *draw) {
     const bool computed_normals = json_is_string(dc_json_member(mesh, "normals").value);
     return read_array(reader, mesh, "positions", draw, DC_SLOT_POSITION) &&
            read_array(reader, mesh, "uvs", draw, DC_SLOT_UV) &&
@@ -46,7 +46,7 @@ static bool read_arrays(dc_reader *reader, const dc_json *mesh, dc_draw *draw) {
            read_morph_targets(reader, mesh, draw);
 }
 
-static bool read_transform(dc_reader *reader, const dc_json *at, dc_mat4 *transform) {
+static bool read_transform(dc_json_reader *reader, const dc_json *at, dc_mat4 *transform) {
     if (dc_json_has(at, "transform")) {
         return dc_json_exclude(at, "transform",
                                DC_NAMES("position", "rotation", "angles", "scale")) &&
@@ -85,7 +85,7 @@ static uint32_t entries_left(const dc_scene *scene, const dc_draw *draw, const d
     return (uint32_t)(vertices - DC_MIN((uint64_t)part->base_vertex, vertices));
 }
 
-static bool read_range(const dc_reader *reader, const dc_json *at, const dc_draw *draw,
+static bool read_range(const dc_json_reader *reader, const dc_json *at, const dc_draw *draw,
                        dc_part *part) {
     uint32_t first = 0;
     if (!dc_json_exclude(at, "first_index", DC_NAMES("index_offset")) ||
@@ -105,7 +105,7 @@ static bool read_range(const dc_reader *reader, const dc_json *at, const dc_draw
 }
 
 /* `at` has no value for the one part of a mesh that lists none. */
-static bool read_part(dc_reader *reader, const dc_json *at, dc_draw *draw) {
+static bool read_part(dc_json_reader *reader, const dc_json *at, dc_draw *draw) {
     dc_part *part = dc_draw_add_part(draw, 0, reader->error);
     if (!part) {
         return false;
@@ -122,7 +122,7 @@ static bool has_vertices(const dc_json *mesh) {
            dc_json_require(mesh, "positions");
 }
 
-static bool read_parts(dc_reader *reader, const dc_json *mesh, dc_draw *draw) {
+static bool read_parts(dc_json_reader *reader, const dc_json *mesh, dc_draw *draw) {
     dc_json parts;
     if (!dc_json_list(mesh, "parts", &parts)) {
         return false;
@@ -157,14 +157,14 @@ static bool check_keys(const dc_json *mesh) {
                                     "morph_targets", "shape"));
 }
 
-static const dc_model *read_model(dc_reader *reader, const dc_json *mesh) {
-    if (!check_keys(mesh) || !dc_source_spend(reader->source, sizeof(dc_model)) ||
+static const dc_json_mesh *read_model(dc_json_reader *reader, const dc_json *mesh) {
+    if (!check_keys(mesh) || !dc_source_spend(reader->source, sizeof(dc_json_mesh)) ||
         !DC_RESERVE(reader->models, reader->model_capacity, reader->model_count + 1,
                     reader->error)) {
         return NULL;
     }
-    dc_model *model = &reader->models[reader->model_count++];
-    *model = (dc_model){.draw = dc_draw_create(""), .raw = dc_json_has(mesh, "attributes")};
+    dc_json_mesh *model = &reader->models[reader->model_count++];
+    *model = (dc_json_mesh){.draw = dc_draw_create(""), .raw = dc_json_has(mesh, "attributes")};
     dc_draw *draw = &model->draw;
     const bool ok = dc_json_choice(mesh, "mode", dc_mode_words, &draw->mode) &&
                     read_arrays(reader, mesh, draw) && dc_read_layouts(reader, mesh, draw) &&
@@ -173,7 +173,7 @@ static const dc_model *read_model(dc_reader *reader, const dc_json *mesh) {
     return ok ? model : NULL;
 }
 
-bool dc_read_models(dc_reader *reader, const dc_json *root) {
+bool dc_read_meshs(dc_json_reader *reader, const dc_json *root) {
     dc_json meshes;
     if (!dc_json_object(root, "meshes", &meshes)) {
         return false;
@@ -192,7 +192,7 @@ bool dc_read_models(dc_reader *reader, const dc_json *root) {
     return true;
 }
 
-const dc_model *dc_find_model(dc_reader *reader, const dc_json *at) {
+const dc_json_mesh *dc_find_model(dc_json_reader *reader, const dc_json *at) {
     if (json_is_object(at->value)) {
         return read_model(reader, at);
     }
@@ -219,7 +219,7 @@ const dc_model *dc_find_model(dc_reader *reader, const dc_json *at) {
     return NULL;
 }
 
-void dc_free_models(dc_reader *reader) {
+void dc_free_models(dc_json_reader *reader) {
     for (size_t i = 0; i < reader->model_count; i++) {
         free(reader->models[i].draw.parts);
         free(reader->models[i].ground.heights);

@@ -26,7 +26,7 @@ static bool check_stride(dc_gl_job *job, uint32_t stride, dc_error *error) {
            dc_skip(job, error, "a stride is %u bytes, and the driver's limit is %u", stride, limit);
 }
 
-bool dc_plan_as_is(dc_gl_job *job, dc_draw *draw, dc_error *error) {
+bool dc_batch_as_is(dc_gl_job *job, dc_draw *draw, dc_error *error) {
     const dc_slots arrays = dc_per_vertex_slots(draw) | dc_per_instance_slots(draw);
     DC_EACH_SLOT(slot, arrays) {
         const dc_attribute *attribute = &draw->attributes[slot];
@@ -81,10 +81,10 @@ static bool adapt_instances(dc_gl_job *job, dc_draw *draw, dc_error *error) {
            dc_pack_records(job, draw, &(dc_record_options){0}, error);
 }
 
-bool dc_plan_adapted(dc_gl_job *job, dc_draw *draw, dc_error *error) {
+bool dc_batch_adapted(dc_gl_job *job, dc_draw *draw, dc_error *error) {
     if (!takes_arrays(&job->gl, draw, dc_per_vertex_slots(draw)) ||
         !takes_indices(&job->gl, draw)) {
-        return dc_plan_split(job, draw, error);
+        return dc_batch_split(job, draw, error);
     }
     return adapt_instances(job, draw, error) && dc_job_add_batch(job, draw, error);
 }
@@ -142,7 +142,7 @@ static bool split_part(dc_gl_job *job, const dc_draw *draw, const dc_part *part,
     return ok;
 }
 
-bool dc_plan_split(dc_gl_job *job, dc_draw *draw, dc_error *error) {
+bool dc_batch_split(dc_gl_job *job, dc_draw *draw, dc_error *error) {
     bool ok = adapt_instances(job, draw, error);
     for (uint32_t i = 0; ok && i < draw->part_count; i++) {
         ok = draw->parts[i].instance_count == 0 || split_part(job, draw, &draw->parts[i], error);
