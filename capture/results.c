@@ -1,5 +1,6 @@
 #include "capture/results.h"
 
+#include "base/json.h"
 #include "base/memory.h"
 #include "base/png.h"
 #include "base/text.h"
@@ -11,65 +12,89 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static const char *text_of(const json_t *object, const char *key) {
-    return json_string_value(json_object_get(object, key));
+static const dc_caller *caller_of(const dc_session *session, const dc_logged *finding) {
+    return finding->site.caller == DC_NO_CALLER ? NULL
+                                                : &session->sink.callers[finding->site.caller];
 }
 
-static long long number_of(const json_t *object, const char *key) {
-    return json_integer_value(json_object_get(object, key));
+/* NULL, which json_pack's "o*" leaves out, for DC_ALL. */
+static json_t *number_json(uint32_t number) {
+    return number == DC_ALL ? NULL : json_integer(number);
+}
+
+static json_t *finding_json(const dc_session *session, const dc_logged *finding) {
+    const dc_site *site = &finding->site;
+    const dc_caller *caller = caller_of(session, finding);
+    json_t *place =
+        caller ? json_pack("{ss* ss* ss* ss* so*}", "call", caller->call, "function",
+                           caller->function, "module", caller->module_name, "file", caller->file,
+                           "line", number_json(caller->file ? caller->line : DC_ALL))
+               : NULL;
+    json_t *instances = finding->instance_count ? json_array() : NULL;
+    for (uint32_t i = 0; instances && i < finding->instance_count; i++) {
+        instances = dc_json_append(instances, json_integer(finding->instances[i]));
+    }
+    return json_pack("{ss ss ss ss* so* so* so* so* so* so* so* so* so*}", "id", finding->id,
+                     "message", finding->message, "fix", finding->fix, "attribute", site->attribute,
+                     "frame", number_json(site->frame), "draw", number_json(site->draw), "part",
+                     number_json(site->part), "instance", number_json(site->instance), "call",
+                     number_json(site->call), "caller", place, "instances", instances, "repeats",
+                     finding->repeats ? json_integer((json_int_t)finding->repeats) : NULL,
+                     "last_frame", number_json(finding->repeats ? finding->last_frame : DC_ALL));
+}
+
+static json_t *notes_json(const dc_log *log) {
+    json_t *notes = json_array();
+    for (size_t i = 0; notes && i < log->notes.count; i++) {
+        notes = dc_json_append(notes, json_string(log->notes.items[i]));
+    }
+    return notes;
 }
 
 json_t *dc_session_json(const dc_session *session) {
-    json_t *findings = session->log.findings ? json_incref(session->log.findings) : json_array();
+    json_t *findings = json_array();
+    for (size_t i = 0; findings && i < session->log.count; i++) {
+        findings = dc_json_append(findings, finding_json(session, session->log.findings[i]));
+    }
     const bool troubled = session->trouble.message[0];
-    json_t *whole =
-        json_pack("{so sb sI sI sO}", "findings", findings, "pass",
-                  !troubled && !session->log.findings, "frames", (json_int_t)session->sink.frames,
-                  "draws", (json_int_t)session->sink.calls, "notes", session->notes);
-    if (troubled &&
-        json_object_set_new(whole, "error", dc_json_printable(session->trouble.message)) != 0) {
-        json_decref(whole);
-        return NULL;
-    }
-    return whole;
+    return json_pack("{so sb sI sI so so*}", "findings", findings, "pass",
+                     !troubled && !session->log.count, "frames", (json_int_t)session->sink.frames,
+                     "draws", (json_int_t)session->sink.calls, "notes", notes_json(&session->log),
+                     "error", troubled ? dc_json_printable(session->trouble.message) : NULL);
 }
 
-static void print_caller(dc_text *text, const json_t *finding) {
-    const json_t *caller = json_object_get(finding, "caller");
-    if (!caller) {
-        return;
+static void print_caller(dc_text *text, const dc_caller *caller, uint32_t call) {
+    dc_text_print(text, "\n  at: call %u, %s", call, caller->call ? caller->call : "a draw");
+    if (caller->function) {
+        dc_text_print(text, " in %s", caller->function);
     }
-    dc_text_print(text, "\n  at: call %lld, %s", number_of(finding, "call"),
-                  text_of(caller, "call"));
-    if (text_of(caller, "function")) {
-        dc_text_print(text, " in %s", text_of(caller, "function"));
-    }
-    if (text_of(caller, "file")) {
-        dc_text_print(text, " (%s:%lld)", text_of(caller, "file"), number_of(caller, "line"));
-    } else if (text_of(caller, "module")) {
-        dc_text_print(text, " (%s)", text_of(caller, "module"));
+    if (caller->file) {
+        dc_text_print(text, " (%s:%u)", caller->file, caller->line);
+    } else if (caller->module_name) {
+        dc_text_print(text, " (%s)", caller->module_name);
     }
 }
 
-char *dc_session_describe(const json_t *finding, dc_error *error) {
+char *dc_session_describe(const dc_session *session, const dc_logged *finding, dc_error *error) {
     dc_text text = {0};
-    dc_text_print(&text, "%s: %s", text_of(finding, "id"), text_of(finding, "message"));
-    print_caller(&text, finding);
-    const long long repeats = number_of(finding, "repeats");
-    if (repeats) {
-        dc_text_print(&text, "\n  and: %s more time%s", dc_count((uint64_t)repeats).text,
-                      dc_plural((size_t)repeats));
+    dc_text_print(&text, "%s: %s", finding->id, finding->message);
+    if (caller_of(session, finding)) {
+        print_caller(&text, caller_of(session, finding), finding->site.call);
     }
-    if (number_of(finding, "last_frame") > number_of(finding, "frame")) {
-        dc_text_print(&text, ", up to frame %lld", number_of(finding, "last_frame"));
+    if (finding->repeats) {
+        dc_text_print(&text, "\n  and: %s more time%s", dc_count(finding->repeats).text,
+                      dc_plural(finding->repeats));
     }
-    dc_text_print(&text, "\n  fix: %s", text_of(finding, "fix"));
+    if (finding->last_frame > finding->site.frame) {
+        dc_text_print(&text, ", up to frame %u", finding->last_frame);
+    }
+    dc_text_print(&text, "\n  fix: %s", finding->fix);
     return dc_text_take(&text, error);
 }
 
 /* This run's screenshot of the frame, beside the golden's if there is one. NULL if there is none.
  */
-static json_t *pictures_of(const dc_session *session, long long number) {
+static json_t *pictures_of(const dc_session *session, uint32_t number) {
     const dc_geometry *geometry = &session->geometry;
     size_t index = 0;
     while (index < geometry->frame_count && geometry->frames[index].number != number) {
@@ -97,12 +122,11 @@ static json_t *pictures_of(const dc_session *session, long long number) {
 
 static bool add_finding(const dc_session *session, size_t index, dc_report *report,
                         dc_error *error) {
-    json_t *finding = json_array_get(session->log.findings, index);
-    const long long frame = number_of(finding, "frame");
-    const bool first_of_frame =
-        !index || number_of(json_array_get(session->log.findings, index - 1), "frame") != frame;
-    char *name = dc_format(error, "finding-%03zu.%s", index + 1, text_of(finding, "id"));
-    char *message = dc_session_describe(finding, error);
+    const dc_logged *finding = session->log.findings[index];
+    const uint32_t frame = finding->site.frame;
+    const bool first_of_frame = !index || session->log.findings[index - 1]->site.frame != frame;
+    char *name = dc_format(error, "finding-%03zu.%s", index + 1, finding->id);
+    char *message = dc_session_describe(session, finding, error);
     const dc_result result = {
         .name = name,
         .status = DC_STATUS_FAIL,
@@ -125,12 +149,12 @@ static bool fill_report(const dc_session *session, dc_report *report, dc_error *
         .message = troubled ? session->trouble.message : NULL,
         .trouble = troubled,
     };
-    report->notes = json_incref(session->notes);
+    report->notes = notes_json(&session->log);
     report->facts = json_pack(
         "{so sI sI}", "program", dc_json_printable(session->options->launch.command[0]), "frames",
         (json_int_t)session->sink.frames, "draws", (json_int_t)session->sink.calls);
-    bool ok = (!troubled && session->log.findings) || dc_report_add(report, &whole, error);
-    for (size_t i = 0; ok && i < json_array_size(session->log.findings); i++) {
+    bool ok = (!troubled && session->log.count) || dc_report_add(report, &whole, error);
+    for (size_t i = 0; ok && i < session->log.count; i++) {
         ok = add_finding(session, i, report, error);
     }
     return ok;

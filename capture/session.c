@@ -5,10 +5,8 @@
 #include "capture/analysis/rules.h"
 #include "capture/golden/changes.h"
 #include "capture/golden/file.h"
-#include "results/report/report.h"
 #include "scene/mistakes/mistake.h"
 
-#include <stdarg.h>
 #include <stdlib.h>
 
 #define DEFAULT_TIMEOUT_SECONDS 60U
@@ -28,17 +26,6 @@ bool dc_session_check_id(const char *id, dc_error *error) {
     return dc_fail(error, "no finding is called \"%s\"; the nearest is \"%s\"", id, nearest.name);
 }
 
-bool dc_session_note(dc_session *session, dc_error *error, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *line;
-    const bool ok = vasprintf(&line, format, arguments) >= 0;
-    va_end(arguments);
-    json_t *note = ok ? dc_json_printable(line) : NULL;
-    free(ok ? line : NULL);
-    return json_array_append_new(session->notes, note) == 0 || dc_fail_memory(error);
-}
-
 /* The first frame with a finding is saved, or else the last that has anything to save. */
 static bool consider_saving(dc_session *session, const dc_frame *frame, dc_error *error) {
     dc_saved_frame saved;
@@ -51,7 +38,7 @@ static bool consider_saving(dc_session *session, const dc_frame *frame, dc_error
     if (saved.scene) {
         dc_saved_frame_free(&session->saved);
         session->saved = saved;
-        session->saved_has_finding = json_array_size(session->log.findings) > 0;
+        session->saved_has_finding = session->log.count > 0;
     }
     return true;
 }
@@ -63,7 +50,7 @@ static bool take_frame(void *context, dc_frame *frame, dc_error *error) {
            (!session->options->golden || dc_geometry_add(&session->geometry, frame, error));
 }
 
-void dc_session_start(dc_session *session, const dc_session_options *options) {
+static void start(dc_session *session, const dc_session_options *options) {
     *session = (dc_session){
         .options = options,
         .sink = {.take_frame = take_frame,
@@ -74,7 +61,6 @@ void dc_session_start(dc_session *session, const dc_session_options *options) {
                 .allowed = options->allowed,
                 .allowed_count = options->allowed_count},
         .analysis = {.log = &session->log},
-        .notes = json_array(),
     };
 }
 
@@ -82,11 +68,12 @@ static bool note_gaps(dc_session *session, dc_error *error) {
     const dc_sink *sink = &session->sink;
     bool ok = true;
     for (size_t i = 0; ok && sink->unseen[i]; i++) {
-        ok = dc_session_note(session, error, "Some drawing was not checked: %s.", sink->unseen[i]);
+        ok =
+            dc_log_note(&session->log, error, "Some drawing was not checked: %s.", sink->unseen[i]);
     }
     for (size_t i = 0; ok && sink->unshaded[i]; i++) {
-        ok = dc_session_note(session, error, "A draw's positions could not be checked: %s.",
-                             sink->unshaded[i]);
+        ok = dc_log_note(&session->log, error, "A draw's positions could not be checked: %s.",
+                         sink->unshaded[i]);
     }
     return ok;
 }
@@ -106,19 +93,19 @@ static bool write_saved_frame(dc_session *session, dc_error *error) {
         {saved->approximated, "only approximated, as the shader does more than apply matrices"},
         {saved->left_out, "left out: another framebuffer or kind of primitive, or no positions"},
     };
-    bool ok =
-        dc_saved_frame_write(saved, folder, error) &&
-        dc_session_note(session, error, "Saved frame %u as %s/frame.json.", saved->number, folder);
+    bool ok = dc_saved_frame_write(saved, folder, error) &&
+              dc_log_note(&session->log, error, "Saved frame %u as %s/frame.json.", saved->number,
+                          folder);
     for (size_t i = 0; ok && i < DC_COUNT(remarks); i++) {
         ok = !remarks[i].count ||
-             dc_session_note(session, error, "  %u call%s %s.", remarks[i].count,
-                             remarks[i].count == 1 ? " is" : "s are", remarks[i].remark);
+             dc_log_note(&session->log, error, "  %u call%s %s.", remarks[i].count,
+                         remarks[i].count == 1 ? " is" : "s are", remarks[i].remark);
     }
     return ok;
 }
 
 bool dc_session_run(dc_session *session, const dc_session_options *options, dc_error *error) {
-    dc_session_start(session, options);
+    start(session, options);
     dc_launch launch = options->launch;
     if (options->golden && !options->update) {
         if (!dc_geometry_read(options->golden, &session->golden, error)) {
@@ -147,7 +134,6 @@ bool dc_session_run(dc_session *session, const dc_session_options *options, dc_e
 }
 
 void dc_session_free(dc_session *session) {
-    json_decref(session->notes);
     dc_saved_frame_free(&session->saved);
     dc_geometry_free(&session->geometry);
     dc_geometry_free(&session->golden);

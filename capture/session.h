@@ -23,7 +23,6 @@ typedef struct dc_session {
     dc_geometry geometry, golden;
     dc_saved_frame saved;
     bool saved_has_finding;
-    json_t *notes;    /* lines on what was, and was not, checked */
     dc_error trouble; /* why the job could not be done, or empty; there may be findings too */
 } dc_session;
 
@@ -33,10 +32,6 @@ void dc_session_free(dc_session *session);
 
 /* Fails, naming the nearest, unless a run can report this id. */
 bool dc_session_check_id(const char *id, dc_error *error);
-
-/* For the parts of a session. */
-void dc_session_start(dc_session *session, const dc_session_options *options);
-bool dc_session_note(dc_session *session, dc_error *error, const char *format, ...) DC_PRINTF(3);
 
 /* Writes the golden, or compares with it. It runs the program again where that tells more. */
 bool dc_session_use_golden(dc_session *session, const dc_launch *launch, dc_error *error);

@@ -65,12 +65,12 @@ static bool log_instability(dc_session *session, const instability *found, dc_er
 
 static bool note_coverage(dc_session *session, const char *verb, uint64_t covered, uint64_t others,
                           dc_error *error) {
-    return dc_session_note(session, error, "%s %s: the positions of %" PRIu64 " call%s.", verb,
-                           session->options->golden, covered, dc_plural(covered)) &&
-           (!others || dc_session_note(session, error,
-                                       "  %" PRIu64 " more could not be checked: no "
-                                       "positions, or other positions in each run.",
-                                       others));
+    return dc_log_note(&session->log, error, "%s %s: the positions of %" PRIu64 " call%s.", verb,
+                       session->options->golden, covered, dc_plural(covered)) &&
+           (!others || dc_log_note(&session->log, error,
+                                   "  %" PRIu64 " more could not be checked: no "
+                                   "positions, or other positions in each run.",
+                                   others));
 }
 
 static bool update(dc_session *session, const dc_launch *launch, dc_error *error) {
@@ -93,17 +93,17 @@ static bool update(dc_session *session, const dc_launch *launch, dc_error *error
 }
 
 static bool compare(dc_session *session, const dc_launch *launch, dc_error *error) {
-    const size_t findings = json_array_size(session->log.findings);
+    const size_t findings = session->log.count;
     dc_match match = {.take_change = dc_log_change, .context = &session->log};
     if (!dc_geometry_match(&session->golden, &session->geometry, &match, error) ||
         !note_coverage(session, "Compared with the golden", match.compared_calls,
                        match.skipped_calls, error) ||
         (match.frames_past_golden &&
-         !dc_session_note(session, error, "  The golden ends after %u frames.",
-                          session->golden.frame_limit))) {
+         !dc_log_note(&session->log, error, "  The golden ends after %u frames.",
+                      session->golden.frame_limit))) {
         return false;
     }
-    if (json_array_size(session->log.findings) == findings) {
+    if (session->log.count == findings) {
         return match.compared_calls ||
                dc_fail(error, "no draw's positions could be compared with the golden");
     }

@@ -18,9 +18,9 @@ typedef struct settings {
 } settings;
 
 static bool print_text(const dc_session *session, const char *out, dc_error *error) {
-    const size_t count = json_array_size(session->log.findings);
+    const size_t count = session->log.count;
     for (size_t i = 0; i < count && i < MOST_PRINTED; i++) {
-        char *text = dc_session_describe(json_array_get(session->log.findings, i), error);
+        char *text = dc_session_describe(session, session->log.findings[i], error);
         if (!text) {
             return false;
         }
@@ -30,8 +30,8 @@ static bool print_text(const dc_session *session, const char *out, dc_error *err
     if (count > MOST_PRINTED) {
         printf("... and %zu more in findings.json\n", count - MOST_PRINTED);
     }
-    for (size_t i = 0; i < json_array_size(session->notes); i++) {
-        puts(json_string_value(json_array_get(session->notes, i)));
+    for (size_t i = 0; i < session->log.notes.count; i++) {
+        puts(session->log.notes.items[i]);
     }
     const dc_sink *sink = &session->sink;
     printf("%s: %zu finding%s%s in %s draw call%s and %s frame%s\n",
@@ -63,9 +63,9 @@ static int conclude(const settings *chosen, const dc_session *session, dc_error 
         return DC_EXIT_TROUBLE;
     }
     *error = session->trouble;
-    return error->message[0]       ? DC_EXIT_TROUBLE
-           : session->log.findings ? DC_EXIT_DIFFERENCE
-                                   : DC_EXIT_RIGHT;
+    return error->message[0]    ? DC_EXIT_TROUBLE
+           : session->log.count ? DC_EXIT_DIFFERENCE
+                                : DC_EXIT_RIGHT;
 }
 
 static int run(const void *raw_settings, const dc_words *operands, dc_error *error) {

@@ -4,6 +4,7 @@
 #include "gl/arrays.h"
 #include "gl/glsl.h"
 #include "gl/repack/repack.h"
+#include "gl/repack/vertex.h"
 
 bool dc_table_refine(dc_gl_job *job, dc_batch *batch, dc_error *error) {
     const dc_record_options options = {.also = DC_MATRIX_SLOTS};

@@ -1,2 +1,4 @@
 make format-check tidy
 scripts/check-includes.sh
+make -s -j"$(nproc)"
+scripts/check-circles.sh

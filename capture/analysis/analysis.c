@@ -24,7 +24,7 @@ static bool report(dc_analysis *analysis, const dc_frame *frame, const dc_findin
                    const char *attribute, dc_error *error) {
     dc_site site = dc_site_in(frame, finding->place);
     site.attribute = attribute;
-    json_t *entry;
+    dc_logged *entry;
     if (!dc_log_add(analysis->log, finding, &site, false, &entry, error) ||
         !DC_RESERVE(analysis->repeated, analysis->repeated_capacity, analysis->repeated_count + 1,
                     error)) {
@@ -188,12 +188,10 @@ bool dc_analyse(dc_analysis *analysis, const dc_frame *frame, dc_error *error) {
         analysis->last_signature = unchecked == analysis->unchecked_calls ? signature : 0;
         return ok;
     }
-    bool ok = true;
-    for (size_t i = 0; ok && i < analysis->repeated_count; i++) {
-        ok = dc_log_repeat(analysis->repeated[i].entry, frame->number, analysis->repeated[i].times,
-                           error);
+    for (size_t i = 0; i < analysis->repeated_count; i++) {
+        dc_log_repeat(analysis->repeated[i].entry, frame->number, analysis->repeated[i].times);
     }
-    return ok;
+    return true;
 }
 
 void dc_analysis_free(dc_analysis *analysis) {

@@ -11,7 +11,7 @@ typedef struct dc_analysis {
     /* A frame that equals the last one is not looked at again: it repeats that one's findings. */
     uint64_t last_signature;
     struct dc_repeated {
-        json_t *entry;
+        dc_logged *entry;
         uint64_t times;
     } * repeated;
     size_t repeated_count, repeated_capacity;

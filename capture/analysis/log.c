@@ -1,8 +1,10 @@
 #include "capture/analysis/log.h"
 
+#include "base/memory.h"
 #include "base/text.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdlib.h>
 
 /* Past this many, findings of one id are folded whatever their place. */
@@ -30,14 +32,6 @@ bool dc_log_allows(const dc_log *log, const char *id) {
     return false;
 }
 
-static char *fold_key(const dc_log *log, const char *id, const dc_site *site, bool apart,
-                      dc_error *error) {
-    const dc_record_caller *caller =
-        site->caller == DC_NO_CALLER ? NULL : &log->sink->callers[site->caller].record;
-    return dc_format(error, "%s %" PRIx64 " %s %u", id, caller ? caller->address : 0,
-                     site->attribute ? site->attribute : "", apart ? site->call : 0);
-}
-
 static char *describe(const dc_finding *finding, const dc_site *site, dc_error *error) {
     dc_text text = {0};
     dc_text_print(&text, "frame %u", site->frame);
@@ -54,65 +48,92 @@ static char *describe(const dc_finding *finding, const dc_site *site, dc_error *
     return dc_text_take(&text, error);
 }
 
-static bool set_number(json_t *entry, const char *key, uint32_t number) {
-    return number == DC_ALL || json_object_set_new(entry, key, json_integer(number)) == 0;
+static uint64_t caller_address(const dc_log *log, const dc_site *site) {
+    return site->caller == DC_NO_CALLER ? 0 : log->sink->callers[site->caller].record.address;
 }
 
-static json_t *make_entry(dc_log *log, const dc_finding *finding, const dc_site *site,
+static dc_logged *find_same(const dc_log *log, const char *id, const dc_site *site, bool apart) {
+    dc_logged *last_of_id = NULL;
+    for (size_t i = 0; i < log->count; i++) {
+        dc_logged *entry = log->findings[i];
+        if (strcmp(entry->id, id) != 0) {
+            continue;
+        }
+        if (caller_address(log, &entry->site) == caller_address(log, site) &&
+            !strcmp(entry->attribute, site->attribute ? site->attribute : "") &&
+            (!apart || entry->site.call == site->call)) {
+            return entry;
+        }
+        last_of_id = entry;
+    }
+    return log->count >= MOST_FINDINGS ? last_of_id : NULL;
+}
+
+static dc_logged *add_new(dc_log *log, const dc_finding *finding, const dc_site *site,
                           dc_error *error) {
-    char *message = describe(finding, site, error);
-    json_t *entry = json_pack("{ss ss ss ss*}", "id", finding->id, "message", message, "fix",
-                              finding->fix, "attribute", site->attribute);
-    free(message);
-    if (!entry || !set_number(entry, "frame", site->frame) ||
-        !set_number(entry, "draw", site->draw) || !set_number(entry, "part", site->part) ||
-        !set_number(entry, "instance", site->instance) || !set_number(entry, "call", site->call) ||
-        (site->caller != DC_NO_CALLER &&
-         json_object_set(entry, "caller", dc_sink_caller(log->sink, site->caller)) != 0)) {
-        json_decref(entry);
+    dc_logged *entry =
+        dc_reserve_items(&log->findings, &log->capacity, log->count + 1, sizeof(void *), error)
+            ? dc_allocate(1, sizeof *entry, error)
+            : NULL;
+    if (!entry) {
         return NULL;
     }
-    return entry;
+    *entry =
+        (dc_logged){.id = finding->id,
+                    .site = *site,
+                    .last_frame = site->frame,
+                    .message = describe(finding, site, error),
+                    .fix = dc_format(error, "%s", finding->fix),
+                    .attribute = dc_format(error, "%s", site->attribute ? site->attribute : "")};
+    entry->site.attribute = site->attribute ? entry->attribute : NULL;
+    log->findings[log->count++] = entry;
+    if (site->caller != DC_NO_CALLER) {
+        dc_caller_look_up(&log->sink->callers[site->caller]);
+    }
+    return entry->message && entry->fix && entry->attribute ? entry : NULL;
 }
 
-bool dc_log_repeat(json_t *entry, uint32_t frame, uint64_t times, dc_error *error) {
-    const json_int_t repeats = json_integer_value(json_object_get(entry, "repeats"));
-    return !times ||
-           (json_object_set_new(entry, "repeats", json_integer(repeats + (json_int_t)times)) == 0 &&
-            set_number(entry, "last_frame", frame)) ||
-           dc_fail_memory(error);
+void dc_log_repeat(dc_logged *entry, uint32_t frame, uint64_t times) {
+    entry->repeats += times;
+    entry->last_frame = times ? frame : entry->last_frame;
 }
 
 bool dc_log_add(dc_log *log, const dc_finding *finding, const dc_site *site, bool apart,
-                json_t **entry, dc_error *error) {
-    json_t *stored = NULL;
-    entry = entry ? entry : &stored;
-    *entry = NULL;
+                dc_logged **entry, dc_error *error) {
+    dc_logged *stored = NULL;
     if (dc_log_allows(log, finding->id)) {
         log->allowed_findings++;
-        return true;
+    } else {
+        dc_logged *same = find_same(log, finding->id, site, apart);
+        if (!(stored = same ? same : add_new(log, finding, site, error))) {
+            return false;
+        }
+        dc_log_repeat(stored, site->frame, (uint64_t)finding->repeats + (same != NULL));
     }
-    log->findings = log->findings ? log->findings : json_array();
-    log->by_key = log->by_key ? log->by_key : json_object();
-    char *key = fold_key(log, finding->id, site, apart, error);
-    *entry = key ? json_object_get(log->by_key, key) : NULL;
-    if (!*entry && json_array_size(log->findings) >= MOST_FINDINGS) {
-        *entry = json_object_get(log->by_key, finding->id);
+    if (entry) {
+        *entry = stored;
     }
-    const bool known = *entry != NULL;
-    bool ok = key != NULL;
-    if (ok && !known) {
-        *entry = make_entry(log, finding, site, error);
-        ok = json_array_append_new(log->findings, *entry) == 0 &&
-             json_object_set(log->by_key, key, *entry) == 0 &&
-             json_object_set(log->by_key, finding->id, *entry) == 0;
-    }
-    free(key);
-    return ok ? dc_log_repeat(*entry, site->frame, (uint64_t)finding->repeats + known, error)
-              : dc_fail_memory(error);
+    return true;
+}
+
+bool dc_log_note(dc_log *log, dc_error *error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *line;
+    const bool ok = vasprintf(&line, format, arguments) >= 0;
+    va_end(arguments);
+    char *note = ok ? dc_printable(line, "", error) : NULL;
+    free(ok ? line : NULL);
+    return dc_paths_adopt(&log->notes, note, error) || dc_fail_memory(error);
 }
 
 void dc_log_free(dc_log *log) {
-    json_decref(log->findings);
-    json_decref(log->by_key);
+    for (size_t i = 0; i < log->count; i++) {
+        free(log->findings[i]->message);
+        free(log->findings[i]->fix);
+        free(log->findings[i]->attribute);
+        free(log->findings[i]);
+    }
+    free(log->findings);
+    dc_paths_free(&log->notes);
 }

@@ -1,7 +1,8 @@
-/* A run's findings, with repeats folded, in the shape that findings.json has. */
+/* A run's findings, with repeats folded, and its notes on what was checked. */
 #ifndef DC_CAPTURE_ANALYSIS_LOG_H
 #define DC_CAPTURE_ANALYSIS_LOG_H
 
+#include "base/walk.h"
 #include "capture/reader/sink.h"
 #include "scene/finding.h"
 
@@ -15,15 +16,28 @@ typedef struct dc_site {
     const char *attribute; /* may be NULL */
 } dc_site;
 
+#define DC_LISTED_INSTANCES 100U
+
+/* A finding of a run, with those that were folded into it. */
+typedef struct dc_logged {
+    const char *id;
+    char *message, *fix, *attribute;
+    dc_site site; /* of the first; its attribute is the copy above */
+    uint64_t repeats;
+    uint32_t last_frame;
+    uint32_t instances[DC_LISTED_INSTANCES], instance_count;
+} dc_logged;
+
 /* Starts as zeros, with the first three fields set. */
 typedef struct dc_log {
     dc_sink *sink;
     const char *const *allowed; /* ids that are only counted */
     size_t allowed_count;
 
-    json_t *findings; /* an array, or NULL while there is none */
-    json_t *by_key;
+    dc_logged **findings;
+    size_t count, capacity;
     uint64_t allowed_findings;
+    dc_paths notes;
 } dc_log;
 
 bool dc_log_allows(const dc_log *log, const char *id);
@@ -32,10 +46,12 @@ bool dc_log_allows(const dc_log *log, const char *id);
  * are folded into the first; `apart` keeps those of different calls apart too. `entry` may be
  * NULL, or gets the finding as it is stored: NULL if it is allowed. */
 bool dc_log_add(dc_log *log, const dc_finding *finding, const dc_site *site, bool apart,
-                json_t **entry, dc_error *error);
+                dc_logged **entry, dc_error *error);
 
 /* Counts a stored finding again. */
-bool dc_log_repeat(json_t *entry, uint32_t frame, uint64_t times, dc_error *error);
+void dc_log_repeat(dc_logged *entry, uint32_t frame, uint64_t times);
+
+bool dc_log_note(dc_log *log, dc_error *error, const char *format, ...) DC_PRINTF(3);
 
 void dc_log_free(dc_log *log);
 

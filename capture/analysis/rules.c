@@ -24,10 +24,3 @@ const char *dc_rule_id_at(size_t index) {
     };
     return ids[index];
 }
-
-dc_finding *dc_rule_fire(dc_rule_case *work, const char *id, const char *attribute) {
-    work->finding =
-        (dc_finding){.id = id, .place = {work->index, DC_ALL, DC_ALL}, .slot = DC_SLOT_COUNT};
-    work->attribute = attribute;
-    return &work->finding;
-}

@@ -23,7 +23,12 @@ bool dc_rules_run(dc_rule_case *work);
 const char *dc_rule_id_at(size_t index);
 
 /* Starts the finding, about the whole draw, for dc_finding_say and dc_finding_fix. */
-dc_finding *dc_rule_fire(dc_rule_case *work, const char *id, const char *attribute);
+static inline dc_finding *dc_rule_fire(dc_rule_case *work, const char *id, const char *attribute) {
+    work->finding =
+        (dc_finding){.id = id, .place = {work->index, DC_ALL, DC_ALL}, .slot = DC_SLOT_COUNT};
+    work->attribute = attribute;
+    return &work->finding;
+}
 
 /* array_rules.c */
 dc_rule dc_rule_missing_memory, dc_rule_location_overlap, dc_rule_integer_pointer,

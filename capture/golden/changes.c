@@ -115,15 +115,6 @@ static const char *describe(const dc_change *change, dc_text *text) {
     }
 }
 
-static bool list_instances(json_t *entry, const dc_change *change, dc_error *error) {
-    json_t *instances = json_array();
-    bool ok = json_object_set_new(entry, "instances", instances) == 0;
-    for (uint32_t i = 0; ok && i < DC_MIN(change->instance_count, DC_LISTED_INSTANCES); i++) {
-        ok = json_array_append_new(instances, json_integer(change->instances[i])) == 0;
-    }
-    return ok || dc_fail_memory(error);
-}
-
 dc_site dc_change_site(const dc_change *change) {
     const dc_geometry_call *call = change->actual ? change->actual : change->expected;
     const bool positions = change->kind == DC_CHANGE_POSITIONS;
@@ -149,8 +140,13 @@ bool dc_log_change(void *log, const dc_change *change, dc_error *error) {
     free(predicate);
     const bool positions = change->kind == DC_CHANGE_POSITIONS;
     const dc_site site = dc_change_site(change);
-    json_t *entry;
-    return dc_log_add(log, &finding, &site, true, &entry, error) &&
-           (!entry || !positions || json_object_get(entry, "instances") ||
-            list_instances(entry, change, error));
+    dc_logged *entry;
+    if (!dc_log_add(log, &finding, &site, true, &entry, error)) {
+        return false;
+    }
+    if (entry && positions && !entry->instance_count) {
+        entry->instance_count = DC_MIN(change->instance_count, DC_LISTED_INSTANCES);
+        memcpy(entry->instances, change->instances, entry->instance_count * sizeof(uint32_t));
+    }
+    return true;
 }

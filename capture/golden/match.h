@@ -2,9 +2,8 @@
 #ifndef DC_CAPTURE_GOLDEN_MATCH_H
 #define DC_CAPTURE_GOLDEN_MATCH_H
 
+#include "capture/analysis/log.h"
 #include "capture/golden/geometry.h"
-
-#define DC_LISTED_INSTANCES 100U
 
 typedef enum dc_change_kind {
     DC_CHANGE_FRAME_MISSING,

@@ -1,8 +1,8 @@
 #include "capture/preload/context.h"
 
-#include <EGL/egl.h>
+#include "capture/preload/symbols.h"
 
-_Thread_local dc_thread dc_this_thread;
+#include <EGL/egl.h>
 
 typedef dc_gl_proc get_proc_address(const char *name);
 

@@ -69,13 +69,6 @@ typedef struct dc_context {
     dc_frames frames;
 } dc_context;
 
-typedef struct dc_thread {
-    dc_context *context;
-    bool inside_hook;
-} dc_thread;
-
-extern _Thread_local dc_thread dc_this_thread __attribute__((tls_model("initial-exec")));
-
 /* From here to the end of the handler, the program sees no error or debug message of ours. */
 void dc_context_begin_quiet(dc_context *context);
 void dc_context_end_quiet(dc_context *context);

@@ -5,6 +5,7 @@
  * integers and pointers may be called with more words than it declares. */
 #include "capture/preload/context.h"
 #include "capture/preload/hook_list.h"
+#include "capture/preload/symbols.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -17,7 +18,6 @@
 #define ARGUMENTS a, b, c, d, e, f, g, h, i
 
 typedef dc_word any_function(PARAMETERS);
-typedef void *dlsym_function(void *handle, const char *name);
 
 #define HOOK_ID(name, ...) HOOK_##name,
 enum {
@@ -35,48 +35,6 @@ static struct binding {
     const dc_hook *_Atomic hook;
     void *_Atomic target;
 } bindings[HOOK_COUNT + SPARE_COUNT];
-
-static dlsym_function *real_dlsym(void) {
-    static const char *const versions[] = {"GLIBC_2.34", "GLIBC_2.2.5", "GLIBC_2.17"};
-    static dlsym_function *_Atomic found;
-    for (size_t i = 0; i < DC_COUNT(versions) && !found; i++) {
-        found = (dlsym_function *)dlvsym(RTLD_NEXT, "dlsym", versions[i]);
-    }
-    return found;
-}
-
-static bool is_ours(const void *address) {
-    Dl_info theirs, ours;
-    return dladdr(address, &theirs) && dladdr(hooks, &ours) && theirs.dli_fbase == ours.dli_fbase;
-}
-
-static void *symbol_in(const char *library, const char *name) {
-    void *handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
-    if (!handle) {
-        return NULL;
-    }
-    void *symbol = real_dlsym()(handle, name);
-    dlclose(handle);
-    return symbol && !is_ours(symbol) ? symbol : NULL;
-}
-
-void *dc_symbol_near(const void *address, const char *name) {
-    Dl_info place;
-    void *symbol = dladdr(address, &place) ? symbol_in(place.dli_fname, name) : NULL;
-    return symbol ? symbol : real_dlsym()(RTLD_NEXT, name);
-}
-
-/* A plug-in may be linked to a GL library that is outside the global scope. */
-static void *exported_target(const char *name, const void *caller) {
-    static const char *const libraries[] = {"libGL.so.1",  "libOpenGL.so.0", "libGLESv2.so.2",
-                                            "libGLX.so.0", "libEGL.so.1",    "libOSMesa.so.8"};
-    void *target = real_dlsym()(RTLD_NEXT, name);
-    target = target ? target : dc_symbol_near(caller, name);
-    for (size_t i = 0; i < DC_COUNT(libraries) && !target; i++) {
-        target = symbol_in(libraries[i], name);
-    }
-    return target;
-}
 
 static bool is_window_system_call(const dc_hook *hook) {
     return hook->after == dc_on_get_proc_address || hook->after == dc_on_context_create ||
@@ -102,7 +60,7 @@ __attribute__((noinline)) static dc_word dispatch(PARAMETERS, size_t index, cons
     const dc_hook *hook = index < HOOK_COUNT ? &hooks[index] : bindings[index].hook;
     void *target = bindings[index].target;
     if (!target) {
-        bindings[index].target = target = exported_target(hook->name, caller);
+        bindings[index].target = target = dc_symbol_exported(hook->name, caller);
     }
     any_function *function = (any_function *)target;
     if (!function) {
@@ -187,16 +145,16 @@ void dc_on_get_proc_address(dc_hooked_call *call) {
     }
     /* A library that takes the address of its own exported function gets ours. */
     void *target = (void *)call->result;
-    void *theirs = is_ours(target) ? dc_symbol_near(call->target, hook->name) : NULL;
+    void *theirs = dc_symbol_is_ours(target) ? dc_symbol_near(call->target, hook->name) : NULL;
     call->result = (dc_word)stand_in_for(hook, theirs ? theirs : target);
 }
 
 __attribute__((noinline)) static void *look_up_hooked(void *handle, const dc_hook *hook,
                                                       const void *caller) {
-    void *symbol = real_dlsym()(handle, hook->name);
-    if (symbol && is_ours(symbol)) {
+    void *symbol = dc_real_dlsym()(handle, hook->name);
+    if (symbol && dc_symbol_is_ours(symbol)) {
         /* Programs probe for an API this way, and must not find one that only we have. */
-        symbol = real_dlsym()(RTLD_NEXT, hook->name);
+        symbol = dc_real_dlsym()(RTLD_NEXT, hook->name);
         symbol = symbol ? symbol : dc_symbol_near(caller, hook->name);
     }
     return symbol && dc_process_attach() ? stand_in_for(hook, symbol) : symbol;
@@ -208,5 +166,5 @@ EXPORTED void *dlsym(void *restrict handle, const char *restrict name) {
         return look_up_hooked(handle, hook, __builtin_return_address(0));
     }
     /* This must compile to a jump: dlsym finds its scope from its return address. */
-    return real_dlsym()(handle, name);
+    return dc_real_dlsym()(handle, name);
 }

@@ -39,9 +39,6 @@ static inline dc_word dc_hooked_call_argument(const dc_hooked_call *call, char l
     return found ? call->arguments[found - call->hook->arguments] : 0;
 }
 
-/* The symbol as the library that holds `address` would find it, and never a stand-in. */
-void *dc_symbol_near(const void *address, const char *name);
-
 dc_handler dc_on_get_proc_address;
 
 /* context.c */

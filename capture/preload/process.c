@@ -1,4 +1,4 @@
-#include "capture/preload/context.h"
+#include "capture/preload/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,6 +12,7 @@
 #define MOST_PAUSES_FOR_A_RING 25000
 
 dc_process dc_this_process = {.lock = PTHREAD_MUTEX_INITIALIZER};
+_Thread_local dc_thread dc_this_thread;
 
 /* Programs close files that they do not know, so only a mapping is kept: of every ring, which
  * costs address space alone. */

@@ -30,6 +30,13 @@ typedef struct dc_process {
 
 extern dc_process dc_this_process;
 
+typedef struct dc_thread {
+    struct dc_context *context;
+    bool inside_hook;
+} dc_thread;
+
+extern _Thread_local dc_thread dc_this_thread __attribute__((tls_model("initial-exec")));
+
 static inline bool dc_process_is_watched(void) {
     return atomic_load_explicit(&dc_this_process.watched, memory_order_relaxed);
 }

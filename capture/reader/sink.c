@@ -46,40 +46,36 @@ static void ask_addr2line(const dc_caller *caller, char answer[LONGEST_ANSWER]) 
     }
 }
 
-static void set_text(json_t *place, const char *key, const char *text) {
-    char *safe = text[0] && text[0] != '?' ? dc_printable(text, "\n", &(dc_error){0}) : NULL;
-    if (safe) {
-        json_object_set_new(place, key, json_string(safe));
-    }
-    free(safe);
+static char *known_text(const char *text) {
+    return text[0] && text[0] != '?' ? dc_printable(text, "\n", &(dc_error){0}) : NULL;
 }
 
-json_t *dc_sink_caller(dc_sink *sink, uint32_t index) {
-    dc_caller *caller = &sink->callers[index];
-    if (caller->place || !(caller->place = json_object())) {
-        return caller->place;
+void dc_caller_look_up(dc_caller *caller) {
+    if (caller->looked_up) {
+        return;
     }
+    caller->looked_up = true;
     char answer[LONGEST_ANSWER] = "", *rest = answer;
     ask_addr2line(caller, answer);
-    const char *function = strsep(&rest, "\n");
+    char *function = known_text(strsep(&rest, "\n"));
     char *colon = rest ? strrchr(rest, ':') : NULL;
-    const long line = colon ? strtol(colon + 1, NULL, 10) : 0;
-    set_text(caller->place, "call", caller->record.function);
-    set_text(caller->place, "function", caller->record.symbol);
-    set_text(caller->place, "function", function);
-    set_text(caller->place, "module", caller->module);
-    if (line > 0) {
+    caller->line = colon ? (uint32_t)strtoul(colon + 1, NULL, 10) : 0;
+    caller->call = known_text(caller->record.function);
+    caller->function = function ? function : known_text(caller->record.symbol);
+    caller->module_name = known_text(caller->module);
+    if (caller->line) {
         *colon = '\0';
-        set_text(caller->place, "file", rest);
-        json_object_set_new(caller->place, "line", json_integer(line));
+        caller->file = known_text(rest);
     }
-    return caller->place;
 }
 
 void dc_sink_free(dc_sink *sink) {
     for (size_t i = 0; i < sink->caller_count; i++) {
         free(sink->callers[i].module);
-        json_decref(sink->callers[i].place);
+        free(sink->callers[i].call);
+        free(sink->callers[i].function);
+        free(sink->callers[i].module_name);
+        free(sink->callers[i].file);
     }
     for (size_t i = 0; i < DC_MAX_GAPS; i++) {
         free(sink->unseen[i]);

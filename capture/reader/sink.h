@@ -4,13 +4,14 @@
 
 #include "capture/reader/frame.h"
 
-#include <jansson.h>
-
 /* A place in the program that draws. */
 typedef struct dc_caller {
     dc_record_caller record;
     char *module;
-    json_t *place; /* once it has been looked up */
+    bool looked_up;
+    /* Fit to show, once it has been looked up; NULL where unknown. */
+    char *call, *function, *module_name, *file;
+    uint32_t line;
 } dc_caller;
 
 #define DC_MAX_GAPS 32
@@ -32,9 +33,7 @@ typedef struct dc_sink {
 /* Returns the list's own copy of the reason. */
 const char *dc_sink_note(char *reasons[DC_MAX_GAPS], const char *reason, dc_error *error);
 
-/* {"call"}, and "function", "file", "line" and "module" where they are known. The sink owns it.
- * NULL if memory runs out. */
-json_t *dc_sink_caller(dc_sink *sink, uint32_t index);
+void dc_caller_look_up(dc_caller *caller);
 
 void dc_sink_free(dc_sink *sink);
 

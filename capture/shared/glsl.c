@@ -8,47 +8,6 @@
 /* Brackets further apart than this are taken to be unmatched, which keeps the work linear. */
 #define LONGEST_BRACKET 2048U
 
-static bool is_word_character(char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
-}
-
-static const char *skip_blanks(const char *text) {
-    for (;;) {
-        text += strspn(text, " \t\r\n\v\f\\");
-        if (!strncmp(text, "//", 2)) {
-            text += strcspn(text, "\n");
-        } else if (!strncmp(text, "/*", 2)) {
-            const char *end = strstr(text + 2, "*/");
-            text = end ? end + 2 : strchr(text, '\0');
-        } else {
-            return text;
-        }
-    }
-}
-
-bool dc_glsl_read(dc_glsl *glsl, const char *source, dc_error *error) {
-    *glsl = (dc_glsl){0};
-    for (const char *text = skip_blanks(source); *text;) {
-        size_t length = 1;
-        while (is_word_character(text[0]) && is_word_character(text[length])) {
-            length++;
-        }
-        if (!DC_RESERVE(glsl->tokens, glsl->capacity, glsl->count + 1, error)) {
-            dc_glsl_free(glsl);
-            return false;
-        }
-        glsl->tokens[glsl->count++] = (dc_token){text, length};
-        text = skip_blanks(text + length);
-    }
-    dc_glsl_drop_inactive(glsl);
-    return true;
-}
-
-void dc_glsl_free(dc_glsl *glsl) {
-    free(glsl->tokens);
-    *glsl = (dc_glsl){0};
-}
-
 dc_token dc_token_of(const char *text) {
     return (dc_token){text, strlen(text)};
 }
@@ -58,7 +17,7 @@ bool dc_token_equal(dc_token left, dc_token right) {
 }
 
 bool dc_token_is_name(dc_token token) {
-    return is_word_character(token.text[0]) && (token.text[0] < '0' || token.text[0] > '9');
+    return dc_is_word_character(token.text[0]) && (token.text[0] < '0' || token.text[0] > '9');
 }
 
 dc_token dc_glsl_at(const dc_glsl *glsl, size_t index) {

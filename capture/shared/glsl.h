@@ -19,6 +19,10 @@ typedef struct dc_glsl {
     size_t count, capacity;
 } dc_glsl;
 
+static inline bool dc_is_word_character(char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
+}
+
 bool dc_glsl_read(dc_glsl *glsl, const char *source, dc_error *error);
 
 /* Part of dc_glsl_read. */

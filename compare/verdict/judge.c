@@ -1,7 +1,6 @@
 #include "compare/verdict/judge.h"
 
 #include "base/memory.h"
-#include "ref/bounds/framebuffer.h"
 
 #include <stdlib.h>
 
@@ -21,12 +20,6 @@ void dc_judge_destroy(dc_judge *judge) {
         free(judge->wrong);
         free(judge);
     }
-}
-
-dc_comparison dc_comparison_of(const dc_judge *judge, dc_bounded_scene *bounded,
-                               const dc_image *image, const dc_verdict_options *options) {
-    return (dc_comparison){bounded, dc_renderer_pool(judge->renderer), image, options,
-                           dc_round_background(bounded->scene, &bounded->tolerance)};
 }
 
 static bool check_size(const dc_scene *scene, const dc_image *image, dc_error *error) {

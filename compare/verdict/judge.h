@@ -3,6 +3,7 @@
 #define DC_COMPARE_VERDICT_JUDGE_H
 
 #include "compare/verdict.h"
+#include "ref/bounds/framebuffer.h"
 #include "ref/bounds/sweep.h"
 
 struct dc_judge {
@@ -23,8 +24,12 @@ typedef struct dc_comparison {
     dc_range background; /* the colours that count as uncovered, where only coverage is judged */
 } dc_comparison;
 
-dc_comparison dc_comparison_of(const dc_judge *judge, dc_bounded_scene *bounded,
-                               const dc_image *image, const dc_verdict_options *options);
+static inline dc_comparison dc_comparison_of(const dc_judge *judge, dc_bounded_scene *bounded,
+                                             const dc_image *image,
+                                             const dc_verdict_options *options) {
+    return (dc_comparison){bounded, dc_renderer_pool(judge->renderer), image, options,
+                           dc_round_background(bounded->scene, &bounded->tolerance)};
+}
 
 /* Whether two ranges of levels share a colour, as far as the image's channels mean anything. */
 static inline bool dc_comparison_meets(const dc_comparison *comparison, dc_range a, dc_range b) {

@@ -4,20 +4,6 @@
 #include "conform/compose/composer.h"
 #include "gl/context.h"
 
-dc_argument dc_compose_object(dc_composer *self, dc_call_id generate, const char *label) {
-    const dc_argument object = dc_script_variable(self->script, label, false);
-    dc_script_add(self->script, generate,
-                  (const dc_argument[]){dc_number(1), dc_address_of(object)}, 2);
-    return object;
-}
-
-void dc_compose_uniform(dc_composer *self, const char *name, const float *vectors, size_t count) {
-    const dc_argument location = {
-        .kind = DC_ARGUMENT_UNIFORM, .item = self->program.item, .text = name};
-    const dc_argument values = dc_compose_floats(self, vectors, 4 * count);
-    DC_CALL(self->script, Uniform4fv, location, dc_number((int64_t)count), values);
-}
-
 /* Client arrays need the default vertex array, and older APIs may have no other. */
 static bool needs_vertex_array(const dc_passes *passes) {
     const dc_case *test = &passes->items[0].test;

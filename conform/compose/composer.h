@@ -54,13 +54,25 @@ typedef struct dc_composer {
 } dc_composer;
 
 /* A new GL object. `generate` is glGenBuffers or its like. */
-dc_argument dc_compose_object(dc_composer *self, dc_call_id generate, const char *label);
+static inline dc_argument dc_compose_object(dc_composer *self, dc_call_id generate,
+                                            const char *label) {
+    const dc_argument object = dc_script_variable(self->script, label, false);
+    dc_script_add(self->script, generate,
+                  (const dc_argument[]){dc_number(1), dc_address_of(object)}, 2);
+    return object;
+}
 
 static inline dc_argument dc_compose_floats(dc_composer *self, const float *values, size_t count) {
     return dc_script_block(self->script, NULL, DC_BLOCK_FLOAT, values, count * sizeof *values);
 }
 
-void dc_compose_uniform(dc_composer *self, const char *name, const float *vectors, size_t count);
+static inline void dc_compose_uniform(dc_composer *self, const char *name, const float *vectors,
+                                      size_t count) {
+    const dc_argument location = {
+        .kind = DC_ARGUMENT_UNIFORM, .item = self->program.item, .text = name};
+    const dc_argument values = dc_compose_floats(self, vectors, 4 * count);
+    DC_CALL(self->script, Uniform4fv, location, dc_number((int64_t)count), values);
+}
 
 static inline const dc_store *dc_store_of(const dc_composer *self, dc_role role) {
     return &self->stores[self->data->arrays[role].buffer];

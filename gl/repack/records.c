@@ -6,11 +6,6 @@
 
 #include <string.h>
 
-bool dc_require_instance_matrix(dc_gl_job *job, const dc_draw *draw, dc_error *error) {
-    return !(dc_per_vertex_slots(draw) & DC_MATRIX_SLOTS) ||
-           dc_skip(job, error, "its matrix changes from vertex to vertex");
-}
-
 float *dc_records_extend(dc_gl_job *job, uint64_t vectors, dc_error *error) {
     if (!dc_job_afford(job, vectors, DC_VECTOR_SIZE, error)) {
         return NULL;

@@ -32,7 +32,4 @@ bool dc_pack_records(dc_gl_job *job, dc_draw *draw, const dc_record_options *opt
 /* Appends so many zero vectors to the records, and returns the first. */
 float *dc_records_extend(dc_gl_job *job, uint64_t vectors, dc_error *error);
 
-/* Skips if a column of the matrix changes from vertex to vertex. */
-bool dc_require_instance_matrix(dc_gl_job *job, const dc_draw *draw, dc_error *error);
-
 #endif

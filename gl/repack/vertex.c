@@ -14,6 +14,11 @@ void dc_read_slots(const dc_scene *scene, const dc_draw *draw, const dc_part *pa
     }
 }
 
+bool dc_require_instance_matrix(dc_gl_job *job, const dc_draw *draw, dc_error *error) {
+    return !(dc_per_vertex_slots(draw) & DC_MATRIX_SLOTS) ||
+           dc_skip(job, error, "its matrix changes from vertex to vertex");
+}
+
 bool dc_require_foldable(dc_gl_job *job, const dc_draw *draw, dc_error *error) {
     if (draw->order == DC_ORDER_INSTANCE_VP_PART) {
         return dc_skip(job, error, "its instance matrix is applied after the projection");

@@ -8,6 +8,9 @@
 void dc_read_slots(const dc_scene *scene, const dc_draw *draw, const dc_part *part, dc_slots slots,
                    int64_t vertex, uint32_t instance, float values[DC_SLOT_COUNT][4]);
 
+/* Skips if a column of the matrix changes from vertex to vertex. */
+bool dc_require_instance_matrix(dc_gl_job *job, const dc_draw *draw, dc_error *error);
+
 /* Skips unless each instance's matrix can be multiplied into the part's beforehand. */
 bool dc_require_foldable(dc_gl_job *job, const dc_draw *draw, dc_error *error);
 

@@ -3,6 +3,7 @@
 #include "gl/glsl.h"
 #include "gl/repack/pose.h"
 #include "gl/repack/repack.h"
+#include "gl/repack/vertex.h"
 #include "gl/techniques/techniques.h"
 
 static const dc_shader_part POSE = {

@@ -31,7 +31,7 @@ INLINE vint outcodes(const vfloat clip[4]) {
     return codes;
 }
 
-static void project_group(const dc_scene *scene, primitive_group *group) {
+void project_group(const dc_scene *scene, primitive_group *group) {
     float guard[2];
     guard_band(scene, guard);
     for (uint32_t first = 0; first < group->vertex_count; first += LANES) {
@@ -118,7 +118,7 @@ static __attribute__((noinline)) void bin_clipped(const primitive_group *group, 
     close_bins(target, &writer);
 }
 
-static void bin_triangles(const primitive_group *group, const bin_target *target) {
+void bin_triangles(const primitive_group *group, const bin_target *target) {
     const dc_scene *scene = target->frame->scene;
     const uint32_t call = target->call;
     const uint32_t flags = target->frame->calls[call].flags;
@@ -145,13 +145,4 @@ static void bin_triangles(const primitive_group *group, const bin_target *target
         }
     }
     close_bins(target, &writer);
-}
-
-void bin_group(primitive_group *group, const bin_target *target) {
-    project_group(target->frame->scene, group);
-    if (target->frame->calls[target->call].assembly.corners == 3) {
-        bin_triangles(group, target);
-    } else {
-        bin_lines_or_points(group, target);
-    }
 }

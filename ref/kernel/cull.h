@@ -26,8 +26,14 @@ typedef struct bin_target {
     uint32_t call;
 } bin_target;
 
-#define bin_group KERNEL(bin_group)
-void bin_group(primitive_group *group, const bin_target *target);
+#define project_group KERNEL(project_group)
+void project_group(const dc_scene *scene, primitive_group *group);
+
+/* Both take a projected group. */
+#define bin_triangles KERNEL(bin_triangles)
+#define bin_lines_or_points KERNEL(bin_lines_or_points)
+void bin_triangles(const primitive_group *group, const bin_target *target);
+void bin_lines_or_points(const primitive_group *group, const bin_target *target);
 
 /* Twice the signed area, in subpixels squared. Doubles hold it exactly, so its sign is right. */
 INLINE vfloat doubled_area(const vint x[3], const vint y[3]) {

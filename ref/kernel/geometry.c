@@ -183,7 +183,12 @@ static void transform_each_vertex(batch *work, const dc_scene *scene, const dc_p
 }
 
 static void flush(batch *work, const bin_target *target) {
-    bin_group(&work->group, target);
+    project_group(target->frame->scene, &work->group);
+    if (target->frame->calls[target->call].assembly.corners == 3) {
+        bin_triangles(&work->group, target);
+    } else {
+        bin_lines_or_points(&work->group, target);
+    }
     work->group.vertex_count = work->group.primitive_count = 0;
 }
 

@@ -152,7 +152,4 @@ uint32_t clip_primitive(const dc_scene *scene, const dc_planned_call *call,
                         const primitive_group *group, uint32_t place, dc_window_vertex *vertices,
                         dc_weights *weights);
 
-#define bin_lines_or_points KERNEL(bin_lines_or_points)
-void bin_lines_or_points(const primitive_group *group, const bin_target *target);
-
 #endif
