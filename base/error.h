@@ -4,6 +4,7 @@
 
 #include "drawcheck.h"
 
+#include <assert.h>
 #include <stdbool.h>
 
 #define DC_PRINTF(format_index) __attribute__((format(printf, (format_index), (format_index) + 1)))

@@ -8,7 +8,7 @@ PLAIN_CFLAGS = $(filter-out -fsanitize% -fno-sanitize% --coverage,$(ALL_CFLAGS))
 PLAIN_LDFLAGS = $(filter-out -fsanitize% -static%,$(LDFLAGS))
 
 PRELOAD_SOURCES := $(wildcard capture/preload/*.c capture/shared/*.c) gl/features.c gl/functions.c \
-                   scene/element.c base/error.c base/memory.c
+                   scene/element.c base/error.c base/memory.c base/table.c
 
 all: $(BUILD)/libdrawcheck-capture.so
 

@@ -1,16 +1,13 @@
-/* A hash table from numbers to zeroed objects, which it allocates and never moves or frees. */
+/* A map from numbers to zeroed objects, which it allocates and never moves or frees. */
 #ifndef DC_CAPTURE_PRELOAD_MAP_H
 #define DC_CAPTURE_PRELOAD_MAP_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "base/table.h"
 
 typedef struct dc_map {
-    struct dc_map_entry {
-        uint64_t key;
-        void *object;
-    } * entries;
-    size_t count, capacity;
+    dc_table numbers;
+    void **objects;
+    size_t capacity;
 } dc_map;
 
 /* The object for `key`, made if it is new. NULL, and the record is given up, if memory runs out. */

@@ -1,6 +1,7 @@
 #include "capture/reader/frame.h"
 
 #include "base/memory.h"
+#include "base/table.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -131,31 +132,21 @@ bool dc_frame_add_positions(dc_frame *frame, const dc_record_positions *record,
     return true;
 }
 
-static uint64_t mix(uint64_t hash, const void *data, size_t size) {
-    for (size_t at = 0; at < size; at += sizeof hash) {
-        uint64_t word;
-        memcpy(&word, (const uint8_t *)data + at, sizeof word);
-        hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
-        hash ^= hash >> 32;
-    }
-    return hash;
-}
-
-static uint64_t mix_contents(uint64_t hash, const dc_contents *contents) {
-    return mix(hash, &(uint64_t){contents ? contents->revision : 0}, sizeof(uint64_t));
+static uint64_t hash_contents(uint64_t hash, const dc_contents *contents) {
+    return dc_hash(hash, &(uint64_t){contents ? contents->revision : 0}, sizeof(uint64_t));
 }
 
 uint64_t dc_frame_signature(const dc_frame *frame) {
     uint64_t hash = frame->process + 1;
     for (size_t i = 0; i < frame->call_count; i++) {
-        hash = mix(hash, &frame->calls[i].record, sizeof frame->calls[i].record);
+        hash = dc_hash(hash, &frame->calls[i].record, sizeof frame->calls[i].record);
     }
     for (size_t i = 0; i < frame->input_count; i++) {
-        hash = mix(hash, &frame->inputs[i].array, sizeof frame->inputs[i].array);
-        hash = mix_contents(hash, frame->inputs[i].contents);
+        hash = dc_hash(hash, &frame->inputs[i].array, sizeof frame->inputs[i].array);
+        hash = hash_contents(hash, frame->inputs[i].contents);
     }
     for (size_t i = 0; i < frame->draw_count; i++) {
-        hash = mix_contents(hash + frame->draws[i].shader->record.id, frame->draws[i].elements);
+        hash = hash_contents(hash + frame->draws[i].shader->record.id, frame->draws[i].elements);
     }
     return hash;
 }

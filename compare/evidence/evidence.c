@@ -1,7 +1,6 @@
 #include "compare/evidence/evidence.h"
 
 #include "base/memory.h"
-#include "base/random.h"
 
 #include <stdlib.h>
 
@@ -18,33 +17,11 @@
 /* In levels: less than this may be rounding. */
 #define LEAST_SHIFT 2
 
-static uint32_t *slot_of(const dc_evidence *evidence, dc_pixel_id id) {
-    dc_random mixer = {(uint64_t)id.part << 32 | id.instance};
-    for (size_t slot = dc_random_next(&mixer);; slot++) {
-        uint32_t *entry = &evidence->table[slot & (evidence->table_size - 1)];
-        if (!*entry || dc_same_instance(evidence->suspects[*entry - 1].id, id)) {
-            return entry;
-        }
-    }
-}
+/* An id's part and instance. */
+#define KEY_SIZE offsetof(dc_pixel_id, primitive)
 
 uint32_t dc_suspect_find(const dc_evidence *evidence, dc_pixel_id id) {
-    return id.part == DC_NO_PART || !evidence->table ? DC_NO_SUSPECT : *slot_of(evidence, id) - 1;
-}
-
-static bool grow_table(dc_evidence *evidence, dc_error *error) {
-    const size_t size = DC_MAX(4 * evidence->table_size, 1024);
-    uint32_t *table = dc_allocate(size, sizeof *table, error);
-    if (!table) {
-        return false;
-    }
-    free(evidence->table);
-    evidence->table = table;
-    evidence->table_size = size;
-    for (uint32_t i = 0; i < evidence->suspect_count; i++) {
-        *slot_of(evidence, evidence->suspects[i].id) = i + 1;
-    }
-    return true;
+    return id.part == DC_NO_PART ? DC_NO_SUSPECT : dc_table_find(&evidence->table, &id, KEY_SIZE);
 }
 
 bool dc_suspect_add(dc_evidence *evidence, dc_pixel_id id, uint32_t *suspect, dc_error *error) {
@@ -54,12 +31,10 @@ bool dc_suspect_add(dc_evidence *evidence, dc_pixel_id id, uint32_t *suspect, dc
         return true;
     }
     if (!DC_RESERVE(evidence->suspects, evidence->suspect_capacity, count + 1, error) ||
-        (count >= evidence->table_size / 2 && !grow_table(evidence, error))) {
+        !dc_table_add(&evidence->table, &id, KEY_SIZE, suspect, error)) {
         return false;
     }
-    *suspect = count;
-    evidence->suspects[count] = (dc_suspect){.id = id};
-    *slot_of(evidence, id) = ++evidence->suspect_count;
+    evidence->suspects[evidence->suspect_count++] = (dc_suspect){.id = id};
     return true;
 }
 
@@ -236,6 +211,6 @@ bool dc_evidence_gather(const dc_failure *failure, dc_evidence *evidence) {
 
 void dc_evidence_free(dc_evidence *evidence) {
     free(evidence->suspects);
-    free(evidence->table);
+    dc_table_free(&evidence->table);
     free(evidence->samples);
 }

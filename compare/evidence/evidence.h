@@ -2,9 +2,10 @@
 #ifndef DC_COMPARE_EVIDENCE_EVIDENCE_H
 #define DC_COMPARE_EVIDENCE_EVIDENCE_H
 
+#include "base/table.h"
 #include "compare/evidence/reading.h"
 
-#define DC_NO_SUSPECT UINT32_MAX
+#define DC_NO_SUSPECT DC_NO_KEY
 
 /* Up to so many wrong pixels get a closer look. */
 #define DC_FEW_WRONG_PIXELS 4096U
@@ -36,8 +37,7 @@ typedef struct dc_evidence {
     dc_suspect *suspects;
     uint32_t suspect_count;
     size_t suspect_capacity;
-    uint32_t *table; /* by hash of the id: a suspect's number plus 1 */
-    size_t table_size;
+    dc_table table;
     dc_sample *samples;
     size_t sample_count, sample_capacity;
 } dc_evidence;

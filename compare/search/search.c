@@ -178,7 +178,7 @@ static uint64_t signature(const search *work, const dc_mistaken *everywhere, dc_
         const uint32_t first = failure->first_parts[draw];
         for (uint32_t part = first; part < failure->first_parts[draw + 1]; part++) {
             if (everywhere->effects[part] && dc_scope_includes(scope, draw, part - first)) {
-                hash = hash * UINT64_C(0x100000001b3) + part + 1;
+                hash = dc_hash(hash, &part, sizeof part);
             } else if (work->leads.required[part]) {
                 return 0;
             }

@@ -1,44 +1,38 @@
 #include "gl/repack/mesh.h"
 
 #include "base/memory.h"
+#include "base/table.h"
 #include "scene/assembly.h"
 
 #include <stdlib.h>
 
-/* A hash set of the current piece's vertices. A cell holds 1 + a place in the mesh's list, and
- * one that points into an earlier piece is as good as empty. */
 typedef struct builder {
     dc_part_mesh *mesh;
-    uint32_t *cells;
-    uint32_t cell_bits;
+    dc_table piece_vertices;
 } builder;
 
 dc_mode dc_list_mode(dc_mode mode) {
     return mode >= DC_TRIANGLES ? DC_TRIANGLES : mode == DC_POINTS ? DC_POINTS : DC_LINES;
 }
 
-static bool add_index(const builder *self, int64_t vertex, dc_error *error) {
-    const uint64_t golden_ratio = UINT64_C(0x9e3779b97f4a7c15);
+static bool add_index(builder *self, int64_t vertex, dc_error *error) {
     dc_part_mesh *mesh = self->mesh;
     dc_piece *piece = &mesh->pieces[mesh->piece_count - 1];
-    uint64_t cell = (uint64_t)vertex * golden_ratio >> (64 - self->cell_bits);
-    while (self->cells[cell] > piece->first_vertex &&
-           mesh->vertices[self->cells[cell] - 1] != vertex) {
-        cell = (cell + 1) & ((UINT64_C(1) << self->cell_bits) - 1);
+    uint32_t index;
+    if (!dc_table_add(&self->piece_vertices, &vertex, sizeof vertex, &index, error) ||
+        !DC_RESERVE(mesh->vertices, mesh->vertex_capacity, mesh->vertex_count + 1, error)) {
+        return false;
     }
-    if (self->cells[cell] <= piece->first_vertex) {
-        if (!DC_RESERVE(mesh->vertices, mesh->vertex_capacity, mesh->vertex_count + 1, error)) {
-            return false;
-        }
-        mesh->vertices[mesh->vertex_count++] = vertex;
-        self->cells[cell] = mesh->vertex_count;
-    }
-    mesh->indices[mesh->index_count++] = self->cells[cell] - 1 - piece->first_vertex;
+    mesh->vertices[piece->first_vertex + index] = vertex;
+    mesh->vertex_count = piece->first_vertex + self->piece_vertices.count;
+    mesh->indices[mesh->index_count++] = index;
     piece->index_count++;
     return true;
 }
 
-static bool start_piece(dc_part_mesh *mesh, dc_error *error) {
+static bool start_piece(builder *self, dc_error *error) {
+    dc_part_mesh *mesh = self->mesh;
+    dc_table_free(&self->piece_vertices);
     if (!DC_RESERVE(mesh->pieces, mesh->piece_capacity, mesh->piece_count + 1, error)) {
         return false;
     }
@@ -46,7 +40,7 @@ static bool start_piece(dc_part_mesh *mesh, dc_error *error) {
     return true;
 }
 
-static bool add_entries(const builder *self, const dc_assembly *assembly, dc_error *error) {
+static bool add_entries(builder *self, const dc_assembly *assembly, dc_error *error) {
     bool ok = true;
     for (uint32_t entry = 0; ok && entry < assembly->entry_count; entry++) {
         ok = add_index(self, dc_assembly_vertex(assembly, entry), error);
@@ -54,13 +48,13 @@ static bool add_entries(const builder *self, const dc_assembly *assembly, dc_err
     return ok;
 }
 
-static bool add_primitives(const builder *self, const dc_assembly *assembly, uint32_t most_vertices,
+static bool add_primitives(builder *self, const dc_assembly *assembly, uint32_t most_vertices,
                            dc_error *error) {
     dc_part_mesh *mesh = self->mesh;
     bool ok = true;
     for (uint32_t primitive = 0; ok && primitive < assembly->primitive_count; primitive++) {
         const uint32_t used = mesh->vertex_count - mesh->pieces[mesh->piece_count - 1].first_vertex;
-        ok = used + assembly->corners <= most_vertices || start_piece(mesh, error);
+        ok = used + assembly->corners <= most_vertices || start_piece(self, error);
         uint32_t entries[3];
         dc_assembly_entries(assembly, primitive, entries);
         for (uint32_t corner = 0; ok && corner < assembly->corners; corner++) {
@@ -74,22 +68,17 @@ static bool build(dc_part_mesh *mesh, dc_gl_job *job, const dc_assembly *assembl
                   uint32_t most_vertices, bool as_list, dc_error *error) {
     const uint64_t indices =
         as_list ? (uint64_t)assembly->primitive_count * assembly->corners : assembly->entry_count;
-    builder self = {.mesh = mesh, .cell_bits = 1};
-    while (UINT64_C(1) << self.cell_bits <=
-           (uint64_t)DC_MIN(assembly->entry_count, most_vertices) * 4 / 3) {
-        self.cell_bits++;
-    }
-    const uint64_t cells = UINT64_C(1) << self.cell_bits;
-    if (!dc_job_afford(job, indices + cells, sizeof(uint32_t), error)) {
+    builder self = {.mesh = mesh};
+    const uint64_t vertices = DC_MIN(assembly->entry_count, most_vertices);
+    if (!dc_job_afford(job, indices + 2 * vertices, sizeof(uint32_t), error)) {
         return false;
     }
     mesh->mode = as_list ? dc_list_mode(assembly->mode) : assembly->mode;
     mesh->indices = dc_allocate(indices, sizeof *mesh->indices, error);
-    self.cells = dc_allocate(cells, sizeof *self.cells, error);
-    const bool ok = mesh->indices && self.cells && start_piece(mesh, error) &&
+    const bool ok = mesh->indices && start_piece(&self, error) &&
                     (as_list ? add_primitives(&self, assembly, most_vertices, error)
                              : add_entries(&self, assembly, error));
-    free(self.cells);
+    dc_table_free(&self.piece_vertices);
     return ok;
 }
 

@@ -1,23 +1,17 @@
 #include "ref/bounds/identity.h"
 
 #include "base/memory.h"
-#include "base/random.h"
+#include "base/table.h"
 
 #include <float.h>
 
-static uint64_t hash_word(uint64_t hash, uint64_t word) {
-    return dc_random_next(&(dc_random){hash ^ word});
-}
-
-/* `count` is even. Adding 0 makes the two zeros one. */
+/* Adding 0 makes the two zeros one. */
 static uint64_t hash_floats(uint64_t hash, const float *values, size_t count) {
-    for (size_t i = 0; i < count; i += 2) {
-        const float pair[2] = {values[i] + 0, values[i + 1] + 0};
-        uint64_t word;
-        memcpy(&word, pair, sizeof word);
-        hash = hash_word(hash, word);
+    float canonical[16];
+    for (size_t i = 0; i < count; i++) {
+        canonical[i] = values[i] + 0;
     }
-    return hash;
+    return dc_hash(hash, canonical, count * sizeof *values);
 }
 
 /* The bits from the sum of the values' magnitudes down to the lowest bit of any. */
@@ -100,7 +94,7 @@ static uint64_t hash_morphs(uint64_t hash, const dc_invocation *at) {
 
 /* A lit draw's shader may work out its positions in another order. */
 static uint64_t hash_matrices(const dc_bounded_part *part, const dc_mat4 *instance) {
-    uint64_t hash = hash_word(part->draw->order, part->draw->lit ? UINT64_MAX : 0);
+    uint64_t hash = 2U * part->draw->order + part->draw->lit;
     hash = hash_floats(hash, part->draw->view_projection.m, 16);
     hash = hash_floats(hash, part->part->transform.m, 16);
     return hash_floats(hash, instance->m, 16);

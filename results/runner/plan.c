@@ -32,7 +32,7 @@ static dc_status expect(const plan_lists *lists, const char *name) {
                                                    : dc_baseline_expects(lists->baseline, name);
 }
 
-/* FNV-1a, of the terminator too. */
+/* FNV-1a, of the terminator too. run.json stores the value, and `merge` compares it. */
 static uint64_t hash_name(uint64_t hash, const char *name) {
     do {
         hash = (hash ^ (unsigned char)*name) * UINT64_C(0x100000001b3);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
+#include "base/table.h"
 #include "scene/assembly.h"
 #include "scene/element.h"
 
@@ -54,30 +55,20 @@ void dc_mesh_copy_vertex(const dc_mesh *to, uint32_t to_vertex, const dc_mesh *f
 }
 
 uint32_t *dc_first_equals(const void *keys, size_t count, size_t size, dc_error *error) {
-    size_t capacity = 2;
-    while (capacity < 2 * count) {
-        capacity *= 2;
-    }
-    uint32_t *table = dc_allocate(capacity, sizeof *table, error); /* positions, plus one */
-    uint32_t *firsts = table ? dc_allocate(count, sizeof *firsts, error) : NULL;
-    for (size_t i = 0; firsts && i < count; i++) {
-        const uint8_t *key = (const uint8_t *)keys + i * size;
-        dc_random hash = {0};
-        for (size_t offset = 0; offset < size; offset += sizeof(uint32_t)) {
-            uint32_t word;
-            memcpy(&word, key + offset, sizeof word);
-            hash.state ^= word;
-            hash.state = dc_random_next(&hash);
+    dc_table table = {0};
+    uint32_t *by_number = dc_allocate(count, sizeof *by_number, error);
+    uint32_t *firsts = by_number ? dc_allocate(count, sizeof *firsts, error) : NULL;
+    for (uint32_t i = 0, number; firsts && i < count; i++) {
+        const uint32_t known = table.count;
+        if (!dc_table_add(&table, (const uint8_t *)keys + i * size, size, &number, error)) {
+            free(firsts);
+            firsts = NULL;
+        } else {
+            firsts[i] = by_number[number] = number == known ? i : by_number[number];
         }
-        size_t place = hash.state & (capacity - 1);
-        while (table[place] &&
-               memcmp((const uint8_t *)keys + (table[place] - 1) * size, key, size) != 0) {
-            place = (place + 1) & (capacity - 1);
-        }
-        table[place] = table[place] ? table[place] : (uint32_t)i + 1;
-        firsts[i] = table[place] - 1;
     }
-    free(table);
+    dc_table_free(&table);
+    free(by_number);
     return firsts;
 }
 

@@ -1,7 +1,7 @@
 #include "scene/source/framing.h"
 
 #include "base/memory.h"
-#include "base/random.h"
+#include "base/table.h"
 #include "scene/assembly.h"
 #include "scene/element.h"
 
@@ -106,10 +106,6 @@ typedef struct memo_entry {
     box local;
 } memo_entry;
 
-static uint64_t mix(uint64_t hash, uint64_t value) {
-    return dc_random_next(&(dc_random){hash ^ value});
-}
-
 static uint64_t key_of(const dc_draw *draw, const dc_part *part) {
     const uint64_t range[] = {draw->index_size,
                               draw->index_buffer,
@@ -119,10 +115,7 @@ static uint64_t key_of(const dc_draw *draw, const dc_part *part) {
                               part->count,
                               (uint64_t)part->base_vertex,
                               part->base_instance};
-    uint64_t hash = 0;
-    for (size_t i = 0; i < DC_COUNT(range); i++) {
-        hash = mix(hash, range[i]);
-    }
+    uint64_t hash = dc_hash(0, range, sizeof range);
     for (uint32_t i = 0; i <= draw->morph_targets; i++) {
         const dc_attribute *at =
             &draw->attributes[i ? DC_SLOT_MORPH_POSITION + i - 1 : DC_SLOT_POSITION];
@@ -134,9 +127,7 @@ static uint64_t key_of(const dc_draw *draw, const dc_part *part) {
                                    at->components,
                                    at->normalized,
                                    at->bgra};
-        for (size_t j = 0; j < DC_COUNT(layout); j++) {
-            hash = mix(hash, layout[j]);
-        }
+        hash = dc_hash(hash, layout, sizeof layout);
     }
     return hash;
 }
