@@ -1,7 +1,5 @@
 #include "api/pixels.h"
 
-#include "scene/validate.h"
-
 #include <string.h>
 
 #define PACK_ALIGNMENT 4
@@ -54,12 +52,6 @@ bool dc_pixels_import(const void *pixels, const dc_pixel_layout *layout, dc_imag
     return true;
 }
 
-dc_renderer *dc_renderer_for(const dc_scene *scene, dc_error *error) {
-    return dc_scene_validate(scene, error) && dc_scene_check_ranges(scene, error)
-               ? dc_renderer_create(NULL, error)
-               : NULL;
-}
-
 bool dc_scene_render(const dc_scene *scene, void *pixels, const dc_pixel_layout *layout,
                      dc_error *error) {
     if (!check_layout(pixels, layout, error)) {
@@ -69,7 +61,8 @@ bool dc_scene_render(const dc_scene *scene, void *pixels, const dc_pixel_layout 
         return dc_fail(error, "the layout is %ux%u, but the scene is %ux%u", layout->width,
                        layout->height, scene->width, scene->height);
     }
-    dc_renderer *renderer = dc_renderer_for(scene, error);
+    dc_renderer *renderer =
+        dc_scene_check_fit(scene, error) ? dc_renderer_create(NULL, error) : NULL;
     dc_image image = {0};
     const bool ok = renderer && dc_render(renderer, scene, &image, NULL, error);
     for (uint32_t y = 0; ok && y < image.height; y++) {

@@ -3,12 +3,14 @@
 #define DC_API_PIXELS_H
 
 #include "ref/render.h"
+#include "scene/validate.h"
 
 /* With no alpha in the pixels, the image is opaque. */
 bool dc_pixels_import(const void *pixels, const dc_pixel_layout *layout, dc_image *image,
                       dc_error *error);
 
-/* A renderer for one call, once the scene is known to be fit to draw. */
-dc_renderer *dc_renderer_for(const dc_scene *scene, dc_error *error);
+static inline bool dc_scene_check_fit(const dc_scene *scene, dc_error *error) {
+    return dc_scene_validate(scene, error) && dc_scene_check_ranges(scene, error);
+}
 
 #endif

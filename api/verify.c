@@ -1,7 +1,7 @@
 /* The verdict and the diagnosis, as one result that the caller owns. */
+#include "compare/verify.h"
 #include "api/pixels.h"
 #include "base/memory.h"
-#include "compare/diagnosis.h"
 
 #include <stdlib.h>
 
@@ -28,22 +28,19 @@ static dc_verdict_options convert_options(const dc_verify_options *given,
                                 .coverage_only = options.coverage_only};
 }
 
-static bool judge_image(const dc_scene *scene, const dc_image *image,
-                        const dc_verdict_options *options, owner *kept, dc_error *error) {
-    dc_renderer *renderer = dc_renderer_for(scene, error);
-    dc_judge *judge = renderer ? dc_judge_create(renderer, error) : NULL;
-    dc_verdict verdict = {0};
-    dc_survey survey = {0};
-    const bool ok =
-        judge && dc_judge_image(judge, scene, image, options, &verdict, error) &&
-        dc_judge_survey(judge, scene, options, &survey, error) &&
-        dc_diagnose(renderer, judge, scene, image, options, &verdict, &kept->diagnosis, error);
-    kept->result = (dc_verification){.pass = verdict.pass,
-                                     .wrong_pixels = verdict.wrong_pixels,
-                                     .decided = survey.decided,
-                                     .unverifiable_instances = survey.unverifiable};
-    dc_judge_destroy(judge);
-    dc_renderer_destroy(renderer);
+static bool verify_image(const dc_scene *scene, const dc_image *image, dc_verdict_options options,
+                         owner *kept, dc_error *error) {
+    dc_verifier verifier = {0};
+    dc_verified verified = {0};
+    dc_verifier_set(&verifier, scene, options);
+    const bool ok = dc_scene_check_fit(scene, error) && dc_verifier_open(&verifier, NULL, error) &&
+                    dc_verify(&verifier, image, true, &verified, error);
+    kept->diagnosis = verified.diagnosis;
+    kept->result = (dc_verification){.pass = verified.verdict.pass,
+                                     .wrong_pixels = verified.verdict.wrong_pixels,
+                                     .decided = verifier.survey.decided,
+                                     .unverifiable_instances = verifier.survey.unverifiable};
+    dc_verifier_close(&verifier);
     return ok;
 }
 
@@ -85,13 +82,8 @@ dc_verification *dc_scene_verify(const dc_scene *scene, const void *pixels,
     }
     owner *kept = dc_allocate(1, sizeof *kept, error);
     dc_image image = {0};
-    bool ok = kept && dc_pixels_import(pixels, layout, &image, error);
-    if (ok && (image.width != scene->width || image.height != scene->height)) {
-        ok = dc_diagnose_size(scene, &image, &kept->diagnosis, error);
-    } else if (ok) {
-        const dc_verdict_options converted = convert_options(options, layout);
-        ok = judge_image(scene, &image, &converted, kept, error);
-    }
+    const bool ok = kept && dc_pixels_import(pixels, layout, &image, error) &&
+                    verify_image(scene, &image, convert_options(options, layout), kept, error);
     dc_image_free(&image);
     if (!ok || !publish(kept, scene, error)) {
         dc_verification_free((dc_verification *)kept);

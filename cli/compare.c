@@ -68,7 +68,7 @@ static bool print_folders_json(const dc_report *report, dc_error *error) {
             json_decref(images);
             return dc_fail_memory(error);
         }
-        different += json_integer_value(json_object_get(image, "different_pixels"));
+        different += (json_int_t)result->figures.different_pixels;
     }
     return dc_print_json(json_pack("{sb sI so}", "pass", !dc_report_failures(report),
                                    "different_pixels", different, "images", images),

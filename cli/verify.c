@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "cli/precision.h"
 #include "cli/results.h"
-#include "compare/diff.h"
 #include "results/verification.h"
 #include "scene/load.h"
 #include "scene/validate.h"
@@ -36,20 +35,18 @@ static const dc_option OPTIONS[] = {
     {0},
 };
 
-static void print_outcome(const dc_case_outcome *outcome) {
+static void print_outcome(const dc_case_outcome *outcome, const dc_survey *survey) {
     printf("%s\n", outcome->message ? "FAIL:" : "PASS: a conforming driver could have drawn it");
     dc_print_indented(outcome->message, 2);
-    const json_t *decided = json_object_get(outcome->details, "decided");
-    const json_t *unverifiable = json_object_get(outcome->details, "unverifiable_instances");
-    if (decided) {
-        const size_t count = (size_t)json_integer_value(unverifiable);
+    if (survey) {
+        const size_t count = survey->unverifiable;
         printf("decided: %.1f%% of the pixels; %zu instance%s too small or hidden to verify\n",
-               100 * json_number_value(decided), count, dc_plural(count));
+               100 * survey->decided, count, dc_plural(count));
     }
 }
 
 static int report_outcome(const settings *chosen, const char *path, const dc_case_outcome *outcome,
-                          double seconds, dc_error *error) {
+                          const dc_survey *survey, double seconds, dc_error *error) {
     dc_report report = {.command = "verify"};
     const dc_result result = {.name = basename(path),
                               .status = outcome->status,
@@ -59,7 +56,7 @@ static int report_outcome(const settings *chosen, const char *path, const dc_cas
                               .pictures = outcome->pictures};
     const bool saves = chosen->out || outcome->status != DC_STATUS_PASS;
     if (!chosen->json) {
-        print_outcome(outcome);
+        print_outcome(outcome, survey);
     }
     const bool ok = (!chosen->json || dc_print_json(json_incref(outcome->details), error)) &&
                     dc_report_add(&report, &result, error) &&
@@ -72,25 +69,6 @@ static int report_outcome(const settings *chosen, const char *path, const dc_cas
     return status;
 }
 
-/* A background that matches a background is no check of anything. */
-static bool check_something_shows(const dc_judgement *judgement, const dc_case_outcome *outcome,
-                                  dc_error *error) {
-    const dc_scene *scene = judgement->scene;
-    const json_int_t unverifiable =
-        json_integer_value(json_object_get(outcome->details, "unverifiable_instances"));
-    json_int_t instances = 0;
-    for (uint32_t d = 0; d < scene->draw_count; d++) {
-        for (uint32_t p = 0; p < scene->draws[d].part_count; p++) {
-            instances += scene->draws[d].parts[p].instance_count;
-        }
-    }
-    return outcome->status != DC_STATUS_PASS || scene->blank || unverifiable < instances ||
-           !dc_image_is_blank(judgement->image) ||
-           !dc_image_is_only(dc_judge_reference(judgement->judge), scene->background) ||
-           dc_fail(error, "the image is blank and the scene shows nothing, so nothing was "
-                          "verified; if that is meant, add \"blank\": true to the scene");
-}
-
 /* The image is decoded while the scene is loaded, drawn and surveyed. */
 typedef struct inputs {
     const settings *chosen;
@@ -98,22 +76,19 @@ typedef struct inputs {
     dc_bytes png;
     dc_image image;
     dc_scene *scene;
-    dc_judgement judgement;
-    json_t *figures;
+    dc_verifier verifier;
 } inputs;
 
 static bool prepare_scene(void *context, dc_error *error) {
     inputs *self = context;
-    dc_judgement *judgement = &self->judgement;
-    judgement->scene = self->scene = dc_scene_load(self->scene_path, &self->chosen->load, error);
-    return self->scene &&
-           (dc_scene_check_ranges(self->scene, error) ||
-            dc_fail_in(error, "%s", self->scene_path)) &&
-           (judgement->renderer = dc_renderer_create(&self->chosen->renderer, error)) &&
-           (judgement->judge = dc_judge_create(judgement->renderer, error)) &&
-           (!dc_png_has_size(self->png.data, self->png.size, self->scene->width,
-                             self->scene->height) ||
-            dc_prepare_judgement(judgement, &self->figures, error));
+    const dc_scene *scene = self->scene =
+        dc_scene_load(self->scene_path, &self->chosen->load, error);
+    dc_verifier_set(&self->verifier, scene, self->chosen->verdict);
+    return scene &&
+           (dc_scene_check_ranges(scene, error) || dc_fail_in(error, "%s", self->scene_path)) &&
+           dc_verifier_open(&self->verifier, &self->chosen->renderer, error) &&
+           (!dc_png_has_size(self->png.data, self->png.size, scene->width, scene->height) ||
+            dc_verifier_prepare(&self->verifier, error));
 }
 
 static bool decode_image(void *context, dc_error *error) {
@@ -138,25 +113,19 @@ static int run(const void *context, const dc_words *operands, dc_error *error) {
     const settings *chosen = context;
     const double start = dc_clock();
     inputs given = {
-        .chosen = chosen,
-        .scene_path = operands->items[0],
-        .image_path = operands->items[1],
-        .judgement = {.image = &given.image,
-                      .options = chosen->verdict,
-                      .survey = true,
-                      .explain = true},
-    };
+        .chosen = chosen, .scene_path = operands->items[0], .image_path = operands->items[1]};
+    dc_verified verified = {0};
     dc_case_outcome outcome = {0};
-    const bool ok = prepare_inputs(&given, error) &&
-                    dc_hear_prepared(&given.judgement, given.figures, &outcome, error) &&
-                    check_something_shows(&given.judgement, &outcome, error);
-    const int status =
-        ok ? report_outcome(chosen, given.image_path, &outcome, dc_clock() - start, error)
-           : DC_EXIT_TROUBLE;
+    const bool ok =
+        prepare_inputs(&given, error) &&
+        dc_verify(&given.verifier, &given.image, true, &verified, error) &&
+        dc_outcome_of_verified(&given.verifier, &given.image, &verified, &outcome, error);
+    const int status = ok ? report_outcome(chosen, given.image_path, &outcome, verified.survey,
+                                           dc_clock() - start, error)
+                          : DC_EXIT_TROUBLE;
     dc_case_outcome_free(&outcome);
-    json_decref(given.figures);
-    dc_judge_destroy(given.judgement.judge);
-    dc_renderer_destroy(given.judgement.renderer);
+    dc_diagnosis_free(&verified.diagnosis);
+    dc_verifier_close(&given.verifier);
     dc_image_free(&given.image);
     dc_scene_free(given.scene);
     return status;

@@ -9,46 +9,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* How the actual image is read: as it is, or with a suspected change undone. */
-typedef struct reading {
-    bool flipped, mirrored, swapped, without_alpha;
-} reading;
-
-static const struct {
-    const char *id, *text;
-    reading undo;
-} causes[DC_DIFF_CAUSE_COUNT] = {
-    [DC_DIFF_SIZE] = {"size-mismatch", NULL, {0}},
-    [DC_DIFF_ALPHA_ONLY] = {"alpha-only",
-                            "only alpha differs: the colours match (--ignore-alpha passes this)",
-                            {.without_alpha = true}},
-    [DC_DIFF_FLIPPED] = {"image-flipped",
-                         "the image is flipped upside down: glReadPixels gives the bottom row "
-                         "first, and a PNG starts with the top row",
-                         {.flipped = true}},
-    [DC_DIFF_MIRRORED] = {"image-mirrored",
-                          "the image is flipped left to right",
-                          {.mirrored = true}},
-    [DC_DIFF_RED_BLUE_SWAPPED] = {"red-blue-swapped",
-                                  "red and blue are swapped: BGRA pixels were saved as RGBA",
-                                  {.swapped = true}},
-    [DC_DIFF_FLIPPED_AND_SWAPPED] = {"flipped-and-swapped",
-                                     "the image is flipped upside down, and red and blue are "
-                                     "swapped",
-                                     {.flipped = true, .swapped = true}},
-    [DC_DIFF_BLANK] = {"blank", "the image is blank: every pixel has the same colour", {0}},
-};
-
 typedef struct comparison {
     const dc_image *expected, *actual;
     const dc_diff_options *options;
-    reading reading;
+    dc_picture_undo undo;
 } comparison;
 
 /* In levels, between a pixel of the expected image and one of the actual image. */
 static inline uint32_t distance(const comparison *pair, uint32_t expected_x, uint32_t expected_y,
                                 uint32_t x, uint32_t y) {
-    const reading how = pair->reading;
+    const dc_picture_undo how = pair->undo;
     const uint8_t *want = dc_image_at(pair->expected, expected_x, expected_y);
     const uint8_t *have = dc_image_at(pair->actual, how.mirrored ? pair->actual->width - 1 - x : x,
                                       how.flipped ? pair->actual->height - 1 - y : y);
@@ -113,17 +83,17 @@ static bool all_match(const comparison *pair, uint32_t first_row) {
 }
 
 /* A wrong guess shows soonest in a row that differs. */
-static dc_diff_cause find_cause(comparison pair, uint32_t differing_row) {
-    for (dc_diff_cause cause = DC_DIFF_ALPHA_ONLY; cause < DC_DIFF_BLANK; cause++) {
-        pair.reading = causes[cause].undo;
-        pair.reading.without_alpha |= pair.options->ignore_alpha;
+static dc_picture_cause find_cause(comparison pair, uint32_t differing_row) {
+    for (dc_picture_cause cause = DC_PICTURE_ALPHA_ONLY; cause < DC_PICTURE_SRGB; cause++) {
+        pair.undo = dc_picture_faults[cause].undo;
+        pair.undo.without_alpha |= pair.options->ignore_alpha;
         if (all_match(&pair, differing_row)) {
             return cause;
         }
     }
     return dc_image_is_blank(pair.actual) && !dc_image_is_blank(pair.expected)
-               ? DC_DIFF_BLANK
-               : DC_DIFF_UNEXPLAINED;
+               ? DC_PICTURE_BLANK
+               : DC_PICTURE_UNEXPLAINED;
 }
 
 void dc_region_include(dc_region *region, dc_region other) {
@@ -151,7 +121,7 @@ static uint32_t measure_row(const comparison *pair, uint32_t y, uint8_t *restric
     for (size_t i = 0; i < width * 4; i++) {
         gaps.channels[i] = (uint8_t)(DC_MAX(want[i], have[i]) - DC_MIN(want[i], have[i]));
     }
-    for (size_t x = 0; pair->reading.without_alpha && x < width; x++) {
+    for (size_t x = 0; pair->undo.without_alpha && x < width; x++) {
         gaps.pixels[x] &= 0xffffffU;
     }
     const uint8_t tolerance = (uint8_t)DC_MIN(pair->options->color_tolerance, UINT8_MAX);
@@ -212,7 +182,7 @@ bool dc_diff_images(const dc_image *expected, const dc_image *actual,
                     const dc_diff_options *options, dc_diff *diff, dc_error *error) {
     *diff = (dc_diff){0};
     if (expected->width != actual->width || expected->height != actual->height) {
-        diff->cause = DC_DIFF_SIZE;
+        diff->cause = DC_PICTURE_SIZE;
         diff->different_pixels = DC_MAX(dc_image_area(expected), dc_image_area(actual));
         return true;
     }
@@ -237,14 +207,10 @@ void dc_diff_free(dc_diff *diff) {
     *diff = (dc_diff){0};
 }
 
-const char *dc_diff_cause_id(dc_diff_cause cause) {
-    return causes[cause].id;
-}
-
 char *dc_diff_describe(const dc_diff *diff, const dc_image *expected, const dc_image *actual,
                        dc_error *error) {
     dc_text text = {0};
-    if (diff->cause == DC_DIFF_SIZE) {
+    if (diff->cause == DC_PICTURE_SIZE) {
         dc_text_print(&text, "size mismatch: the golden is %ux%u and the image is %ux%u",
                       expected->width, expected->height, actual->width, actual->height);
         return dc_text_take(&text, error);
@@ -254,8 +220,8 @@ char *dc_diff_describe(const dc_diff *diff, const dc_image *expected, const dc_i
     dc_text_print(&text, "by up to %u level%s, in the %ux%u area at %u,%u",
                   diff->largest_difference, dc_plural(diff->largest_difference), diff->bounds.width,
                   diff->bounds.height, diff->bounds.x, diff->bounds.y);
-    if (causes[diff->cause].text) {
-        dc_text_print(&text, "\n%s", causes[diff->cause].text);
+    if (dc_picture_faults[diff->cause].summary) {
+        dc_text_print(&text, "\n%s", dc_picture_faults[diff->cause].summary);
     }
     return dc_text_take(&text, error);
 }

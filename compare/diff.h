@@ -3,6 +3,7 @@
 #define DC_COMPARE_DIFF_H
 
 #include "base/image.h"
+#include "compare/picture_faults.h"
 
 typedef struct dc_region {
     uint32_t x, y, width, height; /* from the top left */
@@ -24,24 +25,11 @@ typedef struct dc_diff_options {
 
 bool dc_diff_ignores(const dc_diff_options *options, uint32_t x, uint32_t y);
 
-/* A change to the whole image that accounts for all of the difference. */
-typedef enum dc_diff_cause {
-    DC_DIFF_UNEXPLAINED,
-    DC_DIFF_SIZE,
-    DC_DIFF_ALPHA_ONLY,
-    DC_DIFF_FLIPPED,
-    DC_DIFF_MIRRORED,
-    DC_DIFF_RED_BLUE_SWAPPED,
-    DC_DIFF_FLIPPED_AND_SWAPPED,
-    DC_DIFF_BLANK,
-    DC_DIFF_CAUSE_COUNT
-} dc_diff_cause;
-
 typedef struct dc_diff {
-    uint64_t different_pixels;   /* with DC_DIFF_SIZE, all of the larger image's */
+    uint64_t different_pixels;   /* with DC_PICTURE_SIZE, all of the larger image's */
     uint32_t largest_difference; /* in levels */
     dc_region bounds;
-    dc_diff_cause cause;
+    dc_picture_cause cause;
     uint8_t *mask; /* a byte a pixel, 1 where they differ; NULL if none does or sizes differ */
 } dc_diff;
 
@@ -49,9 +37,6 @@ typedef struct dc_diff {
 bool dc_diff_images(const dc_image *expected, const dc_image *actual,
                     const dc_diff_options *options, dc_diff *diff, dc_error *error);
 void dc_diff_free(dc_diff *diff);
-
-/* As "image-flipped"; NULL for DC_DIFF_UNEXPLAINED. */
-const char *dc_diff_cause_id(dc_diff_cause cause);
 
 /* For a person, and for free(): how much differs, and on a second line the cause. */
 char *dc_diff_describe(const dc_diff *diff, const dc_image *expected, const dc_image *actual,

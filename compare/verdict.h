@@ -45,10 +45,7 @@ bool dc_judge_prepare(dc_judge *judge, const dc_scene *scene, const dc_verdict_o
 bool dc_judge_prepared(dc_judge *judge, const dc_image *image, const dc_verdict_options *options,
                        dc_verdict *verdict, dc_error *error);
 
-/* The reference's image of the scene that was last prepared. */
-const dc_image *dc_judge_reference(const dc_judge *judge);
-
-/* Some pixels of an image, for trying a theory cheaply: nothing is rendered, and the time is one
+/* Some pixels of an image, for trying a mistake cheaply: nothing is rendered, and the time is one
  * pass over the instances plus the fragments at these pixels. */
 typedef struct dc_pixel_query {
     const dc_pixel *pixels; /* distinct, inside the image, in any order */

@@ -49,7 +49,7 @@ static const char *golden_word(const dc_result *reference) {
     if (reference->trouble) {
         return "not checked";
     }
-    if (json_is_false(json_object_get(reference->details, "has_golden"))) {
+    if (reference->figures.lacks_golden) {
         return "no golden";
     }
     return reference->status == DC_STATUS_PASS   ? "golden matches"
@@ -59,20 +59,19 @@ static const char *golden_word(const dc_result *reference) {
 
 static void print_techniques(scene_results scene) {
     size_t judged = 0;
-    const json_t *survey = NULL;
+    const dc_figures *survey = NULL;
     for (size_t i = 1; i < scene.count; i++) {
         const dc_result *result = scene.cases[i];
         judged += result && result->status != DC_STATUS_SKIP && !result->trouble;
-        if (!survey && result && json_object_get(result->details, "decided")) {
-            survey = result->details;
+        if (!survey && result && result->figures.surveyed) {
+            survey = &result->figures;
         }
     }
     if (judged) {
         printf("  %2zu/%-2zu techniques pass", count_of(scene, 1, DC_STATUS_PASS), judged);
     }
     if (survey) {
-        printf("  %3d%% decided",
-               (int)(json_number_value(json_object_get(survey, "decided")) * 100));
+        printf("  %3d%% decided", (int)(survey->decided * 100));
     }
     if (count_of(scene, 1, DC_STATUS_SKIP)) {
         printf("  %zu skipped", count_of(scene, 1, DC_STATUS_SKIP));
@@ -125,7 +124,7 @@ static void print_skips(const dc_check *check, const dc_result **cases, size_t k
 }
 
 static bool lacks_golden(const dc_result *reference) {
-    return reference && reference->status == DC_STATUS_SKIP && reference->details;
+    return reference && reference->status == DC_STATUS_SKIP && reference->figures.lacks_golden;
 }
 
 bool dc_check_print(void *context, const dc_report *report, dc_error *error) {

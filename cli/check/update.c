@@ -2,7 +2,9 @@
 
 #include "base/text.h"
 #include "cli/results.h"
+
 #include "conform/check/golden.h"
+#include <stdlib.h>
 
 static const char *const update_names[] = {
     [DC_UPDATE_UNCHANGED] = "unchanged",
@@ -10,20 +12,25 @@ static const char *const update_names[] = {
     [DC_UPDATE_REPLACED] = "replaced",
 };
 
-/* What became of the scene's golden, or NULL if memory ran out. */
-static json_t *update_one(dc_checked_scene checked, dc_neighbours *neighbours) {
+/* Says what became of the scene's golden, and returns that for --json. */
+static json_t *update_one(dc_checked_scene checked, dc_neighbours *neighbours, bool quiet,
+                          size_t *refused) {
     dc_error error;
     dc_golden golden = {0};
     dc_update update;
-    json_t *entry;
-    if (dc_checked_scene_open(&checked, &error) &&
-        dc_golden_update(&checked, neighbours, &golden, &update, &error)) {
-        entry = json_pack("{so ss so}", "scene", dc_json_printable(checked.path), "status",
-                          update_names[update], "golden", dc_json_printable(golden.path));
-    } else {
-        entry = json_pack("{so ss so}", "scene", dc_json_printable(checked.path), "status",
-                          "refused", "message", dc_json_printable(error.message));
+    const bool ok = dc_checked_scene_open(&checked, &error) &&
+                    dc_golden_update(&checked, neighbours, &golden, &update, &error);
+    char *text = dc_printable(ok ? golden.path : error.message, "", &error);
+    if (text && !ok) {
+        fprintf(stderr, "%s\n", text);
+    } else if (text && !quiet) {
+        printf("%-9s %s\n", update_names[update], text);
     }
+    *refused += !ok;
+    json_t *entry =
+        json_pack("{so ss ss}", "scene", dc_json_printable(checked.path), "status",
+                  ok ? update_names[update] : "refused", ok ? "golden" : "message", text);
+    free(text);
     dc_golden_free(&golden);
     dc_checked_scene_close(&checked);
     return entry;
@@ -40,15 +47,8 @@ bool dc_update_goldens(const dc_scene_files *files, const dc_load_options *optio
         json_t *entry = update_one((dc_checked_scene){.path = files->items[i].path,
                                                       .options = options,
                                                       .renderer = renderer},
-                                   &neighbours);
+                                   &neighbours, json, &refused);
         ok = json_array_append_new(entries, entry) == 0 || dc_fail_memory(error);
-        if (ok && json_object_get(entry, "message")) {
-            fprintf(stderr, "%s\n", json_string_value(json_object_get(entry, "message")));
-            refused++;
-        } else if (ok && !json) {
-            printf("%-9s %s\n", json_string_value(json_object_get(entry, "status")),
-                   json_string_value(json_object_get(entry, "golden")));
-        }
     }
     ok = ok && (!json ||
                 dc_print_json(json_pack("{sb sO}", "pass", !refused, "goldens", entries), error));

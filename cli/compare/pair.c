@@ -43,10 +43,10 @@ static json_t *describe_difference(const dc_pair *pair) {
     const dc_image *actual = &pair->actual.image;
     return json_pack("{sb sI ss ss? si s[iiii] s[ii] s[ii]}", "pass", false, "different_pixels",
                      (json_int_t)diff->different_pixels, "message", pair->message, "cause",
-                     dc_diff_cause_id(diff->cause), "largest_difference", diff->largest_difference,
-                     "bounds", diff->bounds.x, diff->bounds.y, diff->bounds.width,
-                     diff->bounds.height, "golden_size", golden->width, golden->height,
-                     "actual_size", actual->width, actual->height);
+                     dc_picture_faults[diff->cause].id, "largest_difference",
+                     diff->largest_difference, "bounds", diff->bounds.x, diff->bounds.y,
+                     diff->bounds.width, diff->bounds.height, "golden_size", golden->width,
+                     golden->height, "actual_size", actual->width, actual->height);
 }
 
 bool dc_pair_compare(dc_pair *pair, const dc_diff_options *options, dc_error *error) {
@@ -107,7 +107,7 @@ bool dc_pair_write_diff(const dc_pair *pair, const dc_diff_options *options, con
     if (dc_same_file(path, pair->golden.path) || dc_same_file(path, pair->actual.path)) {
         return dc_fail(error, "--diff would overwrite %s, which is being compared", path);
     }
-    return pair->diff.cause == DC_DIFF_SIZE
+    return pair->diff.cause == DC_PICTURE_SIZE
                ? write_overlaid(pair, options, path, error)
                : dc_diff_picture_write(path, &pair->golden.image, pair->diff.mask, options, error);
 }
@@ -118,6 +118,7 @@ dc_result dc_pair_result(const dc_pair *pair, const char *name, double seconds) 
                        .seconds = seconds,
                        .message = pair->message,
                        .details = pair->details,
+                       .figures.different_pixels = pair->diff.different_pixels,
                        .pictures = pair->pictures};
 }
 

@@ -1,42 +1,18 @@
-/* Faults that befall a right picture after it is drawn. */
-#include "base/memory.h"
+/* Tries each fault of the picture as a whole. */
+#include "compare/picture_faults.h"
 #include "compare/search/search.h"
 
 #include <string.h>
 
-#define CHANNEL_FIX "read the pixels as GL_RGBA, or swap the channels before saving"
-#define ROW_FIX "glReadPixels gives the bottom row first, and a PNG starts with the top row"
-
-typedef struct picture_fault {
-    const char *id, *predicate, *fix;
-    bool flipped, swapped; /* how to undo it */
-    dc_precision excuse;   /* or what to allow for */
-} picture_fault;
-
-static const picture_fault faults[] = {
-    {"alpha-only", "has the right colours, and differs only in alpha",
-     "clear to the scene's alpha and write it from the shader; for a screenshot whose alpha means "
-     "nothing, pass --ignore-alpha",
-     .excuse.no_alpha = true},
-    {"red-blue-swapped", "has red and blue swapped: BGRA pixels were saved as RGBA", CHANNEL_FIX,
-     .swapped = true},
-    {"image-flipped", "is upside down", ROW_FIX ": reverse the rows before saving",
-     .flipped = true},
-    {"flipped-and-swapped", "is upside down, and has red and blue swapped",
-     CHANNEL_FIX "; " ROW_FIX, .flipped = true, .swapped = true},
-    {"srgb-encoded", "is right if its colours are taken as sRGB-encoded",
-     "disable GL_FRAMEBUFFER_SRGB, or pass --srgb if that is meant", .excuse.srgb = true},
-};
-
-static void undo(const picture_fault *fault, const dc_image *image, dc_image *undone) {
-    memcpy(undone->pixels, image->pixels, 4 * dc_image_area(image));
-    if (fault->flipped) {
-        dc_image_flip(undone);
-    }
-    for (size_t at = 0; fault->swapped && at < 4 * dc_image_area(image); at += 4) {
-        const uint8_t red = undone->pixels[at];
-        undone->pixels[at] = undone->pixels[at + 2];
-        undone->pixels[at + 2] = red;
+static void undo(dc_picture_undo how, const dc_image *image, const dc_image *undone) {
+    for (uint32_t y = 0; y < image->height; y++) {
+        for (uint32_t x = 0; x < image->width; x++) {
+            const uint8_t *from = dc_image_at(image, how.mirrored ? image->width - 1 - x : x,
+                                              how.flipped ? image->height - 1 - y : y);
+            const uint8_t color[4] = {from[how.swapped ? 2 : 0], from[1], from[how.swapped ? 0 : 2],
+                                      from[3]};
+            memcpy(dc_image_at(undone, x, y), color, sizeof color);
+        }
     }
 }
 
@@ -56,18 +32,20 @@ bool dc_search_picture_faults(dc_fitter *fitter, dc_diagnosis *diagnosis) {
     bool ok =
         dc_image_create(&undone, failure->image->width, failure->image->height, failure->error);
     bool fitted = false;
-    for (size_t i = 0; ok && !fitted && i < DC_COUNT(faults); i++) {
+    for (dc_picture_cause cause = DC_PICTURE_ALPHA_ONLY; ok && !fitted && cause <= DC_PICTURE_SRGB;
+         cause++) {
+        const dc_picture_fault *fault = &dc_picture_faults[cause];
         dc_verdict_options options = failure->options;
-        options.precision.no_alpha |= faults[i].excuse.no_alpha;
-        options.precision.srgb |= faults[i].excuse.srgb;
-        undo(&faults[i], failure->image, &undone);
+        options.precision.no_alpha |= fault->undo.without_alpha;
+        options.precision.srgb |= fault->undo.srgb;
+        undo(fault->undo, failure->image, &undone);
         dc_finding *finding;
         ok = dc_fit_image(fitter, &undone, &options, &fitted) &&
              (!fitted ||
-              add_finding(failure->scene, faults[i].id, diagnosis, &finding, failure->error));
+              add_finding(failure->scene, fault->id, diagnosis, &finding, failure->error));
         if (ok && fitted) {
-            dc_finding_say(finding, "%s", faults[i].predicate);
-            dc_finding_fix(finding, "%s", faults[i].fix);
+            dc_finding_say(finding, "%s", fault->predicate);
+            dc_finding_fix(finding, "%s", fault->fix);
         }
     }
     dc_image_free(&undone);
@@ -78,7 +56,7 @@ bool dc_diagnose_size(const dc_scene *scene, const dc_image *image, dc_diagnosis
                       dc_error *error) {
     *diagnosis = (dc_diagnosis){0};
     dc_finding *finding;
-    if (!add_finding(scene, "size-mismatch", diagnosis, &finding, error)) {
+    if (!add_finding(scene, dc_picture_faults[DC_PICTURE_SIZE].id, diagnosis, &finding, error)) {
         return false;
     }
     dc_finding_say(finding, "has the wrong size: it is %ux%u, and the scene is %ux%u", image->width,

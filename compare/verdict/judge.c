@@ -51,10 +51,6 @@ bool dc_judge_prepare(dc_judge *judge, const dc_scene *scene, const dc_verdict_o
     return ok;
 }
 
-const dc_image *dc_judge_reference(const dc_judge *judge) {
-    return &judge->reference;
-}
-
 bool dc_judge_prepared(dc_judge *judge, const dc_image *image, const dc_verdict_options *options,
                        dc_verdict *verdict, dc_error *error) {
     const dc_comparison comparison = dc_comparison_of(judge, &judge->bounded, image, options);

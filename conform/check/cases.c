@@ -18,8 +18,7 @@
 #define SECONDS_FOR_AN_INSTANCE 2e-4
 
 typedef struct dc_check_worker {
-    dc_renderer *renderer;
-    dc_judge *judge;
+    dc_verifier verifier;
     dc_gl_driver *driver;
     dc_neighbours neighbours;
 
@@ -31,7 +30,6 @@ typedef struct dc_check_worker {
     dc_image image;
     /* The last image that passed. Most techniques draw the very same one. */
     dc_image passed;
-    dc_precision passed_precision;
     json_t *passed_details;
 } worker;
 
@@ -54,37 +52,37 @@ bool dc_check_start(void *context, json_t *facts, dc_error *error) {
     const size_t jobs = check->runner->jobs ? check->runner->jobs : dc_core_count();
     const size_t threads = dc_core_count() / DC_MIN(jobs, check->files.count);
     const dc_renderer_options options = {.threads = (uint32_t)DC_MAX(threads, 1)};
-    return self && (self->renderer = dc_renderer_create(&options, error)) &&
-           (self->judge = dc_judge_create(self->renderer, error)) &&
+    return self && dc_verifier_open(&self->verifier, &options, error) &&
            (!check->technique_count || (self->driver = dc_gl_driver_open(check->driver, error))) &&
            describe(self->driver, facts, error);
 }
 
-static void close_scene(worker *self) {
-    dc_checked_scene_close(&self->checked);
+static void forget_passed(worker *self) {
     json_decref(self->passed_details);
     self->passed_details = NULL;
+    self->verifier.prepared = false;
 }
 
 void dc_check_stop(void *context) {
     worker *self = ((dc_check *)context)->worker;
-    close_scene(self);
+    forget_passed(self);
+    dc_checked_scene_close(&self->checked);
     dc_neighbours_free(&self->neighbours);
     dc_image_free(&self->image);
     dc_image_free(&self->passed);
     dc_gl_driver_close(self->driver);
-    dc_judge_destroy(self->judge);
-    dc_renderer_destroy(self->renderer);
+    dc_verifier_close(&self->verifier);
     free(self);
 }
 
 static bool open_scene(const dc_check *check, const dc_scene_file *file, dc_error *error) {
     worker *self = check->worker;
     if (self->file != file) {
-        close_scene(self);
+        forget_passed(self);
+        dc_checked_scene_close(&self->checked);
         self->file = file;
         self->checked = (dc_checked_scene){
-            .path = file->path, .options = &check->load, .renderer = self->renderer};
+            .path = file->path, .options = &check->load, .renderer = self->verifier.renderer};
         self->is_open = dc_checked_scene_open(&self->checked, &self->fault);
     }
     *error = self->fault;
@@ -118,7 +116,7 @@ static bool differ_from_golden(const worker *self, const dc_golden *golden, cons
                                   .actual = reference,
                                   .wrong = diff->mask,
                                   .scene = self->checked.scene,
-                                  .renderer = self->renderer};
+                                  .renderer = self->verifier.renderer};
     return ((outcome->message && outcome->details) || dc_fail_memory(error)) &&
            (!explain || (outcome->pictures = dc_pictures_pack(&pictures, error)));
 }
@@ -166,34 +164,28 @@ static bool same_precision(const dc_precision *a, const dc_precision *b) {
 
 static bool judge(worker *self, dc_precision precision, bool explain, dc_case_outcome *outcome,
                   dc_error *error) {
-    const bool surveyed =
-        self->passed_details && same_precision(&precision, &self->passed_precision);
-    if (surveyed && dc_images_equal(&self->image, &self->passed)) {
+    dc_verifier *verifier = &self->verifier;
+    if (!verifier->prepared || !same_precision(&precision, &verifier->options.precision)) {
+        forget_passed(self);
+        dc_verifier_set(verifier, self->checked.scene,
+                        (dc_verdict_options){.precision = precision});
+    }
+    if (self->passed_details && dc_images_equal(&self->image, &self->passed)) {
         outcome->details = json_incref(self->passed_details);
         return true;
     }
-    const dc_judgement judgement = {.renderer = self->renderer,
-                                    .judge = self->judge,
-                                    .scene = self->checked.scene,
-                                    .image = &self->image,
-                                    .options.precision = precision,
-                                    .survey = !surveyed,
-                                    .explain = explain};
-    if (!dc_hear(&judgement, outcome, error)) {
-        return false;
-    }
-    if (surveyed && json_object_update_missing(outcome->details, self->passed_details) != 0) {
-        return dc_fail_memory(error);
-    }
-    if (outcome->status == DC_STATUS_PASS) {
+    dc_verified verified;
+    const bool ok = dc_verify(verifier, &self->image, explain, &verified, error) &&
+                    dc_outcome_of_verified(verifier, &self->image, &verified, outcome, error);
+    dc_diagnosis_free(&verified.diagnosis);
+    if (ok && verified.verdict.pass) {
         const dc_image spare = self->passed;
         self->passed = self->image;
         self->image = spare;
-        self->passed_precision = precision;
         json_decref(self->passed_details);
         self->passed_details = json_incref(outcome->details);
     }
-    return true;
+    return ok;
 }
 
 static bool check_technique(const dc_check *check, const dc_technique *technique, bool explain,

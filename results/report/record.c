@@ -32,6 +32,11 @@ bool dc_result_from_json(json_t *json, dc_result *result, dc_error *error) {
                        &trouble, "details", &result->details) != 0) {
         return dc_fail(error, "%s", cause.text);
     }
+    const json_t *decided = json_object_get(result->details, "decided");
+    result->figures =
+        (dc_figures){.surveyed = decided != NULL,
+                     .decided = json_number_value(decided),
+                     .lacks_golden = json_is_false(json_object_get(result->details, "has_golden"))};
     result->trouble = trouble && result->message;
     return dc_status_find(status, &result->status) ||
            dc_fail(error, "\"%s\" is not a status", status);

@@ -28,6 +28,13 @@ bool dc_status_find(const char *name, dc_status *status);
 /* Whether it fails the run, and so goes into failures.csv. */
 bool dc_status_fails(dc_status status);
 
+/* Those of a result's details that summaries use. */
+typedef struct dc_figures {
+    bool surveyed, lacks_golden;
+    double decided;
+    uint64_t different_pixels;
+} dc_figures;
+
 typedef struct dc_result {
     const char *name;
     dc_status status;
@@ -36,6 +43,7 @@ typedef struct dc_result {
     /* NULL, or an object. The page shows "wrong_pixels", "decided", "instances", "mistakes" and
      * "findings", each in the shape that --json has. */
     json_t *details;
+    dc_figures figures;
     json_t *pictures; /* NULL, or from dc_pictures_pack */
     bool trouble;     /* it is a Fail because the job could not be done: exit status 2 */
     size_t index;     /* the caller's number for the case */

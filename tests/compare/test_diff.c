@@ -41,7 +41,8 @@ TEST(one_level_in_any_channel_of_any_pixel_is_found) {
         const dc_diff diff = compare((dc_diff_options){0});
         assert_int_equal(diff.different_pixels, 1);
         assert_memory_equal(&diff.bounds, &((dc_region){x, y, 1, 1}), sizeof diff.bounds);
-        assert_int_equal(diff.cause, round % 4 == 3 ? DC_DIFF_ALPHA_ONLY : DC_DIFF_UNEXPLAINED);
+        assert_int_equal(diff.cause,
+                         round % 4 == 3 ? DC_PICTURE_ALPHA_ONLY : DC_PICTURE_UNEXPLAINED);
         assert_int_equal(DIFFERENT(.ignore_alpha = true), round % 4 != 3);
     }
 }
@@ -80,15 +81,15 @@ TEST(a_change_to_the_whole_image_is_named) {
     const dc_diff_options exact = {0};
     fill_both(1);
     dc_image_flip(&actual);
-    assert_int_equal(compare(exact).cause, DC_DIFF_FLIPPED);
+    assert_int_equal(compare(exact).cause, DC_PICTURE_FLIPPED);
     swap_red_and_blue();
-    assert_int_equal(compare(exact).cause, DC_DIFF_FLIPPED_AND_SWAPPED);
+    assert_int_equal(compare(exact).cause, DC_PICTURE_FLIPPED_AND_SWAPPED);
     dc_image_flip(&actual);
-    assert_int_equal(compare(exact).cause, DC_DIFF_RED_BLUE_SWAPPED);
+    assert_int_equal(compare(exact).cause, DC_PICTURE_RED_BLUE_SWAPPED);
     memset(pixels[1], 9, sizeof pixels[1]);
-    assert_int_equal(compare(exact).cause, DC_DIFF_BLANK);
+    assert_int_equal(compare(exact).cause, DC_PICTURE_BLANK);
     actual.height--;
-    assert_int_equal(compare(exact).cause, DC_DIFF_SIZE);
+    assert_int_equal(compare(exact).cause, DC_PICTURE_SIZE);
     actual.height++;
 }
 
