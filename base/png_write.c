@@ -94,6 +94,7 @@ bool dc_png_is_by_drawcheck(const uint8_t *data, size_t size) {
 }
 
 bool dc_png_write(const char *path, const dc_image *image, dc_error *error) {
+    assert(image->pixels && image->width && image->height);
     dc_bytes png;
     const bool ok =
         dc_png_encode(image, &png, error) &&

@@ -224,6 +224,7 @@ static void run_items(dc_pool *pool, size_t count, dc_task *task, void *context)
 }
 
 void dc_pool_for(dc_pool *pool, size_t count, dc_task *task, void *context) {
+    assert(task);
     if (!pool) {
         for (size_t item = 0; item < count; item++) {
             task(context, item, 0);

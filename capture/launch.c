@@ -179,6 +179,7 @@ static void describe_end(const watch *state, dc_error *outcome) {
 }
 
 bool dc_launch_run(const dc_launch *launch, dc_sink *sink, dc_error *outcome, dc_error *error) {
+    assert(launch->command[0] && launch->library && sink->take_frame);
     *outcome = (dc_error){0};
     const uint64_t size = dc_ring_offset(DC_CHANNEL_RINGS);
     const int file = memfd_create("drawcheck", MFD_CLOEXEC);

@@ -27,6 +27,7 @@ static bool examine(const dc_failure *failure, dc_diagnosis *diagnosis) {
 bool dc_diagnose(dc_renderer *renderer, dc_judge *judge, const dc_scene *scene,
                  const dc_image *image, const dc_verdict_options *options,
                  const dc_verdict *verdict, dc_diagnosis *diagnosis, dc_error *error) {
+    assert(verdict->wrong && verdict->ids && verdict->reference);
     *diagnosis = (dc_diagnosis){0};
     if (verdict->pass) {
         return true;

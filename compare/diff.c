@@ -180,6 +180,7 @@ static bool compare_row(const comparison *pair, uint32_t y, dc_diff *diff, dc_er
 
 bool dc_diff_images(const dc_image *expected, const dc_image *actual,
                     const dc_diff_options *options, dc_diff *diff, dc_error *error) {
+    assert(expected->pixels && actual->pixels);
     *diff = (dc_diff){0};
     if (expected->width != actual->width || expected->height != actual->height) {
         diff->cause = DC_PICTURE_SIZE;

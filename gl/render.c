@@ -162,6 +162,7 @@ uint64_t dc_gl_job_draw_calls(const dc_gl_job *job) {
 
 dc_outcome dc_gl_render(dc_gl_driver *driver, const dc_technique *technique, const dc_scene *scene,
                         dc_image *image, dc_precision *precision, dc_error *error) {
+    assert(driver && technique && scene->width && scene->height);
     static const dc_gl_options once = {.refill = true, .share_shaders = true};
     dc_gl_job *job;
     const dc_outcome outcome = dc_gl_job_create(driver, technique, scene, &once, &job, error);

@@ -205,6 +205,7 @@ static bool draw_rounds(dc_renderer *renderer, const dc_scene *scene, dc_image *
 
 bool dc_render(dc_renderer *renderer, const dc_scene *scene, dc_image *image, dc_pixel_id *ids,
                dc_error *error) {
+    assert(scene->width && scene->height);
     /* The caller may have set another rounding mode, or flush-to-zero. */
     fenv_t callers;
     fegetenv(&callers);

@@ -91,6 +91,8 @@ static bool split_at_restarts(dc_assembly *assembly, uint32_t restart_index, dc_
 
 bool dc_assembly_create(dc_assembly *assembly, const dc_scene *scene, const dc_draw *draw,
                         const dc_part *part, dc_error *error) {
+    assert(draw->mode < DC_MODE_COUNT &&
+           (!draw->index_size || draw->index_buffer < scene->buffer_count));
     *assembly = (dc_assembly){
         .mode = draw->mode,
         .corners = dc_corner_count(draw->mode),

@@ -13,7 +13,11 @@
 #define SCANS_A_PIXEL 48U
 #define LEAST_SCANS 4000000U
 
-/* All of its pixels are off in one direction. */
+/* A new colour shifts some channel one way, where a move shifts it both ways. Clamping and dark
+ * texels may hide the shift in a quarter of the pixels, and edges may reverse it in a few. */
+#define QUARTERS_SHIFTED 3U
+#define SHIFTED_FOR_ONE_REVERSED 16U
+
 static bool is_recolored(const dc_suspect *suspect) {
     if (!suspect->foreign || suspect->bare || suspect->vacated > suspect->foreign) {
         return false;
@@ -21,7 +25,8 @@ static bool is_recolored(const dc_suspect *suspect) {
     for (int i = 0; suspect->solid && i < 4; i++) {
         const uint32_t most = DC_MAX(suspect->lighter[i], suspect->darker[i]);
         const uint32_t fewest = DC_MIN(suspect->lighter[i], suspect->darker[i]);
-        if (4 * most >= 3 * suspect->solid && 16 * fewest <= most) {
+        if (4 * most >= QUARTERS_SHIFTED * suspect->solid &&
+            SHIFTED_FOR_ONE_REVERSED * fewest <= most) {
             return true;
         }
     }

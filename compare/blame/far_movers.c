@@ -7,8 +7,11 @@
 /* Beyond so many missing instances, none is looked for elsewhere. */
 #define MOST_MISSING 64U
 
-/* So many pixels do not all show what lies behind them by chance. */
+/* With fewer vacated pixels, an instance may merely be covered by one of like colour. */
 #define LEAST_VACATED 6U
+
+/* Of a blob, so many pixels are held against each missing instance's colours. */
+#define SAMPLED_PIXELS 256U
 
 typedef struct blob {
     size_t *pixels;
@@ -51,10 +54,11 @@ static bool find_blob(dc_assignment *work, size_t start, blob *found) {
     return ok;
 }
 
-/* The missing instance that has the colours of most of the blob, and lies outside it. */
+/* The missing instance that lies outside the blob and has the colours of two thirds of it: the rest
+ * may be its rim, or faces that were hidden in its old place. */
 static uint32_t match_missing(const dc_assignment *work, const blob *found, const uint32_t *missing,
                               size_t count) {
-    const size_t step = found->count / 256 + 1;
+    const size_t step = found->count / SAMPLED_PIXELS + 1;
     uint32_t best = DC_NO_SUSPECT;
     size_t best_matches = found->count * 2 / 3;
     for (const uint32_t *suspect = missing; suspect < missing + count; suspect++) {

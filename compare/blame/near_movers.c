@@ -1,4 +1,5 @@
-/* Instances that moved a little share for the wrong pixels around them. */
+/* Finds instances that moved a little: each takes the wrong pixels around it that it accounts for,
+ * the one that accounts for most first. */
 #include "base/memory.h"
 #include "compare/blame/assignment.h"
 #include "compare/blame/shift.h"
@@ -11,6 +12,10 @@
 
 /* So many pixels are more than a neighbour's stray edge. */
 #define LEAST_APART 3U
+
+/* A missing instance with one stray in its colours for so many vacated pixels has not moved: those
+ * are its neighbours' edges. */
+#define VACATED_FOR_A_STRAY 16U
 
 typedef struct share {
     uint32_t suspect;
@@ -71,6 +76,7 @@ static bool may_have_moved(const dc_suspect *suspect) {
             2 * longer_side(&suspect->wrong) >= longer_side(&suspect->seen));
 }
 
+/* A fit in shape is rarer than one in colour, so it counts double. */
 static int64_t merit(const share *made) {
     return (int64_t)made->strays + made->held + made->left + INT64_C(2) * made->shifted;
 }
@@ -81,7 +87,7 @@ static int by_merit(const void *first, const void *second) {
     return 2 * DC_COMPARE(merit(b), merit(a)) + DC_COMPARE(a->suspect, b->suspect);
 }
 
-/* Whether it has surely left some pixels, or a shift accounts for most of what it shares for. */
+/* Whether it has surely left some pixels, or a shift accounts for three quarters of its share. */
 static bool is_sure(const dc_suspect *suspect, const share *made) {
     return suspect->bare || dc_suspect_is_gone(suspect) ||
            (made->shifted > 1 && 4 * made->shifted >= 3 * (made->strays + made->held));
@@ -101,7 +107,8 @@ bool dc_find_near_movers(dc_assignment *work, bool sure_only) {
         made.shifted = made.strays && few ? dc_best_shift(work->failure, suspect) : 0;
         /* Colours alone tell nothing against one that is all in place. */
         const bool has_trace = made.left || made.shifted || suspect->foreign;
-        const bool mere_edges = dc_suspect_is_gone(suspect) && 16 * made.strays < made.left;
+        const bool mere_edges =
+            dc_suspect_is_gone(suspect) && VACATED_FOR_A_STRAY * made.strays < made.left;
         if (made.strays && has_trace && !mere_edges && (!sure_only || is_sure(suspect, &made))) {
             shares[count++] = made;
         }

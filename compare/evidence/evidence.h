@@ -52,9 +52,13 @@ uint32_t dc_suspect_find(const dc_evidence *evidence, dc_pixel_id id);
 /* Adds it if it is new. Past a limit, or for the background, *suspect is DC_NO_SUSPECT. */
 bool dc_suspect_add(dc_evidence *evidence, dc_pixel_id id, uint32_t *suspect, dc_error *error);
 
-/* Whether nothing of it is left where it belongs, but for a few doubtful edges. */
+/* An instance that is gone may still seem to be at a few of its edge pixels, where a neighbour has
+ * its colour. One in so many is let pass. */
+#define DC_VACATED_FOR_AN_EDGE 24U
+
+/* Whether nothing of it is left where it belongs. */
 static inline bool dc_suspect_is_gone(const dc_suspect *suspect) {
-    return suspect->vacated > 24 * (suspect->foreign + suspect->present);
+    return suspect->vacated > DC_VACATED_FOR_AN_EDGE * (suspect->foreign + suspect->present);
 }
 
 #endif

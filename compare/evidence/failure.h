@@ -55,9 +55,15 @@ static inline uint32_t dc_gap_to_reference(const dc_failure *failure, size_t at)
                            verdict->ids[at].part != DC_NO_PART);
 }
 
-/* Whether a picture that is `after` levels off at a pixel puts right one that was `before` off. */
+/* Both compare how many levels the image's pixel is from the right scene's picture (`before`) and
+ * from a mistaken scene's (`after`). Less than a factor of two either way may be chance. */
+static inline bool dc_spoils(uint32_t before, uint32_t after) {
+    return after > 2 * before + DC_LEAST_CHANGE;
+}
+
 static inline bool dc_mends(uint32_t before, uint32_t after) {
-    return 2 * after < before && (after <= DC_LEAST_CHANGE || after <= before / 8);
+    const uint32_t nearly_all = 8; /* of a large gap, an eighth may remain from filtering */
+    return 2 * after < before && (after <= DC_LEAST_CHANGE || after <= before / nearly_all);
 }
 
 void dc_pixel_box_add(dc_pixel_box *box, dc_pixel pixel);

@@ -16,6 +16,19 @@
 
 #define RIGHT_PIXELS_TRIED 4096U
 
+/* How like the image a mistaken scene's picture must be; each is "one pixel in so many". `make
+ * diagnoses` checks that they are loose enough for five drivers' edges, and tight enough to misname
+ * none. */
+enum {
+    EDGE_OF_WRONG = 256,         /* beyond LEAST_EDGE_PIXELS, may differ by a driver's edges */
+    MENDED_OF_WRONG = 4,         /* at least */
+    SPOILED_OF_CHANGED = 8,      /* at most */
+    UNSUPPORTED_OF_CHANGED = 16, /* at most */
+    MENDED_WITH_TIES = 16,       /* at least, where drivers pick other surfaces at equal depth */
+    UNCOVERED_WITH_TIES = 4,     /* at most, of those far off */
+    LEAST_EDGE_PIXELS = 4
+};
+
 typedef struct key_pixel {
     bool wrong, background;
     bool instanced;    /* an instance but the first belongs there */
@@ -138,7 +151,7 @@ static bool compare_pixel(const attempt *tried, size_t at, likeness *sums) {
     const uint32_t before = dc_gap_to_reference(failure, at);
     const uint32_t after = dc_gap_to_color(failure, at, fitter->picture.pixels + 4 * at, covered);
     const bool wrong = right->wrong[at];
-    const bool spoiled = !wrong && after > 2 * before + DC_LEAST_CHANGE;
+    const bool spoiled = !wrong && dc_spoils(before, after);
     sums->mended += wrong && dc_mends(before, after);
     sums->spoiled += spoiled;
     sums->far_off += after > DC_LEAST_CHANGE;
@@ -193,16 +206,17 @@ static bool compare_picture(attempt *tried, size_t *differing) {
         }
     }
     const uint64_t wrong = failure->verdict->wrong_pixels;
-    const uint64_t edges = 4 + wrong / 256;
+    const uint64_t edges = LEAST_EDGE_PIXELS + wrong / EDGE_OF_WRONG;
     tried->fitter->far_off = sums.far_off;
     *differing = sums.differing;
-    if (4 * (sums.mended + 2) >= wrong &&
-        sums.spoiled <= edges + (sums.mended + sums.changed) / 8 &&
-        sums.unsupported <= edges + sums.changed / 16) {
+    if (MENDED_OF_WRONG * (sums.mended + LEAST_EDGE_PIXELS / 2) >= wrong &&
+        sums.spoiled <= edges + (sums.mended + sums.changed) / SPOILED_OF_CHANGED &&
+        sums.unsupported <= edges + sums.changed / UNSUPPORTED_OF_CHANGED) {
         return true;
     }
     /* Ties in depth change colours, and never what is covered. */
-    tried->fits = 16 * sums.mended >= wrong && sums.uncovered <= edges + sums.far_off / 4;
+    tried->fits = MENDED_WITH_TIES * sums.mended >= wrong &&
+                  sums.uncovered <= edges + sums.far_off / UNCOVERED_WITH_TIES;
     return !tried->fits || try_ties(tried, &sums);
 }
 

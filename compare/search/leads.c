@@ -14,8 +14,11 @@
 
 #define MOST_INFERRED 4
 
-/* A doubtful trace of an instance counts first if it is this close to those that are gone. */
+/* Weak evidence may lower an inferred instance count by at most this much, until the last step. */
 #define NEAR_COUNT 32U
+
+/* A part has vanished if at most one sampled pixel still needs it for so many that it has left. */
+#define VACATED_FOR_ONE_PRESENT 8U
 
 /* What the evidence says of one part. */
 typedef struct part_evidence {
@@ -98,7 +101,7 @@ static void weigh_parts(const dc_failure *failure, const dc_evidence *evidence,
     }
     for (uint32_t draw = 0; draw < failure->scene->draw_count; draw++) {
         for (uint32_t p = failure->first_parts[draw]; p < failure->first_parts[draw + 1]; p++) {
-            leads->part_vanished |= parts[p].vacated > 8 * parts[p].present;
+            leads->part_vanished |= parts[p].vacated > VACATED_FOR_ONE_PRESENT * parts[p].present;
             parts[p].weight++;
             draws[draw].weight = DC_MAX(draws[draw].weight, parts[p].weight);
         }
@@ -136,8 +139,9 @@ static bool is_mostly_wrong(const dc_suspect *suspect) {
     return !suspect->present && 2 * suspect->wrong.count > suspect->seen.count;
 }
 
-/* Lowers each draw's count to the first instance that is gone. Each step takes weaker traces than
- * the one before. */
+/* Lowers each draw's count to the first instance that is gone. Step 0 takes only sure pixels; 1
+ * also unsure ones and 2 hidden instances, both if near the count; and 3 all of them, however far.
+ */
 static void lower_counts(const dc_failure *failure, const dc_evidence *evidence, int step,
                          uint32_t *counts) {
     for (size_t i = 0; i < evidence->sample_count; i++) {

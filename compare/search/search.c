@@ -30,11 +30,12 @@ typedef struct search {
 
     uint32_t *ranks; /* of each listed mistake; the lowest is the likeliest */
     size_t rank_capacity;
-    bool narrow;      /* the wave in hand tries single draws and parts, not the whole scene */
+    bool narrow;      /* as the current wave is */
     bool scope_known; /* a fit shows its changed shapes or colours, so no other scope can fit */
     dc_scope known_scope;
     uint64_t least_far_off; /* of the listed mistakes' pictures */
-    bool has_telling_fit; /* one with no undefined fetch, made everywhere, that leaves something */
+    bool has_telling_fit; /* one made everywhere, with no undefined fetch and a picture that is not
+                             blank */
     dc_mistake retries[MOST_RETRIES];
     size_t retry_count;
 } search;
@@ -52,6 +53,8 @@ static uint32_t rank_fit(search *work, const dc_mistake *mistake, const dc_mista
         }
     }
     const bool change_shows = shown_effect != DC_EFFECT_NONE;
+    /* New shapes or colours that match the image in three quarters of the wrong pixels pin the
+     * scope. */
     if (shown_effect > DC_EFFECT_INSTANCES &&
         4 * work->fitter->far_off < work->failure->verdict->wrong_pixels) {
         work->scope_known = true;
@@ -68,10 +71,16 @@ static uint32_t rank_fit(search *work, const dc_mistake *mistake, const dc_mista
     return steps * RANK_STEP + row + (weak ? RANK_OF_WEAK_FIT : 0);
 }
 
+/* Two pictures of one shape still differ from a driver's at their edges: a few pixels, and more as
+ * the wrong area grows. */
+#define LEAST_EDGE_PIXELS 32U
+#define WRONG_FOR_AN_EDGE_PIXEL 64U
+
 /* Mistakes that draw the same picture are equally far from the image. One that is much farther
  * passed only because its bounds are loose. */
 static bool is_much_farther(const search *work, uint64_t far_off, uint64_t other) {
-    const uint64_t edges = 32 + work->failure->verdict->wrong_pixels / 64;
+    const uint64_t edges =
+        LEAST_EDGE_PIXELS + work->failure->verdict->wrong_pixels / WRONG_FOR_AN_EDGE_PIXEL;
     return far_off > 2 * other + edges;
 }
 
@@ -170,7 +179,8 @@ static bool try_reactions(search *work, dc_mistake mistake, const dc_mistaken *m
     return true;
 }
 
-/* A number for the parts that a mistake would change within a scope; 0 if those will not do. */
+/* A hash of the parts that a mistake changes within a scope, so that no set is tried twice.
+ * 0 if it leaves alone a part that must change. */
 static uint64_t signature(const search *work, const dc_mistaken *everywhere, dc_scope scope) {
     const dc_failure *failure = work->failure;
     uint64_t hash = 0;
@@ -271,16 +281,26 @@ static bool try_layout(search *work, dc_mistake mistake) {
     return ok;
 }
 
-/* The whole scene first, as a fit there spares most of the rest. */
-static bool try_wave(search *work, bool narrow, bool own_layout, bool other_layouts) {
-    work->narrow = narrow;
+/* Each wave tries every kind of mistake. The whole scene is first, as a fit there spares the rest.
+ */
+static const struct wave {
+    bool narrow; /* single draws and parts, not the whole scene */
+    bool own_layout, other_layouts;
+} waves[] = {
+    {.own_layout = true, .other_layouts = true},
+    {.narrow = true, .own_layout = true},
+    {.narrow = true, .other_layouts = true},
+};
+
+static bool try_wave(search *work, struct wave wave) {
+    work->narrow = wave.narrow;
     const bool settled = work->scope_known && work->known_scope.draw == DC_ALL;
     bool ok = true;
-    for (size_t i = 0; ok && (narrow ? !settled : !work->leads.local) && dc_mistake_kind_at(i);
+    for (size_t i = 0; ok && (wave.narrow ? !settled : !work->leads.local) && dc_mistake_kind_at(i);
          i++) {
         dc_mistake mistake = {.kind = dc_mistake_kind_at(i)};
-        ok = !own_layout || is_listed(work, &mistake) || try_layout(work, mistake);
-        while (ok && other_layouts && !is_listed(work, &mistake) &&
+        ok = !wave.own_layout || is_listed(work, &mistake) || try_layout(work, mistake);
+        while (ok && wave.other_layouts && !is_listed(work, &mistake) &&
                dc_layout_next(mistake.kind->layouts, &mistake.layout)) {
             ok = try_layout(work, mistake);
         }
@@ -295,8 +315,9 @@ bool dc_search_mistakes(dc_fitter *fitter, dc_evidence *evidence, dc_diagnosis *
     bool ok = dc_leads_find(failure, evidence, &work.leads) &&
               dc_infer(failure, evidence, DC_INFER_COUNT, &work.inferred[DC_INFER_COUNT]) &&
               dc_infer(failure, evidence, DC_INFER_DIVISOR, &work.inferred[DC_INFER_DIVISOR]);
-    ok = ok && try_wave(&work, false, true, true) && try_wave(&work, true, true, false) &&
-         try_wave(&work, true, false, true);
+    for (size_t i = 0; ok && i < DC_COUNT(waves); i++) {
+        ok = try_wave(&work, waves[i]);
+    }
     const size_t retries = diagnosis->mistakes.count ? 0 : work.retry_count;
     for (size_t i = 0; ok && i < retries; i++) {
         ok = is_listed(&work, &work.retries[i]) || make_and_try(&work, &work.retries[i], true);

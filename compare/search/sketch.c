@@ -16,6 +16,20 @@
 /* Fewer pixels than this show nothing: they may all lie on edges. */
 #define LEAST_PIXELS 8U
 
+/* What refutes a mistake; each is "one pixel in so many". A sketch is coarse and drivers differ at
+ * edges and where surfaces coincide, so these catch only plain misfits, and leave the rest to
+ * fit.c. */
+enum {
+    MISFIT_OF_COVERED = 4,     /* or more, are covered or coloured otherwise */
+    TOUCHED_OF_WRONG = 8,      /* or fewer, are changed by the mistake at all */
+    MATCHED_OF_FILLED = 12,    /* or fewer, get the image's colour */
+    INTRUDING_OF_MISTAKEN = 8, /* or more, lie where the image shows that they do not */
+    INTRUDING_WITH_MIPMAPS = 2 /* the same, where the sketch's cut-outs are not the image's */
+};
+
+/* Instances count as large where they cover one pixel of the thumbnail in so many. */
+#define CROWDED_OF_ALL 16U
+
 /* Every `step`th pixel of a rectangle. The step is odd, so that centres fall on centres. */
 typedef struct grid {
     uint32_t left, top, columns, rows, step;
@@ -140,7 +154,7 @@ static uint32_t count_pixel(const dc_failure *failure, const dc_effect *effects,
     /* Two parts of one instance may have come to lie in one plane. */
     const bool sibling =
         covered && due.part != DC_NO_PART && id.part != due.part && id.instance == due.instance;
-    sums->broken += !right->wrong[at] && !sibling && after > 2 * before + DC_LEAST_CHANGE;
+    sums->broken += !right->wrong[at] && !sibling && dc_spoils(before, after);
     sums->wrong += right->wrong[at];
     sums->touched += right->wrong[at] && after != before;
     sums->changed += after != before;
@@ -184,15 +198,15 @@ static bool has_mipmaps(const dc_scene *scene) {
     return false;
 }
 
-/* Lenient, since drivers differ at edges and where surfaces coincide. */
 static bool covers_otherwise(const tally *sums) {
-    return sums->spilled + sums->lost >= LEAST_PIXELS + DC_MAX(sums->drawn, sums->seen) / 4;
+    return sums->spilled + sums->lost >=
+           LEAST_PIXELS + DC_MAX(sums->drawn, sums->seen) / MISFIT_OF_COVERED;
 }
 
 static bool is_colored_otherwise(const tally *sums) {
-    return sums->broken >= LEAST_PIXELS + DC_MAX(sums->drawn, sums->seen) / 4 ||
-           (sums->wrong >= LEAST_PIXELS && sums->touched < sums->wrong / 8) ||
-           (sums->filled >= 4 * LEAST_PIXELS && sums->matched < sums->filled / 12);
+    return sums->broken >= LEAST_PIXELS + DC_MAX(sums->drawn, sums->seen) / MISFIT_OF_COVERED ||
+           (sums->wrong >= LEAST_PIXELS && sums->touched < sums->wrong / TOUCHED_OF_WRONG) ||
+           (sums->filled >= 4 * LEAST_PIXELS && sums->matched < sums->filled / MATCHED_OF_FILLED);
 }
 
 /* One window may lie where surfaces coincide and any of them may win, so colours must fail in two.
@@ -211,9 +225,10 @@ static bool try_windows(sketcher *work, const dc_pixel *centres, size_t count) {
     return true;
 }
 
-/* More instances never bring back what the first ones hide. */
+/* Valid for a sketch of only the first instances: drawing the rest cannot uncover a pixel. */
 static bool intrudes(const tally *sums, bool exact) {
-    return sums->intruding >= LEAST_PIXELS + sums->mistaken / (exact ? 8 : 2);
+    return sums->intruding >=
+           LEAST_PIXELS + sums->mistaken / (exact ? INTRUDING_OF_MISTAKEN : INTRUDING_WITH_MIPMAPS);
 }
 
 static bool try_sketches(sketcher *work, const dc_pixel *centres, size_t count) {
@@ -225,7 +240,7 @@ static bool try_sketches(sketcher *work, const dc_pixel *centres, size_t count) 
     *fits = !intrudes(&sums, exact);
     /* A window is quick where instances are small and can be skipped whole. Where a few fill the
      * picture, it would have to clip every triangle. */
-    const bool large = exact && sums.crowded > thumbnail.columns * thumbnail.rows / 16;
+    const bool large = exact && sums.crowded > thumbnail.columns * thumbnail.rows / CROWDED_OF_ALL;
     if (ok && *fits && sums.left_out > MANY_PRIMITIVES) {
         ok = draw(work, thumbnail, FIRST_SHARE, &sums);
         *fits = !intrudes(&sums, exact);

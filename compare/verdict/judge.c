@@ -53,6 +53,8 @@ bool dc_judge_prepare(dc_judge *judge, const dc_scene *scene, const dc_verdict_o
 
 bool dc_judge_prepared(dc_judge *judge, const dc_image *image, const dc_verdict_options *options,
                        dc_verdict *verdict, dc_error *error) {
+    assert(judge->bounded.scene && image->width == judge->reference.width &&
+           image->height == judge->reference.height);
     const dc_comparison comparison = dc_comparison_of(judge, &judge->bounded, image, options);
     *verdict =
         (dc_verdict){.wrong = judge->wrong, .reference = &judge->reference, .ids = judge->ids};

@@ -179,10 +179,8 @@ static effort effort_for(const dc_bounded_scene *bounded) {
 
 bool dc_judge_survey(dc_judge *judge, const dc_scene *scene, const dc_verdict_options *options,
                      dc_survey *survey, dc_error *error) {
+    assert(judge->bounded.scene == scene);
     *survey = (dc_survey){0};
-    if (judge->bounded.scene != scene) {
-        return dc_fail(error, "a survey must follow a verdict on the same scene");
-    }
     surveying work = {.comparison =
                           dc_comparison_of(judge, &judge->bounded, &judge->reference, options),
                       .ids = judge->ids};

@@ -115,6 +115,7 @@ static void make_calls(const player *self, dc_playback *playback) {
 }
 
 bool dc_script_play(const dc_script *script, dc_playback *playback, dc_error *error) {
+    assert(playback->context && playback->image);
     dc_gl_context *context = playback->context;
     dc_image *image = playback->image;
     playback->refusal.message[0] = '\0';

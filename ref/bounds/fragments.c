@@ -63,6 +63,7 @@ static bool list_fragments(void *context, size_t index, dc_stack *stack) {
 
 bool dc_fragments_visit(dc_pool *pool, const dc_scene *scene, const dc_fragment_query *query,
                         dc_error *error) {
+    assert(query->visit && (query->pixels || !query->pixel_count));
     listing list = {.query = query, .error = error};
     const dc_sweep sweep = {.pixels = query->pixels,
                             .pixel_count = query->pixel_count,

@@ -318,6 +318,7 @@ static bool sweep_bands(sweeper *work, dc_pool *pool, dc_error *error) {
 
 bool dc_sweep_run(dc_bounded_scene *bounded, dc_pool *pool, const dc_sweep *sweep,
                   dc_error *error) {
+    assert(bounded->scene && sweep->visit && (sweep->pixels || !sweep->pixel_count));
     if (sweep->pixel_count == 0) {
         return true;
     }

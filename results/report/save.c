@@ -94,6 +94,7 @@ static bool write_files(const dc_report *report, char *const paths[], dc_error *
 }
 
 bool dc_report_save(dc_report *report, const char *folder, dc_error *error) {
+    assert(report->command);
     folder = folder ? folder : DC_DEFAULT_OUT;
     dc_report_sort(report);
     bool ok = dc_folder_create(folder, error);

@@ -205,6 +205,7 @@ static bool finish(run *self, dc_error *error) {
 
 bool dc_run_suite(const dc_suite *suite, const dc_runner_options *options, dc_report *report,
                   dc_error *error) {
+    assert(suite->command && suite->start && suite->run);
     *report = (dc_report){.command = suite->command,
                           .shard = {options->shard[0], options->shard[1]},
                           .baseline = options->baseline};

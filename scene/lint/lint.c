@@ -211,6 +211,7 @@ static bool check_call(linter *work, const dc_lint_call *call) {
 
 bool dc_lint(const dc_scene *scene, const dc_lint_shader *shaders, dc_findings *findings,
              dc_error *error) {
+    assert(scene->draws || !scene->draw_count);
     linter work = {
         .scene = scene, .findings = findings, .first_finding = findings->count, .error = error};
     bool ok = list_calls(&work, shaders);

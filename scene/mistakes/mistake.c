@@ -194,6 +194,7 @@ static bool change_draws(job *work) {
 
 bool dc_mistake_make(const dc_scene *scene, const dc_mistake *mistake, dc_mistaken *mistaken,
                      dc_error *error) {
+    assert(mistake->kind && mistake->variant);
     *mistaken = (dc_mistaken){.scene = dc_scene_derive(scene, error)};
     job work = {.mistake = mistake, .result = mistaken, .scene = mistaken->scene, .error = error};
     const dc_layout layout = mistake->laid_out ? 0 : mistake->layout;
