@@ -40,7 +40,7 @@ LOCPATH=$work LC_ALL=tr_TR.UTF-8 DRAWCHECK=$drawcheck build/tests/scene/test_fil
 # Each model is drawn, or refused with a message. These alone are invalid or cannot be drawn.
 refused='IndexOutOfRange|MissingBin|RecursiveNodes|SchemaFailures|TestNoRootNode|techniqueWebGL|draco|wrongTypes'
 data=${DRAWCHECK_DATA:-../shared/data}
-[ -d "$data" ] || echo "no $data: PngSuite and the instanced models are left out"
+[ -d "$data" ] || echo "SKIPPED, as there is no $data: PngSuite and the instanced models"
 folders=(/usr/share/assimp/models/glTF2)
 [ ! -d "$data/gltf" ] || folders+=("$data/gltf")
 find "${folders[@]}" -name '*.gltf' -o -name '*.glb' | while read -r model; do

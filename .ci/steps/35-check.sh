@@ -11,7 +11,7 @@ done
 "$drawcheck" merge "$out/osmesa" "$out/egl" --out "$out/both"
 
 if [ ! -d "$data" ]; then
-    echo "no $data: the public glTF files are left out"
+    echo "SKIPPED, as there is no $data: the public glTF files"
     exit 0
 fi
 mapfile -t models < <(find "$data/gltf" -name '*.gl*' -not -name 'IndexOutOfRange*')

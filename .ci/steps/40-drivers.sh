@@ -7,6 +7,8 @@ trap 'rm -rf "$out"' EXIT
 scenes=(golden tests/gl/reduced/*.json)
 if [ -d ../shared/data/gltf ]; then
     mapfile -tO ${#scenes[@]} scenes < <(find ../shared/data/gltf -name '*.gl*' -not -name 'IndexOutOfRange*')
+else
+    echo "SKIPPED, as there is no ../shared/data: the public glTF files"
 fi
 for driver in llvmpipe llvmpipe26 softpipe zink swiftshader zink-swiftshader; do
     baseline=tests/gl/baselines/$driver.csv
