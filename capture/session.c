@@ -7,8 +7,6 @@
 #include "capture/golden/file.h"
 #include "scene/mistakes/mistake.h"
 
-#include <stdlib.h>
-
 #define DEFAULT_TIMEOUT_SECONDS 60U
 
 bool dc_session_check_id(const char *id, dc_error *error) {

@@ -1,11 +1,10 @@
 #include "base/text.h"
 #include "cli/backend.h"
 #include "cli/bench_techniques.h"
+#include "cli/installed.h"
 #include "cli/options.h"
 #include "cli/results.h"
 #include "cli/timing.h"
-#include "conform/check/scenes.h"
-#include "scene/load.h"
 #include "scene/validate.h"
 
 #include <stdlib.h>
@@ -145,7 +144,7 @@ static int run(const void *context, const dc_words *operands, dc_error *error) {
     const bool all = peer.technique && strcmp(peer.technique, "all") == 0;
     peer.technique = all ? NULL : peer.technique;
     dc_scene_files files = {0};
-    bool ok = ((all && operands->count == 0) || dc_scene_files_find(operands, &files, error)) &&
+    bool ok = ((all && operands->count == 0) || dc_find_scenes(operands, &files, error)) &&
               dc_backend_open(&both.peer, &peer, error);
     if (ok) {
         both.reference = dc_renderer_create(&peer.reference, error);

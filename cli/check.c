@@ -1,4 +1,3 @@
-#include "base/memory.h"
 #include "base/walk.h"
 #include "cli/backend.h"
 #include "cli/check/summary.h"
@@ -6,7 +5,6 @@
 #include "cli/installed.h"
 #include "conform/check/cases.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct settings {
@@ -103,24 +101,11 @@ static bool may_update(const settings *chosen, dc_error *error) {
                           "--shard or --list");
 }
 
-/* With no operand, the built-in scenes. */
-static bool find_scenes(const dc_words *operands, dc_scene_files *files, dc_error *error) {
-    if (operands->count) {
-        return dc_scene_files_find(operands, files, error);
-    }
-    char *folder =
-        dc_find_installed("the built-in scenes", "../share/drawcheck/golden", "../golden", error);
-    const bool ok =
-        folder && dc_scene_files_find(&(dc_words){(const char *[]){folder}, 1, 1}, files, error);
-    free(folder);
-    return ok;
-}
-
 static int run(const void *given, const dc_words *operands, dc_error *error) {
     const settings *chosen = given;
     dc_check check = {.load = chosen->load, .driver = chosen->driver, .runner = &chosen->runner};
     int status = DC_EXIT_TROUBLE;
-    if (choose_techniques(chosen, &check, error) && find_scenes(operands, &check.files, error)) {
+    if (choose_techniques(chosen, &check, error) && dc_find_scenes(operands, &check.files, error)) {
         if (!chosen->update) {
             status = run_cases(&check, error);
         } else if (may_update(chosen, error) &&

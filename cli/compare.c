@@ -9,7 +9,6 @@
 #include "cli/precision.h"
 #include "cli/results.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {

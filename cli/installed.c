@@ -28,3 +28,15 @@ char *dc_find_installed(const char *what, const char *when_installed, const char
     free(executable);
     return found;
 }
+
+bool dc_find_scenes(const dc_words *operands, dc_scene_files *files, dc_error *error) {
+    if (operands->count) {
+        return dc_scene_files_find(operands, files, error);
+    }
+    char *folder =
+        dc_find_installed("the built-in scenes", "../share/drawcheck/golden", "../golden", error);
+    const bool ok =
+        folder && dc_scene_files_find(&(dc_words){(const char *[]){folder}, 1, 1}, files, error);
+    free(folder);
+    return ok;
+}

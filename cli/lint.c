@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "cli/options.h"
 #include "cli/results.h"
-#include "scene/load.h"
 
 #include <string.h>
 

@@ -2,7 +2,6 @@
 #include "cli/probe/print.h"
 #include "cli/results.h"
 #include "cli/scene_edits.h"
-#include "scene/load.h"
 
 #include <stdlib.h>
 

@@ -5,7 +5,6 @@
 #include "cli/precision.h"
 #include "cli/results.h"
 #include "results/verification.h"
-#include "scene/load.h"
 #include "scene/validate.h"
 
 #include <stdlib.h>

@@ -1,7 +1,5 @@
 #include "capture/shared/glsl.h"
 
-#include "base/memory.h"
-
 #include <stdlib.h>
 #include <string.h>
 

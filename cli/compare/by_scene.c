@@ -4,7 +4,6 @@
 #include "results/verification.h"
 #include "scene/validate.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* The reference's own pixels always pass. */

@@ -1,6 +1,5 @@
 #include "compare/evidence/reading.h"
 
-#include "base/memory.h"
 #include "ref/bounds/bounded_scene.h"
 #include "ref/bounds/framebuffer.h"
 

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "conform/cases/mesh.h"
 #include "conform/cases/shader.h"
-#include "conform/cases/tint.h"
 #include "gl/framebuffer.h"
 
 #define HAS(feature) DC_GL_BIT(DC_GL_##feature)

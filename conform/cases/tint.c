@@ -1,6 +1,5 @@
 #include "conform/cases/tint.h"
 
-#include "base/memory.h"
 #include "scene/element.h"
 
 #include <math.h>

@@ -102,6 +102,7 @@ static bool tell_apart(dc_scene_files *files, dc_error *error) {
 }
 
 bool dc_scene_files_find(const dc_words *operands, dc_scene_files *files, dc_error *error) {
+    assert(operands->count);
     bool ok = true;
     for (size_t i = 0; ok && i < operands->count; i++) {
         ok = add_operand(files, operands->items[i], error);

@@ -4,7 +4,6 @@
 #include "base/memory.h"
 
 #include <dlfcn.h>
-#include <stdlib.h>
 
 enum {
     OSMESA_PROFILE = 0x33,

@@ -1,6 +1,5 @@
 #include "gl/repack/vertex.h"
 
-#include "gl/repack/repack.h"
 #include "scene/element.h"
 
 #include <string.h>

@@ -1,7 +1,5 @@
 #include "ref/bounds/varyings.h"
 
-#include "base/memory.h"
-
 /* Roundings that go into a normal or a world position: the model matrix, its cofactors or its
  * rebuilding from a quaternion, the morph targets and the last product. */
 #define LIGHTING_ROUNDINGS 32
