@@ -120,6 +120,19 @@ TEST(a_textured_lit_mesh_has_the_colour_worked_out_by_hand) {
     dc_scene_free(scene);
 }
 
+TEST(a_blank_image_of_an_off_screen_scene_is_refused) {
+    const dc_mesh_draw mesh = {.positions = (float[]){5, 5, 0, 6, 5, 0, 5, 6, 0},
+                               .vertex_count = 3};
+    dc_error error;
+    uint8_t pixels[WIDTH * HEIGHT * 4];
+    dc_scene *scene = dc_scene_create(WIDTH, HEIGHT, &error);
+    assert_ok(scene && dc_scene_add_mesh(scene, &mesh, &error) &&
+              dc_scene_render(scene, pixels, &AS_GL, &error));
+    assert_null(dc_scene_verify(scene, pixels, &AS_GL, NULL, &error));
+    assert_contains(error.message, "nothing was verified");
+    dc_scene_free(scene);
+}
+
 TEST(bad_arguments_are_errors) {
     dc_error error;
     uint8_t pixels[WIDTH * HEIGHT * 4] = {0};
@@ -183,6 +196,7 @@ int main(void) {
         cmocka_unit_test(a_failure_names_the_instance_and_the_mistake),
         cmocka_unit_test(a_wrong_layout_is_named),
         cmocka_unit_test(a_textured_lit_mesh_has_the_colour_worked_out_by_hand),
+        cmocka_unit_test(a_blank_image_of_an_off_screen_scene_is_refused),
         cmocka_unit_test(bad_arguments_are_errors),
         cmocka_unit_test(threads_may_share_a_scene),
     };

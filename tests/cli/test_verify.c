@@ -64,6 +64,24 @@ TEST(another_size_is_named) {
     drawcheck(0, "verify s.json a.png --size 128x64");
 }
 
+TEST(a_mirrored_image_is_named) {
+    drawcheck(0, "render s.json -o a.png");
+    dc_error error;
+    dc_image image = {0};
+    assert_ok(dc_png_read(scratch_path("a.png"), &image, &error));
+    for (uint32_t y = 0; y < image.height; y++) {
+        uint32_t *row = (void *)dc_image_at(&image, 0, y);
+        for (uint32_t left = 0, right = image.width - 1; left < right; left++, right--) {
+            const uint32_t kept = row[left];
+            row[left] = row[right];
+            row[right] = kept;
+        }
+    }
+    assert_ok(dc_png_write(scratch_path("b.png"), &image, &error));
+    dc_image_free(&image);
+    assert_contains(drawcheck(1, "verify s.json b.png --out report").out, "image-mirrored");
+}
+
 TEST(jobs_that_cannot_be_done_exit_2) {
     assert_contains(drawcheck(2, "verify s.json none.png").err, "none.png");
     assert_contains(drawcheck(2, "verify s.json a.png --subpixel-bits 2").err, "from 4 to 24");
@@ -77,6 +95,8 @@ TEST(jobs_that_cannot_be_done_exit_2) {
                               " 'draws': [{'mesh': {'shape': 'cube'}}]}");
     drawcheck(0, "render away.json -o a.png");
     assert_contains(drawcheck(2, "verify away.json a.png").err, "nothing was verified");
+    assert_contains(drawcheck(2, "compare a.png a.png --scene away.json").err,
+                    "nothing was verified");
     /* One colour all over, which neither instance proves alone, is still a picture. */
     write_quoted("wall.json", "{'size': [8, 8], 'camera': {'eye': [0, 0, 1], 'height': 0.5},"
                               " 'draws': [{'mesh': {'shape': 'quad'},"
@@ -128,6 +148,7 @@ int main(void) {
         cmocka_unit_test(a_right_image_passes_and_writes_nothing),
         cmocka_unit_test(a_wrong_image_gets_its_mistake_and_a_report),
         cmocka_unit_test(another_size_is_named),
+        cmocka_unit_test(a_mirrored_image_is_named),
         cmocka_unit_test(jobs_that_cannot_be_done_exit_2),
         cmocka_unit_test(lint_prints_findings),
         cmocka_unit_test(probe_traces_each_fragment),
