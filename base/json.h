@@ -21,4 +21,9 @@ static inline json_t *dc_json_with(json_t *object, const char *key, json_t *valu
     return object;
 }
 
+/* NULL, which json_pack's "o*" leaves out, for `unsaid`. */
+static inline json_t *dc_json_unless(json_int_t number, json_int_t unsaid) {
+    return number == unsaid ? NULL : json_integer(number);
+}
+
 #endif

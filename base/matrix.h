@@ -11,6 +11,14 @@ typedef struct dc_mat4 {
 
 void dc_sin_cos_degrees(double degrees, double *sine, double *cosine);
 
+static inline bool dc_mat4_is_identity(const dc_mat4 *matrix) {
+    bool same = true;
+    for (int i = 0; same && i < 16; i++) {
+        same = matrix->m[i] == (i % 5 == 0 ? 1.0F : 0.0F);
+    }
+    return same;
+}
+
 dc_mat4 dc_mat4_identity(void);
 bool dc_mat4_equal(const dc_mat4 *a, const dc_mat4 *b);
 dc_mat4 dc_mat4_multiply(const dc_mat4 *left, const dc_mat4 *right);

@@ -32,12 +32,13 @@ static size_t edit_distance(const char *word, const char *name) {
     return row[name_length];
 }
 
-void dc_nearest_offer(dc_nearest *nearest, const char *name) {
+bool dc_nearest_offer(dc_nearest *nearest, const char *name) {
     const size_t distance = edit_distance(nearest->word, name);
     if (!nearest->name || distance < nearest->distance) {
         nearest->name = name;
         nearest->distance = distance;
     }
+    return !strcmp(nearest->word, name);
 }
 
 static bool same_word(const char *left, const char *right) {

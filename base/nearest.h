@@ -11,7 +11,8 @@ typedef struct dc_nearest {
     size_t distance;
 } dc_nearest;
 
-void dc_nearest_offer(dc_nearest *nearest, const char *name);
+/* True if it is the very word. */
+bool dc_nearest_offer(dc_nearest *nearest, const char *name);
 
 /* The word's position in a list that ends with NULL. The error lists them all. */
 bool dc_choose(const char *word, const char *const *names, unsigned *choice, dc_error *error);

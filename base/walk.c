@@ -24,12 +24,6 @@ static int by_text(const void *left, const void *right) {
     return strcmp(*(char *const *)left, *(char *const *)right);
 }
 
-void dc_paths_sort(dc_paths *paths) {
-    if (paths->count) {
-        qsort(paths->items, paths->count, sizeof *paths->items, by_text);
-    }
-}
-
 void dc_paths_free(dc_paths *paths) {
     for (size_t i = 0; i < paths->count; i++) {
         free(paths->items[i]);
@@ -102,6 +96,8 @@ bool dc_walk(const char *folder, dc_path_filter *wanted, const void *context, dc
         ok = look_into(&self, self.folders.items[i]);
     }
     dc_paths_free(&self.folders);
-    dc_paths_sort(found);
+    if (found->count) {
+        qsort(found->items, found->count, sizeof *found->items, by_text);
+    }
     return ok;
 }

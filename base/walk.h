@@ -14,7 +14,6 @@ typedef struct dc_paths {
 
 /* Takes over `path`, even on failure. NULL is a failure, whose reason is in `error` already. */
 bool dc_paths_adopt(dc_paths *paths, char *path, dc_error *error);
-void dc_paths_sort(dc_paths *paths);
 void dc_paths_free(dc_paths *paths);
 
 bool dc_is_folder(const char *path);

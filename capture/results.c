@@ -10,16 +10,14 @@
 #include "results/report/report.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 static const dc_caller *caller_of(const dc_session *session, const dc_logged *finding) {
     return finding->site.caller == DC_NO_CALLER ? NULL
                                                 : &session->sink.callers[finding->site.caller];
 }
 
-/* NULL, which json_pack's "o*" leaves out, for DC_ALL. */
 static json_t *number_json(uint32_t number) {
-    return number == DC_ALL ? NULL : json_integer(number);
+    return dc_json_unless(number, DC_ALL);
 }
 
 static json_t *finding_json(const dc_session *session, const dc_logged *finding) {
@@ -39,8 +37,8 @@ static json_t *finding_json(const dc_session *session, const dc_logged *finding)
                      "frame", number_json(site->frame), "draw", number_json(site->draw), "part",
                      number_json(site->part), "instance", number_json(site->instance), "call",
                      number_json(site->call), "caller", place, "instances", instances, "repeats",
-                     finding->repeats ? json_integer((json_int_t)finding->repeats) : NULL,
-                     "last_frame", number_json(finding->repeats ? finding->last_frame : DC_ALL));
+                     dc_json_unless((json_int_t)finding->repeats, 0), "last_frame",
+                     number_json(finding->repeats ? finding->last_frame : DC_ALL));
 }
 
 static json_t *notes_json(const dc_log *log) {
@@ -160,20 +158,6 @@ static bool fill_report(const dc_session *session, dc_report *report, dc_error *
     return ok;
 }
 
-static bool may_replace(const char *path, dc_error *error) {
-    static const char mark[] = "{\n \"findings\": [";
-    dc_bytes old = {0};
-    const bool ok = access(path, F_OK) != 0 ||
-                    (dc_file_read(path, &old, error) &&
-                     (!strncmp((const char *)old.data, mark, DC_MIN(old.size, strlen(mark))) ||
-                      dc_fail(error,
-                              "%s is in the way, and drawcheck did not write it: move it, "
-                              "or choose another --out",
-                              path)));
-    free(old.data);
-    return ok;
-}
-
 static bool write_findings(const dc_session *session, const char *path, dc_error *error) {
     json_t *whole = dc_session_json(session);
     char *json = whole ? json_dumps(whole, JSON_INDENT(1)) : NULL;
@@ -187,7 +171,9 @@ static bool write_findings(const dc_session *session, const char *path, dc_error
 bool dc_session_save_results(const dc_session *session, const char *folder, dc_error *error) {
     dc_report report = {.command = "run"};
     char *path = dc_format(error, "%s/findings.json", folder ? folder : DC_DEFAULT_OUT);
-    const bool ok = path && may_replace(path, error) && fill_report(session, &report, error) &&
+    const bool ok = path &&
+                    dc_file_may_replace(path, "{\n \"findings\": [", DC_IN_THE_WAY, error) &&
+                    fill_report(session, &report, error) &&
                     dc_report_save(&report, folder, error) && write_findings(session, path, error);
     dc_report_free(&report);
     free(path);

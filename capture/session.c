@@ -15,10 +15,9 @@ bool dc_session_check_id(const char *id, dc_error *error) {
     dc_nearest nearest = {.word = id};
     for (size_t list = 0; list < DC_COUNT(lists); list++) {
         for (size_t i = 0; lists[list](i); i++) {
-            if (!strcmp(lists[list](i), id)) {
+            if (dc_nearest_offer(&nearest, lists[list](i))) {
                 return true;
             }
-            dc_nearest_offer(&nearest, lists[list](i));
         }
     }
     return dc_fail(error, "no finding is called \"%s\"; the nearest is \"%s\"", id, nearest.name);
@@ -55,9 +54,7 @@ static void start(dc_session *session, const dc_session_options *options) {
                  .context = session,
                  .wants_summaries = options->golden != NULL,
                  .wants_positions = options->save != NULL},
-        .log = {.sink = &session->sink,
-                .allowed = options->allowed,
-                .allowed_count = options->allowed_count},
+        .log = {.sink = &session->sink, .allowed = options->allowed},
         .analysis = {.log = &session->log},
     };
 }

@@ -11,8 +11,7 @@ typedef struct dc_session_options {
     dc_launch launch;
     const char *golden, *save; /* folders, or NULL */
     bool update;
-    const char *const *allowed;
-    size_t allowed_count;
+    dc_words allowed;
 } dc_session_options;
 
 typedef struct dc_session {

@@ -80,7 +80,7 @@ static bool update(dc_session *session, const dc_launch *launch, dc_error *error
         return false;
     }
     if (found.changes &&
-        (found.structural || !dc_log_allows(&session->log, DC_ID_NONDETERMINISTIC))) {
+        (found.structural || !dc_words_have(&session->log.allowed, DC_ID_NONDETERMINISTIC))) {
         return dc_fail(error,
                        "no golden was written: the program differs between two runs of its own");
     }

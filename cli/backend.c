@@ -29,36 +29,28 @@ bool dc_backend_open(dc_backend *backend, const dc_backend_options *options, dc_
 }
 
 void dc_backend_close(dc_backend *backend) {
-    if (backend->reference) {
-        dc_renderer_destroy(backend->reference);
-    }
+    dc_renderer_destroy(backend->reference);
     dc_gl_driver_close(backend->driver);
-    *backend = (dc_backend){0};
 }
 
 void dc_backend_announce(const dc_backend *backend) {
     if (backend->driver) {
         fprintf(stderr, "driver: %s (%s)\n", dc_gl_driver_name(backend->driver),
                 dc_gl_driver_description(backend->driver));
-    } else {
-        fprintf(stderr, "driver: ref (%s)\n", dc_renderer_isa(backend->reference));
     }
 }
 
-dc_outcome dc_backend_draw(dc_backend *backend, const dc_scene *scene, dc_image *image,
-                           dc_error *error) {
+bool dc_backend_draw(const dc_backend *backend, const dc_scene *scene, dc_image *image,
+                     dc_error *error) {
     if (backend->reference) {
-        return dc_render(backend->reference, scene, image, NULL, error) ? DC_DONE : DC_FAILED;
+        return dc_render(backend->reference, scene, image, NULL, error);
     }
     dc_error out_of_range;
     if (!dc_scene_check_ranges(scene, &out_of_range)) {
         dc_gl_driver_make_robust(backend->driver);
     }
-    const dc_outcome outcome =
-        dc_gl_render(backend->driver, backend->technique, scene, image, &backend->precision, error);
-    if (outcome != DC_DONE) {
-        dc_error_prefix(error, "%s on %s", dc_technique_name(backend->technique),
-                        dc_gl_driver_name(backend->driver));
-    }
-    return outcome;
+    return dc_gl_render(backend->driver, backend->technique, scene, image, NULL, error) ==
+               DC_DONE ||
+           dc_fail_in(error, "%s on %s", dc_technique_name(backend->technique),
+                      dc_gl_driver_name(backend->driver));
 }

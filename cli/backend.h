@@ -13,23 +13,31 @@ typedef struct dc_backend_options {
     dc_renderer_options reference;
 } dc_backend_options;
 
+/* Rows for a table of options, whose settings have a dc_backend_options named `backend`. */
+// clang-format off
+#define DC_REFERENCE_OPTIONS \
+    {"threads", "N", dc_parse_positive, DC_FIELD(backend.reference.threads), \
+     "of the reference (default: one for each core)"}, \
+    {"isa", "NAME", dc_parse_text, DC_FIELD(backend.reference.isa), \
+     "of the reference: sse2, avx2, avx512 or neon (default: the widest)"}
+// clang-format on
+
 /* Has either `reference`, or `driver` and `technique`. */
 typedef struct dc_backend {
     dc_renderer *reference;
     dc_gl_driver *driver;
-    const dc_technique *technique; /* may be changed between images */
-    dc_precision precision;        /* of the context that drew the last image */
+    const dc_technique *technique;
 } dc_backend;
 
 /* On failure there is nothing to close. */
 bool dc_backend_open(dc_backend *backend, const dc_backend_options *options, dc_error *error);
 void dc_backend_close(dc_backend *backend);
 
-/* Prints "driver: osmesa (llvmpipe ...)" on standard error. */
+/* Prints "driver: osmesa (llvmpipe ...)" on standard error, for a GL driver. */
 void dc_backend_announce(const dc_backend *backend);
 
 /* `image` is zeroed or an earlier image, whose memory is reused. */
-dc_outcome dc_backend_draw(dc_backend *backend, const dc_scene *scene, dc_image *image,
-                           dc_error *error);
+bool dc_backend_draw(const dc_backend *backend, const dc_scene *scene, dc_image *image,
+                     dc_error *error);
 
 #endif

@@ -2,16 +2,14 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "cli/results.h"
 #include "cli/timing.h"
 #include "scene/generate/placement.h"
 #include "scene/generate/shapes.h"
-#include "scene/validate.h"
+#include "scene/mistakes/arrays.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 enum {
     DEFAULT_WIDTH = 1280,
@@ -79,33 +77,28 @@ static dc_scene *create_cubes(const dc_load_options *size, uint32_t count, dc_er
     return scene;
 }
 
-typedef struct subject {
+typedef struct timed_scene {
     const dc_scene *scene;
     const char *name;
     uint64_t instances;
     double reference_milliseconds;
-} subject;
+} timed_scene;
 
 static uint64_t count_instances(const dc_scene *scene) {
     uint64_t instances = 0;
-    for (const dc_draw *draw = scene->draws; draw < scene->draws + scene->draw_count; draw++) {
-        uint64_t most = 0;
-        for (uint32_t i = 0; i < draw->part_count; i++) {
-            most = DC_MAX(most,
-                          (uint64_t)draw->parts[i].base_instance + draw->parts[i].instance_count);
-        }
-        instances += most;
+    for (uint32_t i = 0; i < scene->draw_count; i++) {
+        instances += dc_instance_reach(&scene->draws[i]);
     }
     return instances;
 }
 
 /* A skip is a line of the table. JSON has only what was timed, so there it goes to stderr. */
-static bool time_technique(const dc_technique_bench *bench, const subject *timed,
+static bool time_technique(const dc_bench *bench, const timed_scene *timed,
                            const dc_technique *technique, json_t *rows, dc_error *error) {
     const char *name = dc_technique_name(technique);
     dc_gl_job *job = NULL;
     const dc_outcome outcome =
-        dc_gl_job_create(bench->driver, technique, timed->scene, &bench->gl, &job, error);
+        dc_gl_job_create(bench->peer.driver, technique, timed->scene, &bench->gl, &job, error);
     if (outcome == DC_SKIPPED) {
         fprintf(bench->json ? stderr : stdout, "  %-19s skipped: %s\n", name, error->message);
         return true;
@@ -128,12 +121,10 @@ static bool time_technique(const dc_technique_bench *bench, const subject *timed
     return json_array_append_new(rows, row) == 0 || dc_fail_memory(error);
 }
 
-static bool time_scene(const dc_technique_bench *bench, const dc_scene *scene, const char *label,
-                       json_t *rows, dc_error *error) {
-    char *name = dc_printable(label, "\n", error);
-    subject timed = {scene, name, count_instances(scene), 0};
-    bool ok = name && dc_scene_check_ranges(scene, error) &&
-              dc_time_reference(bench->renderer, scene, bench->frames,
+bool dc_bench_techniques(const dc_bench *bench, const dc_scene *scene, const char *name,
+                         json_t *rows, dc_error *error) {
+    timed_scene timed = {scene, name, count_instances(scene), 0};
+    bool ok = dc_time_reference(bench->reference, scene, bench->frames,
                                 &timed.reference_milliseconds, error);
     if (ok && !bench->json) {
         printf("%s%s: %" PRIu64 " instance%s at %ux%u\n  %-19s %10s %11s\n  %-19s %10.2f\n",
@@ -144,24 +135,17 @@ static bool time_scene(const dc_technique_bench *bench, const dc_scene *scene, c
     for (size_t i = 0; ok && dc_technique_at(i); i++) {
         ok = time_technique(bench, &timed, dc_technique_at(i), rows, error);
     }
-    free(name);
-    return ok || dc_fail_in(error, "%s", label);
+    return ok;
 }
 
-bool dc_bench_techniques(const dc_technique_bench *bench, const dc_scene_files *files,
-                         dc_error *error) {
+bool dc_bench_cubes(const dc_bench *bench, json_t *rows, dc_error *error) {
     static const uint32_t counts[] = {100, 1000, 100000};
-    json_t *rows = json_array();
-    bool ok = rows || dc_fail_memory(error);
-    for (size_t i = 0; ok && i < (files->count ? files->count : DC_COUNT(counts)); i++) {
-        dc_scene *scene = files->count ? dc_scene_load(files->items[i].path, &bench->load, error)
-                                       : create_cubes(&bench->load, counts[i], error);
-        ok = scene &&
-             time_scene(bench, scene, files->count ? files->items[i].name : "cubes", rows, error);
+    bool ok = true;
+    for (size_t i = 0; ok && i < DC_COUNT(counts); i++) {
+        dc_scene *scene = create_cubes(&bench->load, counts[i], error);
+        ok = scene && (dc_bench_techniques(bench, scene, "cubes", rows, error) ||
+                       dc_fail_in(error, "cubes"));
         dc_scene_free(scene);
     }
-    ok = ok && (json_array_size(rows) > 0 || dc_fail(error, "every technique was skipped"));
-    ok = ok && (!bench->json || dc_print_json(json_incref(rows), error));
-    json_decref(rows);
     return ok;
 }

@@ -118,15 +118,14 @@ static int run(const void *given, const dc_words *operands, dc_error *error) {
 }
 
 static const dc_option options[] = {
-    {"driver", "NAME", dc_parse_text, offsetof(settings, driver),
-     DC_DRIVER_HELP " (default: the best GL driver)", 0},
-    {"technique", "NAME", dc_parse_texts, offsetof(settings, techniques),
-     "only this technique; may be repeated (default: all)", 0},
-    {"update", NULL, dc_parse_flag, offsetof(settings, update),
-     "write the goldens from the reference, and check nothing", 0},
-    {"allow-outside", NULL, dc_parse_flag, offsetof(settings, load.allow_outside),
-     "let a scene read files outside its folder and this one", 0},
-    DC_RUNNER_OPTIONS(settings),
+    {"driver", "NAME", dc_parse_text, DC_FIELD(driver),
+     DC_DRIVER_HELP " (default: the best GL driver)"},
+    {"technique", "NAME", dc_parse_texts, DC_FIELD(techniques),
+     "only this technique; may be repeated (default: all)"},
+    {"update", NULL, dc_parse_flag, DC_FIELD(update),
+     "write the goldens from the reference, and check nothing"},
+    DC_OUTSIDE_OPTION("a"),
+    DC_RUNNER_OPTIONS,
     {0},
 };
 

@@ -184,30 +184,27 @@ static int run(const void *given, const dc_words *operands, dc_error *error) {
     if (ok && !chosen.json && wants_report(&chosen, &report)) {
         dc_print_report_place(chosen.out);
     }
-    const int status = ok ? dc_report_exit_status(&report, error) : DC_EXIT_TROUBLE;
-    dc_report_free(&report);
-    return status;
+    return dc_report_finish(&report, ok, error);
 }
 
 static const dc_option options[] = {
-    {"diff", "OUT.png", dc_parse_text, offsetof(settings, diff),
-     "write a picture of the differences; for two folders, a folder of them", 0},
-    {"scene", "SCENE", dc_parse_text, offsetof(settings, scene),
-     "pass if a conforming driver could have drawn each image of this scene", 0},
-    DC_PRECISION_OPTIONS(settings),
-    {"allow-outside", NULL, dc_parse_flag, offsetof(settings, load.allow_outside),
-     "let the scene read files outside its folder and this one", 0},
-    {"color-tolerance", "N", parse_levels, offsetof(settings, rules.color_tolerance),
-     "let each channel differ by N of 255 levels", 0},
-    {"position-tolerance", "N", parse_reach, offsetof(settings, rules.position_tolerance),
-     "let edges move by N pixels", 0},
-    {"ignore", "X,Y,W,H", parse_region, offsetof(settings, ignored),
-     "leave out a region, measured from the top left; may be repeated", 0},
-    {"ignore-alpha", NULL, dc_parse_flag, offsetof(settings, rules.ignore_alpha),
-     "compare red, green and blue only", 0},
-    {"out", "DIR", dc_parse_text, offsetof(settings, out),
-     "where the report goes (default: " DC_DEFAULT_OUT ", on failure only)", 0},
-    {"json", NULL, dc_parse_flag, offsetof(settings, json), "print the result as JSON", 0},
+    {"diff", "OUT.png", dc_parse_text, DC_FIELD(diff),
+     "write a picture of the differences; for two folders, a folder of them"},
+    {"scene", "SCENE", dc_parse_text, DC_FIELD(scene),
+     "pass if a conforming driver could have drawn each image of this scene"},
+    DC_PRECISION_OPTIONS,
+    DC_OUTSIDE_OPTION("the"),
+    {"color-tolerance", "N", parse_levels, DC_FIELD(rules.color_tolerance),
+     "let each channel differ by N of 255 levels"},
+    {"position-tolerance", "N", parse_reach, DC_FIELD(rules.position_tolerance),
+     "let edges move by N pixels"},
+    {"ignore", "X,Y,W,H", parse_region, DC_FIELD(ignored),
+     "leave out a region, measured from the top left; may be repeated"},
+    {"ignore-alpha", NULL, dc_parse_flag, DC_FIELD(rules.ignore_alpha),
+     "compare red, green and blue only"},
+    {"out", "DIR", dc_parse_text, DC_FIELD(out),
+     "where the report goes (default: " DC_DEFAULT_OUT ", on failure only)"},
+    {"json", NULL, dc_parse_flag, DC_FIELD(json), "print the result as JSON"},
     {0},
 };
 

@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct settings {
     dc_runner_options runner;
@@ -15,27 +14,17 @@ typedef struct settings {
     bool no_shrink;
 } settings;
 
-/* --out may hold the user's own files. */
-static bool may_replace(const char *path, dc_error *error) {
-    dc_bytes old = {0};
-    const bool ok =
-        access(path, F_OK) != 0 ||
-        (dc_file_read(path, &old, error) &&
-         (strncmp((const char *)old.data, DC_REPRO_OPENING, strlen(DC_REPRO_OPENING)) == 0 ||
-          dc_fail(error, "%s was not written by drawcheck: move it, or name a file with -o",
-                  path)));
-    free(old.data);
-    return ok;
-}
-
 static bool write_repro(const settings *chosen, const dc_catalog *catalog, dc_error *error) {
+    /* --out may hold the user's own files. */
+    const char *refusal = " was not written by drawcheck: move it, or name a file with -o";
     const char *folder = chosen->runner.out ? chosen->runner.out : DC_DEFAULT_OUT;
     char *path = chosen->output ? dc_format(error, "%s", chosen->output)
                                 : dc_format(error, "%s/repro.c", folder);
     char *source = path ? dc_repro_source(catalog->names[0], &catalog->cases[0], error) : NULL;
     const bool ok =
         source &&
-        (chosen->output || (dc_folder_create(folder, error) && may_replace(path, error))) &&
+        (chosen->output || (dc_folder_create(folder, error) &&
+                            dc_file_may_replace(path, DC_REPRO_OPENING, refusal, error))) &&
         dc_file_write(path, source, strlen(source), error);
     if (ok) {
         fprintf(stderr, "Wrote %s: build it with `cc %s -lEGL`\n", path, path);
@@ -94,17 +83,17 @@ static int run(const void *values, const dc_words *operands, dc_error *error) {
 }
 
 static const dc_option options[] = {
-    {"driver", "NAME", dc_parse_text, offsetof(settings, driver),
-     "osmesa, egl or egl:N (default: the best one)", 0},
-    DC_RUNNER_OPTIONS(settings),
-    {"random", "N", dc_parse_positive, offsetof(settings, random),
-     "add N random cases, whose names start with \"random.\"", 0},
-    {"seed", "S", dc_parse_number, offsetof(settings, seed), "for --random (default: 0)", 0},
-    {"no-shrink", NULL, dc_parse_flag, offsetof(settings, no_shrink),
-     "do not look for the simplest case of each failure", 0},
-    {"repro", "CASE", dc_parse_text, offsetof(settings, repro),
-     "write the case as a C program that needs only EGL", 0},
-    {"output", "FILE.c", dc_parse_text, offsetof(settings, output),
+    {"driver", "NAME", dc_parse_text, DC_FIELD(driver),
+     "osmesa, egl or egl:N (default: the best one)"},
+    DC_RUNNER_OPTIONS,
+    {"random", "N", dc_parse_positive, DC_FIELD(random),
+     "add N random cases, whose names start with \"random.\""},
+    {"seed", "S", dc_parse_number, DC_FIELD(seed), "for --random (default: 0)"},
+    {"no-shrink", NULL, dc_parse_flag, DC_FIELD(no_shrink),
+     "do not look for the simplest case of each failure"},
+    {"repro", "CASE", dc_parse_text, DC_FIELD(repro),
+     "write the case as a C program that needs only EGL"},
+    {"output", "FILE.c", dc_parse_text, DC_FIELD(output),
      "for --repro (default: repro.c in the --out folder)", 'o'},
     {0},
 };

@@ -8,10 +8,10 @@
 #include <stdio.h>
 #include <string.h>
 
-typedef struct drivers_settings {
+typedef struct settings {
     const char *driver;
     bool json;
-} drivers_settings;
+} settings;
 
 static json_t *describe_context(const dc_gl_context *context) {
     const dc_precision *precision = &context->precision;
@@ -24,7 +24,6 @@ static json_t *describe_context(const dc_gl_context *context) {
         precision->vertex_float_bits, "fragment_float_bits", precision->fragment_float_bits);
 }
 
-/* NULL, like each of the describing functions, if memory ran out. */
 static json_t *describe_driver(dc_gl_driver *driver, bool is_default) {
     dc_error reason;
     json_t *contexts = json_array();
@@ -48,49 +47,36 @@ static json_t *describe_driver(dc_gl_driver *driver, bool is_default) {
                      techniques, "skipped", skipped);
 }
 
-static json_t *describe_name(const char *name, const char *best) {
+static void print_driver(dc_gl_driver *driver, bool is_default) {
     dc_error reason;
-    dc_gl_driver *driver = dc_gl_driver_open(name, &reason);
-    json_t *entry = driver
-                        ? describe_driver(driver, strcmp(name, best) == 0)
-                        : json_pack("{s:o, s:b, s:o}", "name", dc_json_printable(name), "available",
-                                    false, "reason", dc_json_printable(reason.message));
-    dc_gl_driver_close(driver);
-    return entry;
-}
-
-static const char *text_at(const json_t *object, const char *key) {
-    return json_string_value(json_object_get(object, key));
-}
-
-static int number_at(const json_t *object, const char *key) {
-    return (int)json_integer_value(json_object_get(object, key));
-}
-
-static void print_driver(const json_t *driver) {
-    const json_t *contexts = json_object_get(driver, "contexts");
-    if (!contexts) {
-        printf("%s: not available\n  %s\n", text_at(driver, "name"), text_at(driver, "reason"));
-        return;
-    }
-    printf("%s%s: %s\n", text_at(driver, "name"),
-           json_is_true(json_object_get(driver, "default")) ? " (default)" : "",
-           text_at(json_array_get(contexts, 0), "renderer"));
-    size_t i;
-    const json_t *item;
-    json_array_foreach(contexts, i, item) {
-        printf("  %-14s %s; %d subpixel bits, %d depth bits, images up to %d\n",
-               text_at(item, "api"), text_at(item, "version"), number_at(item, "subpixel_bits"),
-               number_at(item, "depth_bits"), number_at(item, "largest_side"));
+    size_t contexts = 0;
+    for (dc_gl_api api = 0; api < DC_GL_API_COUNT; api++) {
+        const dc_gl_context *context = dc_gl_driver_context(driver, api, &reason);
+        if (!context) {
+            continue;
+        }
+        if (contexts++ == 0) {
+            printf("%s%s: %s\n", dc_gl_driver_name(driver), is_default ? " (default)" : "",
+                   context->renderer);
+        }
+        printf("  %-14s %s; %u subpixel bits, %u depth bits, images up to %u\n",
+               dc_gl_api_name(api), context->version, context->precision.subpixel_bits,
+               context->precision.depth_bits, dc_gl_framebuffer_limit(&context->gl));
     }
     printf("  %-14s", "runs");
-    json_array_foreach(json_object_get(driver, "techniques"), i, item) {
-        printf(" %s", json_string_value(item));
+    for (size_t i = 0; dc_technique_at(i); i++) {
+        if (dc_technique_context(dc_technique_at(i), driver, &reason)) {
+            printf(" %s", dc_technique_name(dc_technique_at(i)));
+        }
     }
     putchar('\n');
-    json_array_foreach(json_object_get(driver, "skipped"), i, item) {
-        printf("  %-14s %s: %s\n", "skips", text_at(item, "technique"), text_at(item, "reason"));
+    for (size_t i = 0; dc_technique_at(i); i++) {
+        if (!dc_technique_context(dc_technique_at(i), driver, &reason)) {
+            printf("  %-14s %s: %s\n", "skips", dc_technique_name(dc_technique_at(i)),
+                   reason.message);
+        }
     }
+    putchar('\n');
 }
 
 static void print_techniques(void) {
@@ -103,45 +89,47 @@ static void print_techniques(void) {
 
 static int run(const void *options, const dc_words *operands, dc_error *error) {
     (void)operands;
-    const drivers_settings *settings = options;
+    const settings *chosen = options;
     /* With no driver at all, the list still says why each is missing. */
     dc_error reason;
-    dc_gl_driver *first = dc_gl_driver_open(settings->driver, &reason);
+    dc_gl_driver *first = dc_gl_driver_open(chosen->driver, &reason);
     char best[DC_GL_NAME_SIZE] = "";
     snprintf(best, sizeof best, "%s", first ? dc_gl_driver_name(first) : "");
     dc_gl_driver_close(first);
 
     char names[DC_GL_MAX_DRIVERS][DC_GL_NAME_SIZE];
-    const size_t count = settings->driver ? 1 : dc_gl_driver_names(names);
+    const size_t count = chosen->driver ? 1 : dc_gl_driver_names(names);
     json_t *list = json_array();
     for (size_t i = 0; i < count; i++) {
-        list = dc_json_append(list, settings->driver ? describe_name(settings->driver, "")
-                                                     : describe_name(names[i], best));
+        const char *name = chosen->driver ? chosen->driver : names[i];
+        const bool is_default = !chosen->driver && !strcmp(name, best);
+        dc_error absence;
+        dc_gl_driver *driver = dc_gl_driver_open(name, &absence);
+        if (chosen->json) {
+            list = dc_json_append(
+                list, driver ? describe_driver(driver, is_default)
+                             : json_pack("{so sb so}", "name", dc_json_printable(name), "available",
+                                         false, "reason", dc_json_printable(absence.message)));
+        } else if (driver) {
+            print_driver(driver, is_default);
+        } else {
+            printf("%s: not available\n  %s\n\n", name, absence.message);
+        }
+        dc_gl_driver_close(driver);
     }
-    if (!list) {
-        dc_error_set(error, "out of memory");
-        return DC_EXIT_TROUBLE;
-    }
-    for (size_t i = 0; !settings->json && i < count; i++) {
-        print_driver(json_array_get(list, i));
-        putchar('\n');
-    }
-    if (!settings->json) {
+    if (!chosen->json) {
         print_techniques();
         json_decref(list);
     } else if (!dc_print_json(list, error)) {
         return DC_EXIT_TROUBLE;
     }
-    if (!*best) {
-        *error = reason;
-    }
+    *error = reason;
     return *best ? DC_EXIT_RIGHT : DC_EXIT_TROUBLE;
 }
 
 static const dc_option OPTIONS[] = {
-    {"driver", "NAME", dc_parse_text, offsetof(drivers_settings, driver),
-     "only this one: osmesa, egl or egl:N", 0},
-    {"json", NULL, dc_parse_flag, offsetof(drivers_settings, json), "print the list as JSON", 0},
+    {"driver", "NAME", dc_parse_text, DC_FIELD(driver), "only this one: osmesa, egl or egl:N"},
+    {"json", NULL, dc_parse_flag, DC_FIELD(json), "print the list as JSON"},
     {0},
 };
 
@@ -156,6 +144,6 @@ const dc_command dc_drivers_command = {
     .examples = "drawcheck drivers\n"
                 "GALLIUM_DRIVER=softpipe drawcheck drivers --driver egl --json",
     .options = OPTIONS,
-    .settings_size = sizeof(drivers_settings),
+    .settings_size = sizeof(settings),
     .run = run,
 };

@@ -13,11 +13,10 @@ typedef struct settings {
 } settings;
 
 static const dc_option OPTIONS[] = {
-    {"allow", "ID", dc_parse_texts, offsetof(settings, allowed),
-     "leave out the findings with this id; may be repeated", 0},
-    {"allow-outside", NULL, dc_parse_flag, offsetof(settings, load.allow_outside),
-     "let the scene read files outside its folder and this one", 0},
-    {"json", NULL, dc_parse_flag, offsetof(settings, json), "print the findings as JSON", 0},
+    {"allow", "ID", dc_parse_texts, DC_FIELD(allowed),
+     "leave out the findings with this id; may be repeated"},
+    DC_OUTSIDE_OPTION("the"),
+    {"json", NULL, dc_parse_flag, DC_FIELD(json), "print the findings as JSON"},
     {0},
 };
 
@@ -38,11 +37,7 @@ static bool check_ids(const dc_words *ids, dc_error *error) {
 static void drop_allowed(dc_findings *findings, const dc_words *allowed) {
     size_t kept = 0;
     for (size_t i = 0; i < findings->count; i++) {
-        bool keep = true;
-        for (size_t j = 0; j < allowed->count; j++) {
-            keep &= strcmp(findings->items[i].id, allowed->items[j]) != 0;
-        }
-        if (keep) {
+        if (!dc_words_have(allowed, findings->items[i].id)) {
             findings->items[kept++] = findings->items[i];
         }
     }

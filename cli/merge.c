@@ -4,8 +4,6 @@
 #include "cli/options.h"
 #include "cli/results.h"
 
-#include <string.h>
-
 #define MOST_PRINTED_ROWS 40U
 #define COLUMN_WIDTH 14
 
@@ -66,15 +64,13 @@ static int run(const void *given, const dc_words *operands, dc_error *error) {
     const bool ok = dc_merge(operands, &report, error) &&
                     dc_report_save(&report, chosen->out, error) &&
                     print_merged(chosen, &report, error);
-    const int status = ok ? dc_report_exit_status(&report, error) : DC_EXIT_TROUBLE;
-    dc_report_free(&report);
-    return status;
+    return dc_report_finish(&report, ok, error);
 }
 
 static const dc_option options[] = {
-    {"out", "DIR", dc_parse_text, offsetof(settings, out),
-     "where the merged results and report go (default: " DC_DEFAULT_OUT ")", 0},
-    {"json", NULL, dc_parse_flag, offsetof(settings, json), "print the results as JSON", 0},
+    {"out", "DIR", dc_parse_text, DC_FIELD(out),
+     "where the merged results and report go (default: " DC_DEFAULT_OUT ")"},
+    {"json", NULL, dc_parse_flag, DC_FIELD(json), "print the results as JSON"},
     {0},
 };
 

@@ -15,14 +15,12 @@ typedef struct settings {
 } settings;
 
 static const dc_option OPTIONS[] = {
-    DC_MISTAKE_OPTIONS(settings),
-    {"all", NULL, dc_parse_flag, offsetof(settings, all),
-     "show the vertices of every fragment, not only of the first 16", 0},
-    {"size", "WxH", dc_parse_size, offsetof(settings, load.width), "in place of the scene's own",
-     0},
-    {"allow-outside", NULL, dc_parse_flag, offsetof(settings, load.allow_outside),
-     "let the scene read files outside its folder and this one", 0},
-    {"json", NULL, dc_parse_flag, offsetof(settings, json), "print the result as JSON", 0},
+    DC_MISTAKE_OPTIONS,
+    {"all", NULL, dc_parse_flag, DC_FIELD(all),
+     "show the vertices of every fragment, not only of the first 16"},
+    DC_SIZE_OPTION("the"),
+    DC_OUTSIDE_OPTION("the"),
+    {"json", NULL, dc_parse_flag, DC_FIELD(json), "print the result as JSON"},
     {0},
 };
 

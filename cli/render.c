@@ -4,7 +4,6 @@
 #include "cli/scene_edits.h"
 #include "ref/color_by.h"
 #include "scene/load.h"
-#include "scene/validate.h"
 
 #include <string.h>
 
@@ -17,23 +16,17 @@ typedef struct settings {
 } settings;
 
 static const dc_option OPTIONS[] = {
-    {"output", "OUT.png", dc_parse_text, offsetof(settings, output), "the file to write", 'o'},
-    {"driver", "NAME", dc_parse_text, offsetof(settings, backend.driver),
-     DC_DRIVER_HELP " (default: ref)", 0},
-    {"technique", "NAME", dc_parse_text, offsetof(settings, backend.technique),
-     "how GL draws; `drawcheck drivers` lists them", 0},
-    DC_MISTAKE_OPTIONS(settings),
-    {"color-by", "KEY", dc_parse_color_key, offsetof(settings, color_key),
-     "give each part, instance or triangle a colour of its own", 0},
-    DC_ISOLATION_OPTIONS(settings),
-    {"size", "WxH", dc_parse_size, offsetof(settings, load.width), "in place of the scene's own",
-     0},
-    {"threads", "N", dc_parse_positive, offsetof(settings, backend.reference.threads),
-     "of the reference (default: one for each core)", 0},
-    {"isa", "NAME", dc_parse_text, offsetof(settings, backend.reference.isa),
-     "of the reference: sse2, avx2, avx512 or neon (default: the widest)", 0},
-    {"allow-outside", NULL, dc_parse_flag, offsetof(settings, load.allow_outside),
-     "let the scene read files outside its folder and this one", 0},
+    {"output", "OUT.png", dc_parse_text, DC_FIELD(output), "the file to write", 'o'},
+    {"driver", "NAME", dc_parse_text, DC_FIELD(backend.driver), DC_DRIVER_HELP " (default: ref)"},
+    {"technique", "NAME", dc_parse_text, DC_FIELD(backend.technique),
+     "how GL draws; `drawcheck drivers` lists them"},
+    DC_MISTAKE_OPTIONS,
+    {"color-by", "KEY", dc_parse_color_key, DC_FIELD(color_key),
+     "give each part, instance or triangle a colour of its own"},
+    DC_ISOLATION_OPTIONS,
+    DC_SIZE_OPTION("the"),
+    DC_REFERENCE_OPTIONS,
+    DC_OUTSIDE_OPTION("the"),
     {0},
 };
 
@@ -50,12 +43,10 @@ static bool draw(const settings *chosen, const dc_scene *scene, dc_image *image,
     if (!dc_backend_open(&backend, &options, error)) {
         return false;
     }
-    if (backend.driver) {
-        dc_backend_announce(&backend);
-    }
+    dc_backend_announce(&backend);
     const bool ok = chosen->color_key ? dc_render_color_by(backend.reference, scene,
                                                            chosen->color_key, image, error)
-                                      : dc_backend_draw(&backend, scene, image, error) == DC_DONE;
+                                      : dc_backend_draw(&backend, scene, image, error);
     dc_backend_close(&backend);
     return ok;
 }
@@ -71,13 +62,12 @@ static int run(const void *context, const dc_words *operands, dc_error *error) {
         dc_error_set(error, "-o %s names a scene, and the image is a PNG", chosen->output);
         return DC_EXIT_TROUBLE;
     }
-    dc_scene *scene = dc_scene_load(path, &chosen->load, error);
+    dc_scene *scene = dc_scene_load_in_range(path, &chosen->load, error);
     if (!scene) {
         return DC_EXIT_TROUBLE;
     }
     dc_image image = {0};
-    dc_scene *edited =
-        dc_scene_check_ranges(scene, error) ? dc_edit_scene(scene, &chosen->edits, error) : NULL;
+    dc_scene *edited = dc_edit_scene(scene, &chosen->edits, error);
     bool ok = (edited && draw(chosen, edited, &image, error)) || dc_fail_in(error, "%s", path);
     dc_scene_free(edited);
     dc_scene_free(scene);

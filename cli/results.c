@@ -89,9 +89,9 @@ bool dc_print_report_json(const dc_report *report, dc_error *error) {
     return print_text(&text, error);
 }
 
-int dc_report_exit_status(const dc_report *report, dc_error *error) {
-    if (!dc_report_is_whole(report, error)) {
-        return DC_EXIT_TROUBLE;
-    }
-    return dc_report_failures(report) ? DC_EXIT_DIFFERENCE : DC_EXIT_RIGHT;
+int dc_report_finish(dc_report *report, bool ok, dc_error *error) {
+    const bool whole = ok && dc_report_is_whole(report, error);
+    const bool failed = dc_report_failures(report);
+    dc_report_free(report);
+    return !whole ? DC_EXIT_TROUBLE : failed ? DC_EXIT_DIFFERENCE : DC_EXIT_RIGHT;
 }

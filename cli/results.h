@@ -27,6 +27,7 @@ bool dc_print_json(json_t *json, dc_error *error);
 /* As run.json has it. */
 bool dc_print_report_json(const dc_report *report, dc_error *error);
 
-int dc_report_exit_status(const dc_report *report, dc_error *error);
+/* Frees the report, and returns the exit status. */
+int dc_report_finish(dc_report *report, bool ok, dc_error *error);
 
 #endif

@@ -12,7 +12,6 @@
 
 typedef struct settings {
     dc_session_options session;
-    dc_words allowed;
     const char *out;
     bool json;
 } settings;
@@ -47,8 +46,8 @@ static bool print_text(const dc_session *session, const char *out, dc_error *err
 }
 
 static bool check_settings(const settings *chosen, dc_error *error) {
-    for (size_t i = 0; i < chosen->allowed.count; i++) {
-        if (!dc_session_check_id(chosen->allowed.items[i], error)) {
+    for (size_t i = 0; i < chosen->session.allowed.count; i++) {
+        if (!dc_session_check_id(chosen->session.allowed.items[i], error)) {
             return dc_fail_in(error, "--allow");
         }
     }
@@ -79,8 +78,6 @@ static int run(const void *raw_settings, const dc_words *operands, dc_error *err
         return DC_EXIT_TROUBLE;
     }
     dc_session_options options = chosen->session;
-    options.allowed = chosen->allowed.items;
-    options.allowed_count = chosen->allowed.count;
     options.launch.command = operands->items;
     options.launch.library = library;
     options.launch.output = chosen->json ? DC_OUTPUT_TO_STDERR : DC_OUTPUT_KEPT;
@@ -93,22 +90,22 @@ static int run(const void *raw_settings, const dc_words *operands, dc_error *err
 }
 
 static const dc_option options[] = {
-    {"frames", "N", dc_parse_positive, offsetof(settings, session.launch.frames),
-     "end the program after N frames (default: the golden's, or when it exits)", 0},
-    {"golden", "DIR", dc_parse_text, offsetof(settings, session.golden),
-     "compare every instance's position with this golden", 0},
-    {"update", NULL, dc_parse_flag, offsetof(settings, session.update),
-     "write the golden; the program is run twice", 0},
-    {"save", "DIR", dc_parse_text, offsetof(settings, session.save),
-     "write the first frame with a finding, or the last, as DIR/frame.json", 0},
-    {"allow", "ID", dc_parse_texts, offsetof(settings, allowed),
-     "do not report this kind of finding; may be repeated", 0},
-    {"timeout", "SECONDS", dc_parse_positive, offsetof(settings, session.launch.timeout),
-     "the longest wait for a frame (default: 60 with --frames, else none)", 0},
-    {"out", "DIR", dc_parse_text, offsetof(settings, out),
-     "where findings.json and the report go (default: " DC_DEFAULT_OUT ")", 0},
-    {"json", NULL, dc_parse_flag, offsetof(settings, json),
-     "print the findings as JSON, and the program's output on standard error", 0},
+    {"frames", "N", dc_parse_positive, DC_FIELD(session.launch.frames),
+     "end the program after N frames (default: the golden's, or when it exits)"},
+    {"golden", "DIR", dc_parse_text, DC_FIELD(session.golden),
+     "compare every instance's position with this golden"},
+    {"update", NULL, dc_parse_flag, DC_FIELD(session.update),
+     "write the golden; the program is run twice"},
+    {"save", "DIR", dc_parse_text, DC_FIELD(session.save),
+     "write the first frame with a finding, or the last, as DIR/frame.json"},
+    {"allow", "ID", dc_parse_texts, DC_FIELD(session.allowed),
+     "do not report this kind of finding; may be repeated"},
+    {"timeout", "SECONDS", dc_parse_positive, DC_FIELD(session.launch.timeout),
+     "the longest wait for a frame (default: 60 with --frames, else none)"},
+    {"out", "DIR", dc_parse_text, DC_FIELD(out),
+     "where findings.json and the report go (default: " DC_DEFAULT_OUT ")"},
+    {"json", NULL, dc_parse_flag, DC_FIELD(json),
+     "print the findings as JSON, and the program's output on standard error"},
     {0},
 };
 

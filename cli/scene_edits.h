@@ -18,18 +18,16 @@ dc_option_parser dc_parse_color_key;   /* dc_color_key */
 
 /* Rows for a table of options, whose settings have a dc_scene_edits named `edits`. */
 // clang-format off
-#define DC_MISTAKE_OPTIONS(settings) \
-    {"mistake", "ID", dc_parse_text, offsetof(settings, edits.mistake), \
-     "draw as a program with this bug does; also ID:VARIANT and ID=VALUE", 0}, \
-    {"in", "DRAW[,PART]", dc_parse_scope, offsetof(settings, edits.scope), \
-     "make the mistake only there", 0}
-#define DC_ISOLATION_OPTIONS(settings) \
-    {"draw", "N", dc_parse_place_index, offsetof(settings, edits.alone.draw), \
-     "show this draw alone, counted from 0", 0}, \
-    {"part", "N", dc_parse_place_index, offsetof(settings, edits.alone.part), \
-     "show this part alone", 0}, \
-    {"instance", "N", dc_parse_place_index, offsetof(settings, edits.alone.instance), \
-     "show this instance alone", 0}
+#define DC_MISTAKE_OPTIONS \
+    {"mistake", "ID", dc_parse_text, DC_FIELD(edits.mistake), \
+     "draw as a program with this bug does; also ID:VARIANT and ID=VALUE"}, \
+    {"in", "DRAW[,PART]", dc_parse_scope, DC_FIELD(edits.scope), "make the mistake only there"}
+#define DC_ISOLATION_OPTIONS \
+    {"draw", "N", dc_parse_place_index, DC_FIELD(edits.alone.draw), \
+     "show this draw alone, counted from 0"}, \
+    {"part", "N", dc_parse_place_index, DC_FIELD(edits.alone.part), "show this part alone"}, \
+    {"instance", "N", dc_parse_place_index, DC_FIELD(edits.alone.instance), \
+     "show this instance alone"}
 // clang-format on
 
 /* A scene derived from `scene`. What the mistake does is said on standard error. */

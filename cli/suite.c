@@ -50,7 +50,5 @@ int dc_suite_command(const dc_suite *suite, const dc_runner_options *options,
     dc_report report;
     const bool ok = dc_run_suite(suite, options, &report, error) &&
                     print_run(suite, options, print, &report, error);
-    const int status = ok ? dc_report_exit_status(&report, error) : DC_EXIT_TROUBLE;
-    dc_report_free(&report);
-    return status;
+    return dc_report_finish(&report, ok, error);
 }

@@ -9,29 +9,27 @@ dc_option_parser dc_parse_shard; /* two uint32_t, from I/N */
 
 /* Rows for a table of options, whose settings have a dc_runner_options named `runner`. */
 // clang-format off
-#define DC_RUNNER_OPTIONS(settings) \
-    {"filter", "REGEX", dc_parse_texts, offsetof(settings, runner.filters), \
-     "only cases whose name matches; may be repeated", 0}, \
-    {"list", NULL, dc_parse_flag, offsetof(settings, runner.list), \
-     "print the cases' names and run nothing", 0}, \
-    {"shard", "I/N", dc_parse_shard, offsetof(settings, runner.shard), \
-     "only share I of N, counted from 1; see `merge`", 0}, \
-    {"baseline", "FILE", dc_parse_text, offsetof(settings, runner.baseline), \
-     "an earlier failures.csv: those failures are expected", 0}, \
-    {"skips", "FILE", dc_parse_texts, offsetof(settings, runner.skip_files), \
-     "cases not to run, a regular expression a line", 0}, \
-    {"flakes", "FILE", dc_parse_texts, offsetof(settings, runner.flake_files), \
-     "cases whose failures are only Flake, likewise", 0}, \
-    {"fail-fast", NULL, dc_parse_flag, offsetof(settings, runner.fail_fast), \
-     "stop at the first failure", 0}, \
-    {"jobs", "N", dc_parse_positive, offsetof(settings, runner.jobs), \
+#define DC_RUNNER_OPTIONS \
+    {"filter", "REGEX", dc_parse_texts, DC_FIELD(runner.filters), \
+     "only cases whose name matches; may be repeated"}, \
+    {"list", NULL, dc_parse_flag, DC_FIELD(runner.list), \
+     "print the cases' names and run nothing"}, \
+    {"shard", "I/N", dc_parse_shard, DC_FIELD(runner.shard), \
+     "only share I of N, counted from 1; see `merge`"}, \
+    {"baseline", "FILE", dc_parse_text, DC_FIELD(runner.baseline), \
+     "an earlier failures.csv: those failures are expected"}, \
+    {"skips", "FILE", dc_parse_texts, DC_FIELD(runner.skip_files), \
+     "cases not to run, a regular expression a line"}, \
+    {"flakes", "FILE", dc_parse_texts, DC_FIELD(runner.flake_files), \
+     "cases whose failures are only Flake, likewise"}, \
+    {"fail-fast", NULL, dc_parse_flag, DC_FIELD(runner.fail_fast), "stop at the first failure"}, \
+    {"jobs", "N", dc_parse_positive, DC_FIELD(runner.jobs), \
      "worker processes (default: one for each core)", 'j'}, \
-    {"timeout", "SECONDS", dc_parse_positive, offsetof(settings, runner.timeout), \
-     "the time for one case (default: 20)", 0}, \
-    {"out", "DIR", dc_parse_text, offsetof(settings, runner.out), \
-     "where results and the report go (default: " DC_DEFAULT_OUT ")", 0}, \
-    {"json", NULL, dc_parse_flag, offsetof(settings, runner.json), \
-     "print the results as JSON", 0}
+    {"timeout", "SECONDS", dc_parse_positive, DC_FIELD(runner.timeout), \
+     "the time for one case (default: 20)"}, \
+    {"out", "DIR", dc_parse_text, DC_FIELD(runner.out), \
+     "where results and the report go (default: " DC_DEFAULT_OUT ")"}, \
+    {"json", NULL, dc_parse_flag, DC_FIELD(runner.json), "print the results as JSON"}
 // clang-format on
 
 /* Prints the cases that need a look, on standard output. */

@@ -2,10 +2,11 @@
 #include "base/memory.h"
 #include "base/png.h"
 #include "base/text.h"
+#include "cli/compare/pair.h"
 #include "cli/precision.h"
 #include "cli/results.h"
 #include "results/verification.h"
-#include "scene/validate.h"
+#include "scene/load.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,18 +20,15 @@ typedef struct settings {
 } settings;
 
 static const dc_option OPTIONS[] = {
-    DC_PRECISION_OPTIONS(settings),
-    {"ignore-alpha", NULL, dc_parse_flag, offsetof(settings, verdict.precision.no_alpha),
-     "the image's alpha means nothing, as in a screenshot", 0},
-    {"size", "WxH", dc_parse_size, offsetof(settings, load.width), "in place of the scene's own",
-     0},
-    {"threads", "N", dc_parse_positive, offsetof(settings, renderer.threads),
-     "default: one for each core", 0},
-    {"allow-outside", NULL, dc_parse_flag, offsetof(settings, load.allow_outside),
-     "let the scene read files outside its folder and this one", 0},
-    {"out", "DIR", dc_parse_text, offsetof(settings, out),
-     "where the report goes (default: " DC_DEFAULT_OUT ", on failure only)", 0},
-    {"json", NULL, dc_parse_flag, offsetof(settings, json), "print the result as JSON", 0},
+    DC_PRECISION_OPTIONS,
+    {"ignore-alpha", NULL, dc_parse_flag, DC_FIELD(verdict.precision.no_alpha),
+     "the image's alpha means nothing, as in a screenshot"},
+    DC_SIZE_OPTION("the"),
+    {"threads", "N", dc_parse_positive, DC_FIELD(renderer.threads), "default: one for each core"},
+    DC_OUTSIDE_OPTION("the"),
+    {"out", "DIR", dc_parse_text, DC_FIELD(out),
+     "where the report goes (default: " DC_DEFAULT_OUT ", on failure only)"},
+    {"json", NULL, dc_parse_flag, DC_FIELD(json), "print the result as JSON"},
     {0},
 };
 
@@ -63,17 +61,14 @@ static int report_outcome(const settings *chosen, const char *path, const dc_cas
     if (ok && saves && !chosen->json) {
         dc_print_report_place(chosen->out);
     }
-    const int status = ok ? dc_report_exit_status(&report, error) : DC_EXIT_TROUBLE;
-    dc_report_free(&report);
-    return status;
+    return dc_report_finish(&report, ok, error);
 }
 
 /* The image is decoded while the scene is loaded, drawn and surveyed. */
 typedef struct inputs {
     const settings *chosen;
-    const char *scene_path, *image_path;
-    dc_bytes png;
-    dc_image image;
+    const char *scene_path;
+    dc_png_file png;
     dc_scene *scene;
     dc_verifier verifier;
 } inputs;
@@ -81,30 +76,23 @@ typedef struct inputs {
 static bool prepare_scene(void *context, dc_error *error) {
     inputs *self = context;
     const dc_scene *scene = self->scene =
-        dc_scene_load(self->scene_path, &self->chosen->load, error);
+        dc_scene_load_in_range(self->scene_path, &self->chosen->load, error);
     dc_verifier_set(&self->verifier, scene, self->chosen->verdict);
-    return scene &&
-           (dc_scene_check_ranges(scene, error) || dc_fail_in(error, "%s", self->scene_path)) &&
-           dc_verifier_open(&self->verifier, &self->chosen->renderer, error) &&
-           (!dc_png_has_size(self->png.data, self->png.size, scene->width, scene->height) ||
+    return scene && dc_verifier_open(&self->verifier, &self->chosen->renderer, error) &&
+           (!dc_png_has_size(self->png.bytes.data, self->png.bytes.size, scene->width,
+                             scene->height) ||
             dc_verifier_prepare(&self->verifier, error));
-}
-
-static bool decode_image(void *context, dc_error *error) {
-    inputs *self = context;
-    return dc_png_decode(self->png.data, self->png.size, &self->image, error) ||
-           dc_fail_in(error, "%s", self->image_path);
 }
 
 static bool prepare_inputs(inputs *self, dc_error *error) {
     const uint32_t threads = self->chosen->renderer.threads;
-    dc_pool *pool = dc_file_read(self->image_path, &self->png, error)
+    dc_pool *pool = dc_file_read(self->png.path, &self->png.bytes, error)
                         ? dc_pool_create(DC_MIN(threads ? threads : dc_core_count(), 2), error)
                         : NULL;
     const bool ok = pool && dc_pool_both(pool, (dc_step){prepare_scene, self},
-                                         (dc_step){decode_image, self}, error);
+                                         (dc_step){dc_png_file_decode, &self->png}, error);
     dc_pool_destroy(pool);
-    free(self->png.data);
+    free(self->png.bytes.data);
     return ok;
 }
 
@@ -112,20 +100,20 @@ static int run(const void *context, const dc_words *operands, dc_error *error) {
     const settings *chosen = context;
     const double start = dc_clock();
     inputs given = {
-        .chosen = chosen, .scene_path = operands->items[0], .image_path = operands->items[1]};
+        .chosen = chosen, .scene_path = operands->items[0], .png.path = operands->items[1]};
     dc_verified verified = {0};
     dc_case_outcome outcome = {0};
     const bool ok =
         prepare_inputs(&given, error) &&
-        dc_verify(&given.verifier, &given.image, true, &verified, error) &&
-        dc_outcome_of_verified(&given.verifier, &given.image, &verified, &outcome, error);
-    const int status = ok ? report_outcome(chosen, given.image_path, &outcome, verified.survey,
+        dc_verify(&given.verifier, &given.png.image, true, &verified, error) &&
+        dc_outcome_of_verified(&given.verifier, &given.png.image, &verified, &outcome, error);
+    const int status = ok ? report_outcome(chosen, given.png.path, &outcome, verified.survey,
                                            dc_clock() - start, error)
                           : DC_EXIT_TROUBLE;
     dc_case_outcome_free(&outcome);
     dc_diagnosis_free(&verified.diagnosis);
     dc_verifier_close(&given.verifier);
-    dc_image_free(&given.image);
+    dc_image_free(&given.png.image);
     dc_scene_free(given.scene);
     return status;
 }

@@ -40,7 +40,7 @@ bool dc_diagnose(dc_renderer *renderer, dc_judge *judge, const dc_scene *scene,
                           .verdict = verdict,
                           .error = error};
     const bool ok = dc_failure_open(&failure) && examine(&failure, diagnosis);
-    dc_failure_close(&failure);
+    free(failure.first_parts);
     if (!ok) {
         dc_diagnosis_free(diagnosis);
     }

@@ -146,11 +146,9 @@ static json_t *culprits_json(const dc_diagnosis *diagnosis) {
 
 bool dc_diagnosis_json(const dc_diagnosis *diagnosis, json_t *object, dc_error *error) {
     const dc_pixel_box *unexplained = &diagnosis->unexplained;
-    json_t *fields = json_pack("{so so sI}", "instances", culprits_json(diagnosis), "mistakes",
+    json_t *fields = json_pack("{so so sI so*}", "instances", culprits_json(diagnosis), "mistakes",
                                dc_findings_json(&diagnosis->mistakes), "unexplained_pixels",
-                               (json_int_t)unexplained->count);
-    return (json_object_update_new(object, fields) == 0 &&
-            (!unexplained->count ||
-             json_object_set_new(object, "unexplained_box", box_json(unexplained)) == 0)) ||
-           dc_fail_memory(error);
+                               (json_int_t)unexplained->count, "unexplained_box",
+                               unexplained->count ? box_json(unexplained) : NULL);
+    return json_object_update_new(object, fields) == 0 || dc_fail_memory(error);
 }

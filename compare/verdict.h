@@ -81,8 +81,8 @@ typedef struct dc_survey {
     size_t listed; /* how many of those are filled */
 } dc_survey;
 
-/* Call after dc_judge_prepare or dc_judge_image, with the same scene and options. */
-bool dc_judge_survey(dc_judge *judge, const dc_scene *scene, const dc_verdict_options *options,
-                     dc_survey *survey, dc_error *error);
+/* Call after dc_judge_prepare or dc_judge_image, with the same options. */
+bool dc_judge_survey(dc_judge *judge, const dc_verdict_options *options, dc_survey *survey,
+                     dc_error *error);
 
 #endif

@@ -23,8 +23,7 @@ bool dc_verifier_prepare(dc_verifier *verifier, dc_error *error) {
     verifier->prepared =
         verifier->prepared ||
         (dc_judge_prepare(verifier->judge, verifier->scene, &verifier->options, error) &&
-         dc_judge_survey(verifier->judge, verifier->scene, &verifier->options, &verifier->survey,
-                         error));
+         dc_judge_survey(verifier->judge, &verifier->options, &verifier->survey, error));
     return verifier->prepared;
 }
 

@@ -1,6 +1,7 @@
 #include "conform/conformance.h"
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "conform/facts.h"
 #include "conform/groups.h"
 #include "conform/shrink.h"
@@ -50,10 +51,10 @@ static bool note_skips(dc_report *report, dc_error *error) {
     }
     ok = ok || dc_fail_memory(error);
     for (void *at = json_object_iter(counts); ok && at; at = json_object_iter_next(counts, at)) {
-        dc_text text = {0};
-        dc_text_print(&text, "%" JSON_INTEGER_FORMAT " skipped: %s",
+        char *note =
+            dc_format(error, "%" JSON_INTEGER_FORMAT " skipped: %s",
                       json_integer_value(json_object_iter_value(at)), json_object_iter_key(at));
-        ok = dc_report_note_text(report, &text, error);
+        ok = dc_report_note(report, note, error);
     }
     json_decref(counts);
     return ok;

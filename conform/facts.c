@@ -1,5 +1,6 @@
 #include "conform/facts.h"
 
+#include "base/json.h"
 #include "base/memory.h"
 #include "gl/render.h"
 #include "results/report/report.h"
@@ -30,16 +31,15 @@ bool dc_driver_facts(dc_gl_driver *driver, json_t *facts, dc_error *error) {
         return false;
     }
     json_t *values = json_object();
+    for (size_t i = 0; i < DC_COUNT(limits); i++) {
+        if (dc_gl_has(&context->gl, limits[i].feature)) {
+            values = dc_json_with(values, limits[i].name,
+                                  json_integer(dc_gl_integer(&context->gl, limits[i].query)));
+        }
+    }
     json_t *all = json_pack("{ss so so so so}", "driver", dc_gl_driver_name(driver), "vendor",
                             dc_json_printable(context->vendor), "renderer",
                             dc_json_printable(context->renderer), "version",
                             dc_json_printable(context->version), "limits", values);
-    bool ok = json_object_update_new(facts, all) == 0;
-    for (size_t i = 0; ok && i < DC_COUNT(limits); i++) {
-        if (dc_gl_has(&context->gl, limits[i].feature)) {
-            json_t *value = json_integer(dc_gl_integer(&context->gl, limits[i].query));
-            ok = json_object_set_new(values, limits[i].name, value) == 0;
-        }
-    }
-    return ok || dc_fail_memory(error);
+    return json_object_update_new(facts, all) == 0 || dc_fail_memory(error);
 }

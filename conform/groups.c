@@ -279,7 +279,7 @@ static bool note_group(const grouping *self, const dc_case *model, bool shrunk, 
         dc_text_print(&text, "\n    shrunk to ");
         dc_case_print_name(&text, "minimal", model);
     }
-    return dc_report_note_text(self->report, &text, error);
+    return dc_report_note(self->report, dc_text_take(&text, error), error);
 }
 
 /* One group at a time is opened again, and last the failures that were not shrunk. */
@@ -322,12 +322,5 @@ bool dc_note_failure_groups(dc_report *report, const dc_case *cases, dc_case_shr
     }
     ok = ok && note_groups(&self, error);
     free(self.groups);
-    return ok;
-}
-
-bool dc_report_note_text(dc_report *report, dc_text *text, dc_error *error) {
-    char *note = dc_text_take(text, error);
-    const bool ok = note && dc_report_note(report, note, error);
-    free(note);
     return ok;
 }

@@ -13,7 +13,4 @@ typedef bool dc_case_shrinker(void *context, dc_case *test, dc_status status, bo
 bool dc_note_failure_groups(dc_report *report, const dc_case *cases, dc_case_shrinker *shrink,
                             void *context, dc_error *error);
 
-/* Ends the text. */
-bool dc_report_note_text(dc_report *report, dc_text *text, dc_error *error);
-
 #endif

@@ -88,8 +88,7 @@ static dc_status try_on_driver(notebook *notes, const dc_case *test) {
         dc_tester_reset(&notes->tester);
     }
     const bool ran = dc_tester_run(&notes->tester, test, false, &outcome, &ignored);
-    free(outcome.message);
-    json_decref(outcome.details);
+    dc_case_outcome_free(&outcome);
     return ran ? outcome.status : DC_STATUS_SKIP;
 }
 

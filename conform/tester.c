@@ -16,8 +16,7 @@ bool dc_tester_open(dc_tester *tester, const char *driver, dc_error *error) {
     /* The workers fill the cores already. */
     const dc_renderer_options one_thread = {.threads = 1};
     return (tester->driver = dc_gl_driver_open(driver, error)) &&
-           (tester->renderer = dc_renderer_create(&one_thread, error)) &&
-           (tester->judge = dc_judge_create(tester->renderer, error));
+           dc_verifier_open(&tester->verifier, &one_thread, error);
 }
 
 void dc_tester_reset(dc_tester *tester) {
@@ -33,8 +32,7 @@ void dc_tester_reset(dc_tester *tester) {
 void dc_tester_close(dc_tester *tester) {
     dc_tester_reset(tester);
     dc_gl_driver_close(tester->driver);
-    dc_judge_destroy(tester->judge);
-    dc_renderer_destroy(tester->renderer);
+    dc_verifier_close(&tester->verifier);
     dc_image_free(&tester->image);
 }
 
@@ -92,13 +90,13 @@ static bool judge(dc_tester *tester, const dc_setup *setup, const dc_precision *
     dc_scene *scene = dc_expected_scene(setup, error);
     const dc_verdict_options options = {.precision = *precision};
     dc_verdict verdict;
-    bool ok =
-        scene && dc_judge_image(tester->judge, scene, &tester->image, &options, &verdict, error);
+    bool ok = scene && dc_judge_image(tester->verifier.judge, scene, &tester->image, &options,
+                                      &verdict, error);
     if (ok && !verdict.pass) {
         const dc_pictures pictures = {.actual = &tester->image,
                                       .wrong = verdict.wrong,
                                       .scene = scene,
-                                      .renderer = tester->renderer};
+                                      .renderer = tester->verifier.renderer};
         outcome->status = DC_STATUS_FAIL;
         outcome->details = json_pack("{sI}", "wrong_pixels", (json_int_t)verdict.wrong_pixels);
         ok = (outcome->details || dc_fail_memory(error)) &&

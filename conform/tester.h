@@ -2,15 +2,14 @@
 #ifndef DC_CONFORM_TESTER_H
 #define DC_CONFORM_TESTER_H
 
-#include "compare/verdict.h"
+#include "compare/verify.h"
 #include "conform/cases/case.h"
 #include "gl/context.h"
 #include "results/runner/runner.h"
 
 typedef struct dc_tester {
     dc_gl_driver *driver;
-    dc_renderer *renderer;
-    dc_judge *judge;
+    dc_verifier verifier;
     json_t *programs[DC_GL_API_COUNT];
     dc_error absent[DC_GL_API_COUNT]; /* if not empty, why the driver has no such context */
     dc_image image;

@@ -48,10 +48,7 @@ dc_outcome dc_gl_job_create(dc_gl_driver *driver, const dc_technique *technique,
                             const dc_scene *scene, const dc_gl_options *options, dc_gl_job **job,
                             dc_error *error) {
     dc_gl_context *context = dc_technique_context(technique, driver, error);
-    if (!context) {
-        return DC_SKIPPED;
-    }
-    if (!dc_gl_framebuffer_fits(&context->gl, scene->width, scene->height, error)) {
+    if (!context || !dc_gl_framebuffer_fits(&context->gl, scene->width, scene->height, error)) {
         return DC_SKIPPED;
     }
     dc_gl_job *made = dc_allocate(1, sizeof *made, error);

@@ -6,9 +6,8 @@
 #include <string.h>
 
 static bool has_part_matrix(const dc_batch *batch) {
-    const dc_mat4 identity = dc_mat4_identity();
     for (uint32_t i = 0; i < batch->draw.part_count; i++) {
-        if (!dc_floats_equal(batch->draw.parts[i].transform.m, identity.m, 16)) {
+        if (!dc_mat4_is_identity(&batch->draw.parts[i].transform)) {
             return true;
         }
     }

@@ -28,10 +28,9 @@ const dc_technique *dc_technique_at(size_t index) {
 const dc_technique *dc_technique_find(const char *name, dc_error *error) {
     dc_nearest nearest = {.word = name};
     for (size_t i = 0; dc_technique_at(i); i++) {
-        if (strcmp(name, dc_technique_at(i)->name) == 0) {
+        if (dc_nearest_offer(&nearest, dc_technique_at(i)->name)) {
             return dc_technique_at(i);
         }
-        dc_nearest_offer(&nearest, dc_technique_at(i)->name);
     }
     dc_error_set(
         error,

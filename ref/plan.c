@@ -75,14 +75,6 @@ static dc_planned_call describe_draw(const dc_scene *scene, uint32_t draw_number
     return call;
 }
 
-static bool is_identity(const dc_mat4 *matrix) {
-    bool same = true;
-    for (int i = 0; i < 16; i++) {
-        same &= matrix->m[i] == (i % 5 == 0 ? 1.0F : 0.0F);
-    }
-    return same;
-}
-
 static uint64_t cut_into_jobs(dc_planned_call *call, uint32_t job_weight) {
     const uint32_t primitives = call->assembly.primitive_count;
     if (primitives == 0) {
@@ -129,7 +121,7 @@ static void plan_draws(void *context, size_t task, uint32_t worker) {
             dc_planned_call *call = &plan->calls[number];
             *call = shared;
             call->part = &shared.draw->parts[p];
-            call->part_is_identity = is_identity(&call->part->transform);
+            call->part_is_identity = dc_mat4_is_identity(&call->part->transform);
             dc_error error;
             if (call->part->instance_count &&
                 !dc_assembly_create(&call->assembly, work->scene, call->draw, call->part, &error)) {

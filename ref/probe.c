@@ -133,7 +133,7 @@ static void trace_corner(dc_transformer *transformer, uint32_t entry, dc_probed_
 bool dc_probe_corners(const dc_scene *scene, const dc_probed_fragment *fragments, size_t count,
                       dc_probed_corner (*corners)[3], dc_error *error) {
     dc_bounded_scene model;
-    const bool ok = dc_bounded_scene_create(&model, scene, &(dc_precision){0}, error);
+    const bool ok = dc_bounded_create(&model, scene, &(dc_precision){0}, error);
     for (size_t i = 0; ok && i < count; i++) {
         const dc_pixel_id id = fragments[i].bounds.id;
         const dc_assembly *assembly = &model.parts[id.part].assembly;
@@ -146,6 +146,6 @@ bool dc_probe_corners(const dc_scene *scene, const dc_probed_fragment *fragments
             trace_corner(&transformer, entries[corner], &corners[i][corner]);
         }
     }
-    dc_bounded_scene_free(&model);
+    dc_bounded_free(&model);
     return ok;
 }

@@ -49,28 +49,19 @@ dc_message dc_finding_message(const dc_finding *finding) {
     return message;
 }
 
-static bool set_unless(json_t *object, const char *key, uint32_t number, uint32_t unsaid) {
-    return number == unsaid || json_object_set_new(object, key, json_integer(number)) == 0;
-}
-
-json_t *dc_finding_json(const dc_finding *finding) {
-    const dc_message message = dc_finding_message(finding);
-    json_t *object =
-        json_pack("{ss ss ss}", "id", finding->id, "message", message.text, "fix", finding->fix);
-    if (object && set_unless(object, "draw", finding->place.draw, DC_ALL) &&
-        set_unless(object, "part", finding->place.part, DC_ALL) &&
-        set_unless(object, "instance", finding->place.instance, DC_ALL) &&
-        set_unless(object, "repeats", finding->repeats, 0)) {
-        return object;
-    }
-    json_decref(object);
-    return NULL;
+static json_t *finding_json(const dc_finding *finding) {
+    const dc_place place = finding->place;
+    return json_pack("{ss ss ss so* so* so* so*}", "id", finding->id, "message",
+                     dc_finding_message(finding).text, "fix", finding->fix, "draw",
+                     dc_json_unless(place.draw, DC_ALL), "part", dc_json_unless(place.part, DC_ALL),
+                     "instance", dc_json_unless(place.instance, DC_ALL), "repeats",
+                     dc_json_unless(finding->repeats, 0));
 }
 
 json_t *dc_findings_json(const dc_findings *findings) {
     json_t *array = json_array();
     for (size_t i = 0; array && i < findings->count; i++) {
-        array = dc_json_append(array, dc_finding_json(&findings->items[i]));
+        array = dc_json_append(array, finding_json(&findings->items[i]));
     }
     return array;
 }

@@ -38,11 +38,8 @@ typedef struct dc_message {
 
 dc_message dc_finding_message(const dc_finding *finding);
 
-/* {"id", "message", "fix"}, then "draw", "part", "instance" and "repeats" where they say
- * something. NULL if memory runs out. */
-json_t *dc_finding_json(const dc_finding *finding);
-
-/* An array of those. */
+/* An array of {"id", "message", "fix"}, with "draw", "part", "instance" and "repeats" where they
+ * say something. NULL if memory runs out. */
 json_t *dc_findings_json(const dc_findings *findings);
 
 /* Two lines: "ID: MESSAGE" and "  fix: FIX". */

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "scene/gltf/read.h"
 #include "scene/json/read.h"
+#include "scene/validate.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -112,5 +113,16 @@ dc_scene *dc_scene_load(const char *path, const dc_load_options *options, dc_err
                           ? dc_scene_parse(path, file.data, file.size, options, error)
                           : NULL;
     free(file.data);
+    return scene;
+}
+
+dc_scene *dc_scene_load_in_range(const char *path, const dc_load_options *options,
+                                 dc_error *error) {
+    dc_scene *scene = dc_scene_load(path, options, error);
+    if (scene && !dc_scene_check_ranges(scene, error)) {
+        dc_error_prefix(error, "%s", path);
+        dc_scene_free(scene);
+        return NULL;
+    }
     return scene;
 }

@@ -6,6 +6,9 @@
 
 #include "scene/draw_list.h"
 
+/* dc_scene_load, then dc_scene_check_ranges. */
+dc_scene *dc_scene_load_in_range(const char *path, const dc_load_options *options, dc_error *error);
+
 /* Whether the name ends as a scene's does. */
 bool dc_path_is_scene(const char *path);
 

@@ -170,7 +170,7 @@ static bool examine(dc_analysis *analysis, const dc_frame *frame, dc_error *erro
                              .roles = &mapped.roles[i],
                              .index = i};
         if (dc_rules_run(&work)) {
-            explained[i] = !dc_log_allows(analysis->log, work.finding.id);
+            explained[i] = !dc_words_have(&analysis->log->allowed, work.finding.id);
             ok = report(analysis, frame, &work.finding, work.attribute, error);
         }
     }

@@ -23,15 +23,6 @@ dc_count_text dc_count(uint64_t number) {
     return grouped;
 }
 
-bool dc_log_allows(const dc_log *log, const char *id) {
-    for (size_t i = 0; i < log->allowed_count; i++) {
-        if (!strcmp(log->allowed[i], id)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static char *describe(const dc_finding *finding, const dc_site *site, dc_error *error) {
     dc_text text = {0};
     dc_text_print(&text, "frame %u", site->frame);
@@ -101,7 +92,7 @@ void dc_log_repeat(dc_logged *entry, uint32_t frame, uint64_t times) {
 bool dc_log_add(dc_log *log, const dc_finding *finding, const dc_site *site, bool apart,
                 dc_logged **entry, dc_error *error) {
     dc_logged *stored = NULL;
-    if (dc_log_allows(log, finding->id)) {
+    if (dc_words_have(&log->allowed, finding->id)) {
         log->allowed_findings++;
     } else {
         dc_logged *same = find_same(log, finding->id, site, apart);

@@ -3,6 +3,7 @@
 #define DC_CAPTURE_ANALYSIS_LOG_H
 
 #include "base/walk.h"
+#include "base/words.h"
 #include "capture/reader/sink.h"
 #include "scene/finding.h"
 
@@ -31,16 +32,13 @@ typedef struct dc_logged {
 /* Starts as zeros, with the first three fields set. */
 typedef struct dc_log {
     dc_sink *sink;
-    const char *const *allowed; /* ids that are only counted */
-    size_t allowed_count;
+    dc_words allowed; /* ids that are only counted */
 
     dc_logged **findings;
     size_t count, capacity;
     uint64_t allowed_findings;
     dc_paths notes;
 } dc_log;
-
-bool dc_log_allows(const dc_log *log, const char *id);
 
 /* Takes the finding's id, predicate, fix and repeats. Findings with one id, caller and attribute
  * are folded into the first; `apart` keeps those of different calls apart too. `entry` may be

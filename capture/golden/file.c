@@ -227,25 +227,15 @@ static bool write_screenshots(const char *folder, const dc_geometry *geometry, b
     return ok;
 }
 
-/* Whether the folder has a golden. Fails if it has someone else's file of that name. */
-static bool find_old_golden(const char *path, bool *found, dc_error *error) {
-    dc_bytes old = {0};
-    *found = access(path, F_OK) == 0;
-    const bool ok = !*found || (dc_file_read(path, &old, error) &&
-                                (!memcmp(old.data, MAGIC, DC_MIN(old.size, MAGIC_BYTES)) ||
-                                 dc_fail(error, "%s: is not a golden, so it is left alone", path)));
-    free(old.data);
-    return ok;
-}
-
 bool dc_geometry_write(const char *folder, const dc_geometry *geometry, dc_error *error) {
     char *path = dc_format(error, GEOMETRY_FILE, folder);
     dc_bytes file = {0};
-    bool replacing;
-    const bool ok = path && find_old_golden(path, &replacing, error) &&
-                    dc_geometry_encode(geometry, &file, error) && dc_folder_create(folder, error) &&
-                    dc_file_write(path, file.data, file.size, error) &&
-                    write_screenshots(folder, geometry, replacing, error);
+    const bool replacing = path && access(path, F_OK) == 0;
+    const bool ok =
+        path && dc_file_may_replace(path, MAGIC, ": is not a golden, so it is left alone", error) &&
+        dc_geometry_encode(geometry, &file, error) && dc_folder_create(folder, error) &&
+        dc_file_write(path, file.data, file.size, error) &&
+        write_screenshots(folder, geometry, replacing, error);
     free(file.data);
     free(path);
     return ok;

@@ -6,14 +6,14 @@
 static dc_buffer *acquire(const dc_hooked_call *call) {
     dc_process_lock();
     if (dc_hooked_call_has(call, 'n')) {
-        return dc_buffer_named(call->context, (GLuint)dc_hooked_call_argument(call, 'n'));
+        return dc_buffer_named(call->context, (GLuint)dc_hook_argument(call, 'n'));
     }
-    return dc_buffer_bound(call->context, (GLenum)dc_hooked_call_argument(call, 't'));
+    return dc_buffer_bound(call->context, (GLenum)dc_hook_argument(call, 't'));
 }
 
 static dc_span span_of(const dc_hooked_call *call, int64_t origin) {
-    const int64_t offset = (intptr_t)dc_hooked_call_argument(call, 'o');
-    const int64_t size = (intptr_t)dc_hooked_call_argument(call, 's');
+    const int64_t offset = (intptr_t)dc_hook_argument(call, 'o');
+    const int64_t size = (intptr_t)dc_hook_argument(call, 's');
     if (!dc_hooked_call_has(call, 's')) {
         return DC_WHOLE_SPAN;
     }
@@ -24,7 +24,7 @@ static dc_span span_of(const dc_hooked_call *call, int64_t origin) {
 /* ES 2.0 cannot read a buffer back, so there its contents are taken on their way in. */
 static void note_upload(const dc_hooked_call *call, dc_buffer *buffer) {
     const dc_span bytes = span_of(call, 0);
-    const void *data = (const void *)dc_hooked_call_argument(call, 'd');
+    const void *data = (const void *)dc_hook_argument(call, 'd');
     if (!call->context->gl.es || call->context->gl.version >= 30 || !data) {
         buffer->dirty = dc_span_join(buffer->dirty, bytes);
     } else if (bytes.end <= dc_buffer_size(call->context, buffer)) {
@@ -40,11 +40,11 @@ void dc_on_buffer_allocate(dc_hooked_call *call) {
     if (buffer) {
         buffer->measured = buffer->sent = false;
         buffer->dirty = (dc_span){0};
-        const GLenum target = (GLenum)dc_hooked_call_argument(call, 't');
+        const GLenum target = (GLenum)dc_hook_argument(call, 't');
         buffer->shared_memory = target == GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD;
         buffer->for_vertices =
             !target || target == GL_ARRAY_BUFFER || target == GL_ELEMENT_ARRAY_BUFFER;
-        if (dc_hooked_call_argument(call, 'd')) {
+        if (dc_hook_argument(call, 'd')) {
             note_upload(call, buffer);
         }
     }
@@ -69,15 +69,14 @@ void dc_on_buffer_write(dc_hooked_call *call) {
 }
 
 void dc_on_buffer_map(dc_hooked_call *call) {
-    const GLbitfield access = dc_hooked_call_has(call, 'a')
-                                  ? (GLbitfield)dc_hooked_call_argument(call, 'a')
-                                  : GL_MAP_WRITE_BIT;
+    const GLbitfield access =
+        dc_hooked_call_has(call, 'a') ? (GLbitfield)dc_hook_argument(call, 'a') : GL_MAP_WRITE_BIT;
     if (!call->result || !(access & GL_MAP_WRITE_BIT)) {
         return;
     }
     dc_buffer *buffer = acquire(call);
     if (buffer) {
-        buffer->map_offset = (intptr_t)dc_hooked_call_argument(call, 'o');
+        buffer->map_offset = (intptr_t)dc_hook_argument(call, 'o');
         if (access & GL_MAP_PERSISTENT_BIT) {
             buffer->shared_memory = true;
         } else if (!(access & GL_MAP_FLUSH_EXPLICIT_BIT)) {
@@ -96,9 +95,9 @@ void dc_on_buffer_flush(dc_hooked_call *call) {
 }
 
 void dc_on_buffers_delete(dc_hooked_call *call) {
-    const GLuint *names = (const GLuint *)dc_hooked_call_argument(call, 'N');
+    const GLuint *names = (const GLuint *)dc_hook_argument(call, 'N');
     dc_process_lock();
-    for (GLsizei i = 0; names && i < (GLsizei)dc_hooked_call_argument(call, 'c'); i++) {
+    for (GLsizei i = 0; names && i < (GLsizei)dc_hook_argument(call, 'c'); i++) {
         dc_buffer *buffer = dc_buffer_named(call->context, names[i]);
         if (buffer) {
             dc_buffer_forget(call->context, buffer);
@@ -125,13 +124,13 @@ void dc_on_buffer_bind(dc_hooked_call *call) {
 }
 
 void dc_on_range_bind(dc_hooked_call *call) {
-    if ((GLenum)dc_hooked_call_argument(call, 't') == GL_UNIFORM_BUFFER) {
+    if ((GLenum)dc_hook_argument(call, 't') == GL_UNIFORM_BUFFER) {
         return;
     }
-    const GLuint *names = (const GLuint *)dc_hooked_call_argument(call, 'N');
+    const GLuint *names = (const GLuint *)dc_hook_argument(call, 'N');
     dc_process_lock();
-    allow_driver_writes(call->context, (GLuint)dc_hooked_call_argument(call, 'n'));
-    for (GLsizei i = 0; names && i < (GLsizei)dc_hooked_call_argument(call, 'c'); i++) {
+    allow_driver_writes(call->context, (GLuint)dc_hook_argument(call, 'n'));
+    for (GLsizei i = 0; names && i < (GLsizei)dc_hook_argument(call, 'c'); i++) {
         allow_driver_writes(call->context, names[i]);
     }
     dc_process_unlock();

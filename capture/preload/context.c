@@ -19,7 +19,7 @@ void dc_on_context_create(dc_hooked_call *call) {
         return;
     }
     dc_process_lock();
-    const dc_word shared = dc_hooked_call_argument(call, 's');
+    const dc_word shared = dc_hook_argument(call, 's');
     const dc_context *sharer = shared ? context_for(shared) : NULL;
     dc_context *context = dc_map_get(&dc_this_process.contexts, call->result, sizeof *context);
     if (context) {
@@ -69,7 +69,7 @@ static bool load(dc_context *context, void *loader) {
 }
 
 static bool is_window(const dc_hooked_call *call, void *loader) {
-    EGLSurface surface = (EGLSurface)dc_hooked_call_argument(call, 'w');
+    EGLSurface surface = (EGLSurface)dc_hook_argument(call, 'w');
     if (call->hook->name[0] != 'e' || !surface) {
         return surface != NULL;
     }
@@ -77,8 +77,7 @@ static bool is_window(const dc_hooked_call *call, void *loader) {
     EGLint level = -1;
     PFNEGLQUERYSURFACEPROC query = (PFNEGLQUERYSURFACEPROC)look_up(loader, "eglQuerySurface");
     return query &&
-           query((EGLDisplay)dc_hooked_call_argument(call, 'd'), surface, EGL_MIPMAP_LEVEL,
-                 &level) &&
+           query((EGLDisplay)dc_hook_argument(call, 'd'), surface, EGL_MIPMAP_LEVEL, &level) &&
            level == -1;
 }
 
@@ -87,7 +86,7 @@ void dc_on_make_current(dc_hooked_call *call) {
     if (!(returns_byte ? (uint8_t)call->result : (uint32_t)call->result)) {
         return;
     }
-    const dc_word handle = dc_hooked_call_argument(call, 'c');
+    const dc_word handle = dc_hook_argument(call, 'c');
     dc_process_lock();
     dc_context *context = handle ? context_for(handle) : NULL;
     dc_process_unlock();
@@ -157,7 +156,7 @@ void dc_on_any_change(dc_hooked_call *call) {
 
 /* A draw with the rasterizer off passes no samples, and a timer is no one's exact result. */
 static bool notices_draws(const dc_hooked_call *call) {
-    const GLenum target = (GLenum)dc_hooked_call_argument(call, 't');
+    const GLenum target = (GLenum)dc_hook_argument(call, 't');
     return target != GL_SAMPLES_PASSED && target != GL_ANY_SAMPLES_PASSED &&
            target != GL_ANY_SAMPLES_PASSED_CONSERVATIVE && target != GL_TIME_ELAPSED;
 }

@@ -157,8 +157,8 @@ void dc_on_finish(dc_hooked_call *call) {
 /* Clearing the colours that the frame began with starts another. */
 void dc_on_clear(dc_hooked_call *call) {
     dc_context *context = call->context;
-    const bool colors = ((GLbitfield)dc_hooked_call_argument(call, 'a') & GL_COLOR_BUFFER_BIT) ||
-                        (GLenum)dc_hooked_call_argument(call, 't') == GL_COLOR;
+    const bool colors = ((GLbitfield)dc_hook_argument(call, 'a') & GL_COLOR_BUFFER_BIT) ||
+                        (GLenum)dc_hook_argument(call, 't') == GL_COLOR;
     if (colors && context->frames.draws &&
         dc_context_framebuffer(context) == context->frames.first_framebuffer) {
         note_sign(context, DC_SIGN_CLEAR);

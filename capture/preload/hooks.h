@@ -34,7 +34,7 @@ static inline bool dc_hooked_call_has(const dc_hooked_call *call, char letter) {
 }
 
 /* 0 if the call has no such argument. */
-static inline dc_word dc_hooked_call_argument(const dc_hooked_call *call, char letter) {
+static inline dc_word dc_hook_argument(const dc_hooked_call *call, char letter) {
     const char *found = strchr(call->hook->arguments, letter);
     return found ? call->arguments[found - call->hook->arguments] : 0;
 }

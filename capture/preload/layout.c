@@ -29,8 +29,8 @@ void dc_on_array_bind(dc_hooked_call *call) {
 }
 
 void dc_on_arrays_delete(dc_hooked_call *call) {
-    const GLuint *names = (const GLuint *)dc_hooked_call_argument(call, 'N');
-    for (GLsizei i = 0; names && i < (GLsizei)dc_hooked_call_argument(call, 'c'); i++) {
+    const GLuint *names = (const GLuint *)dc_hook_argument(call, 'N');
+    for (GLsizei i = 0; names && i < (GLsizei)dc_hook_argument(call, 'c'); i++) {
         dc_vertex_array *array = edit(call->context, names[i]);
         if (array) {
             array->first_elements = array->elements = 0;

@@ -87,9 +87,9 @@ void dc_on_program_load(dc_hooked_call *call) {
 void dc_on_program_create(dc_hooked_call *call) {
     dc_process_lock();
     dc_program *program = renew(call->context, (GLuint)call->result);
-    if (program && (GLenum)dc_hooked_call_argument(call, 't') == GL_VERTEX_SHADER) {
-        const char *const *texts = (const char *const *)dc_hooked_call_argument(call, 'N');
-        for (GLsizei i = 0; texts && i < (GLsizei)dc_hooked_call_argument(call, 'c'); i++) {
+    if (program && (GLenum)dc_hook_argument(call, 't') == GL_VERTEX_SHADER) {
+        const char *const *texts = (const char *const *)dc_hook_argument(call, 'N');
+        for (GLsizei i = 0; texts && i < (GLsizei)dc_hook_argument(call, 'c'); i++) {
             append_source(program, "", texts[i]);
         }
     }

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "results/verification.h"
-#include "scene/validate.h"
 
 #include <string.h>
 
@@ -64,12 +63,11 @@ static bool judge_file(dc_verifier *verifier, const dc_diff_options *rules, dc_p
 bool dc_pair_judge(dc_pair *pair, const char *scene_path, const dc_load_options *load,
                    dc_verdict_options options, const dc_diff_options *rules, dc_error *error) {
     options.precision.no_alpha |= rules->ignore_alpha;
-    dc_scene *scene = dc_scene_load(scene_path, load, error);
+    dc_scene *scene = dc_scene_load_in_range(scene_path, load, error);
     dc_verifier verifier = {0};
     dc_verifier_set(&verifier, scene, options);
     const bool ok =
-        scene && (dc_scene_check_ranges(scene, error) || dc_fail_in(error, "%s", scene_path)) &&
-        dc_verifier_open(&verifier, NULL, error) &&
+        scene && dc_verifier_open(&verifier, NULL, error) &&
         judge_file(&verifier, rules, pair->same_bytes ? &pair->golden : &pair->actual, pair,
                    error) &&
         (pair->message || pair->same_bytes ||

@@ -25,16 +25,16 @@ bool dc_pair_read(dc_pair *pair, dc_pool *pool, dc_error *error) {
     return true;
 }
 
-static bool decode(void *context, dc_error *error) {
+bool dc_png_file_decode(void *context, dc_error *error) {
     dc_png_file *file = context;
     return dc_png_decode(file->bytes.data, file->bytes.size, &file->image, error) ||
            dc_fail_in(error, "%s", file->path);
 }
 
 bool dc_pair_decode(dc_pair *pair, dc_pool *pool, dc_error *error) {
-    return pair->same_bytes ? decode(&pair->golden, error)
-                            : dc_pool_both(pool, (dc_step){decode, &pair->golden},
-                                           (dc_step){decode, &pair->actual}, error);
+    return pair->same_bytes ? dc_png_file_decode(&pair->golden, error)
+                            : dc_pool_both(pool, (dc_step){dc_png_file_decode, &pair->golden},
+                                           (dc_step){dc_png_file_decode, &pair->actual}, error);
 }
 
 static json_t *describe_difference(const dc_pair *pair) {

@@ -13,6 +13,9 @@ typedef struct dc_png_file {
     dc_image image;
 } dc_png_file;
 
+/* A dc_step: from `bytes` to `image`. */
+bool dc_png_file_decode(void *file, dc_error *error);
+
 /* Starts as zeros, with the two paths set. */
 typedef struct dc_pair {
     dc_png_file golden, actual;

@@ -11,7 +11,7 @@ typedef struct dc_fault {
     dc_pixel_box pixels;
 } dc_fault;
 
-/* Lists the at_fault suspects as culprits. `faults` has one for each. */
+/* Lists the suspects that are at fault as culprits. `faults` has one for each. */
 bool dc_list_culprits(const dc_failure *failure, const dc_evidence *evidence,
                       const dc_fault *faults, dc_diagnosis *diagnosis);
 

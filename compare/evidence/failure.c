@@ -22,10 +22,6 @@ bool dc_failure_open(dc_failure *failure) {
     return failure->first_parts != NULL;
 }
 
-void dc_failure_close(dc_failure *failure) {
-    free(failure->first_parts);
-}
-
 size_t dc_next_wrong(const dc_failure *failure, size_t at) {
     const uint8_t *wrong = failure->verdict->wrong;
     const size_t area = dc_image_area(failure->image);

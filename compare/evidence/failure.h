@@ -25,9 +25,8 @@ typedef struct dc_failure {
     uint32_t part_count;
 } dc_failure;
 
-/* Fills in the fields after `error`. Close it even on failure. */
+/* Fills in the fields after `error`. The caller frees `first_parts`. */
 bool dc_failure_open(dc_failure *failure);
-void dc_failure_close(dc_failure *failure);
 
 /* A pixel is named by its position in the image, row by row. */
 static inline dc_pixel dc_pixel_at(const dc_failure *failure, size_t at) {

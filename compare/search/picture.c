@@ -16,14 +16,14 @@ static void undo(dc_picture_undo how, const dc_image *image, const dc_image *und
     }
 }
 
-static bool add_finding(const dc_scene *scene, const char *id, dc_diagnosis *diagnosis,
-                        dc_finding **finding, dc_error *error) {
-    *finding =
+static dc_finding *add_finding(const dc_scene *scene, const char *id, dc_diagnosis *diagnosis,
+                               dc_error *error) {
+    dc_finding *finding =
         dc_findings_add(&diagnosis->mistakes, id, scene, (dc_place){DC_ALL, DC_ALL, DC_ALL}, error);
-    if (*finding) {
-        (*finding)->subject = (dc_place_name){"the image"};
+    if (finding) {
+        finding->subject = (dc_place_name){"the image"};
     }
-    return *finding != NULL;
+    return finding;
 }
 
 bool dc_search_picture_faults(dc_fitter *fitter, dc_diagnosis *diagnosis) {
@@ -39,11 +39,11 @@ bool dc_search_picture_faults(dc_fitter *fitter, dc_diagnosis *diagnosis) {
         options.precision.no_alpha |= fault->undo.without_alpha;
         options.precision.srgb |= fault->undo.srgb;
         undo(fault->undo, failure->image, &undone);
-        dc_finding *finding;
+        dc_finding *finding = NULL;
         ok = dc_fit_image(fitter, &undone, &options, &fitted) &&
              (!fitted ||
-              add_finding(failure->scene, fault->id, diagnosis, &finding, failure->error));
-        if (ok && fitted) {
+              (finding = add_finding(failure->scene, fault->id, diagnosis, failure->error)));
+        if (finding) {
             dc_finding_say(finding, "%s", fault->predicate);
             dc_finding_fix(finding, "%s", fault->fix);
         }
@@ -55,8 +55,9 @@ bool dc_search_picture_faults(dc_fitter *fitter, dc_diagnosis *diagnosis) {
 bool dc_diagnose_size(const dc_scene *scene, const dc_image *image, dc_diagnosis *diagnosis,
                       dc_error *error) {
     *diagnosis = (dc_diagnosis){0};
-    dc_finding *finding;
-    if (!add_finding(scene, dc_picture_faults[DC_PICTURE_SIZE].id, diagnosis, &finding, error)) {
+    dc_finding *finding =
+        add_finding(scene, dc_picture_faults[DC_PICTURE_SIZE].id, diagnosis, error);
+    if (!finding) {
         return false;
     }
     dc_finding_say(finding, "has the wrong size: it is %ux%u, and the scene is %ux%u", image->width,

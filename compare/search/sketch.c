@@ -13,7 +13,7 @@
 #define MANY_PRIMITIVES 50000U
 #define SOME_INSTANCES_IN 32U
 
-/* Fewer pixels than this show nothing: they may all lie on edges. */
+/* Fewer pixels than this are no evidence: they may all lie on edges. */
 #define LEAST_PIXELS 8U
 
 /* What refutes a mistake; each is "one pixel in so many". A sketch is coarse and drivers differ at

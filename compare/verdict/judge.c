@@ -14,7 +14,7 @@ dc_judge *dc_judge_create(dc_renderer *renderer, dc_error *error) {
 
 void dc_judge_destroy(dc_judge *judge) {
     if (judge) {
-        dc_bounded_scene_free(&judge->bounded);
+        dc_bounded_free(&judge->bounded);
         dc_image_free(&judge->reference);
         free(judge->ids);
         free(judge->wrong);
@@ -41,12 +41,12 @@ static bool make_room(dc_judge *judge, size_t pixels, dc_error *error) {
 
 bool dc_judge_prepare(dc_judge *judge, const dc_scene *scene, const dc_verdict_options *options,
                       dc_error *error) {
-    dc_bounded_scene_free(&judge->bounded);
+    dc_bounded_free(&judge->bounded);
     const bool ok = make_room(judge, (size_t)scene->width * scene->height, error) &&
                     dc_render(judge->renderer, scene, &judge->reference, judge->ids, error) &&
-                    dc_bounded_scene_create(&judge->bounded, scene, &options->precision, error);
+                    dc_bounded_create(&judge->bounded, scene, &options->precision, error);
     if (!ok) {
-        dc_bounded_scene_free(&judge->bounded);
+        dc_bounded_free(&judge->bounded);
     }
     return ok;
 }
@@ -73,11 +73,11 @@ bool dc_judge_pixels(dc_judge *judge, const dc_scene *scene, const dc_image *ima
                      const dc_verdict_options *options, dc_pixel_query *query, dc_error *error) {
     dc_bounded_scene bounded = {0};
     bool ok = check_size(scene, image, error) &&
-              dc_bounded_scene_create(&bounded, scene, &options->precision, error);
+              dc_bounded_create(&bounded, scene, &options->precision, error);
     if (ok) {
         const dc_comparison comparison = dc_comparison_of(judge, &bounded, image, options);
         ok = dc_test_pixels(&comparison, query, DC_KEEP_VISIBLE, error);
     }
-    dc_bounded_scene_free(&bounded);
+    dc_bounded_free(&bounded);
     return ok;
 }

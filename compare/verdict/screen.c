@@ -106,7 +106,7 @@ static uint32_t settle_doubts(const screening *work, const doubts *found, dc_rec
         const dc_pixel_id id =
             work->judge->ids[dc_comparison_place(work->comparison, found->pixels[i])];
         if (id.part != DC_NO_PART) {
-            dc_bounded_scene_prefetch(work->comparison->bounded, id.part, id.instance);
+            dc_bounded_prefetch(work->comparison->bounded, id.part, id.instance);
         }
     }
     uint32_t left = 0;

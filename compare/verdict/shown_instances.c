@@ -111,7 +111,7 @@ static void find_innermost(const dc_shown_instances *instances, const dc_pixel_i
 
 bool dc_shown_instances_create(dc_shown_instances *instances, const dc_bounded_scene *bounded,
                                const dc_pixel_id *ids, size_t most, dc_error *error) {
-    const size_t words = dc_bounded_scene_instance_count(bounded) / WORD_BITS + 1;
+    const size_t words = dc_bounded_instance_count(bounded) / WORD_BITS + 1;
     *instances =
         (dc_shown_instances){.bounded = bounded,
                              .shown = dc_allocate(words, sizeof *instances->shown, error),
@@ -143,8 +143,7 @@ static void list_unverifiable(const dc_shown_instances *instances, dc_survey *su
     for (uint64_t number = 0; number < survey->instances && listed < DC_SURVEY_LISTED; number++) {
         const dc_examined *examined = find_examined(instances, number);
         if (examined ? !examined->verified : !has_bit(instances->shown, number)) {
-            const dc_bounded_part *part =
-                &bounded->parts[dc_bounded_scene_part_of(bounded, number)];
+            const dc_bounded_part *part = &bounded->parts[dc_bounded_part_of(bounded, number)];
             survey->first_unverifiable[listed++] =
                 (dc_instance_id){(uint32_t)(part->draw - bounded->scene->draws),
                                  (uint32_t)(part->part - part->draw->parts),
@@ -159,7 +158,7 @@ void dc_shown_instances_sum_up(const dc_shown_instances *instances, dc_survey *s
     for (size_t i = 0; i < instances->examined_count; i++) {
         unverified += !instances->examined[i].verified;
     }
-    survey->instances = dc_bounded_scene_instance_count(instances->bounded);
+    survey->instances = dc_bounded_instance_count(instances->bounded);
     survey->estimated = instances->examined_count < instances->shown_count;
     survey->unverifiable =
         survey->instances - instances->shown_count +

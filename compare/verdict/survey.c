@@ -177,9 +177,9 @@ static effort effort_for(const dc_bounded_scene *bounded) {
     return light ? FOR_A_LIGHT_FRAME : FOR_A_HEAVY_FRAME;
 }
 
-bool dc_judge_survey(dc_judge *judge, const dc_scene *scene, const dc_verdict_options *options,
-                     dc_survey *survey, dc_error *error) {
-    assert(judge->bounded.scene == scene);
+bool dc_judge_survey(dc_judge *judge, const dc_verdict_options *options, dc_survey *survey,
+                     dc_error *error) {
+    assert(judge->bounded.scene);
     *survey = (dc_survey){0};
     surveying work = {.comparison =
                           dc_comparison_of(judge, &judge->bounded, &judge->reference, options),

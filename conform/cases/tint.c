@@ -3,7 +3,6 @@
 #include "scene/element.h"
 
 #include <math.h>
-#include <string.h>
 
 /* No colour is darker than this, so that each differs from the background. */
 #define DARKEST 0.25F

@@ -47,8 +47,8 @@ static bool add_part(dc_bounded_scene *bounded, const dc_draw *draw, const dc_pa
     return true;
 }
 
-bool dc_bounded_scene_create(dc_bounded_scene *bounded, const dc_scene *scene,
-                             const dc_precision *precision, dc_error *error) {
+bool dc_bounded_create(dc_bounded_scene *bounded, const dc_scene *scene,
+                       const dc_precision *precision, dc_error *error) {
     *bounded = (dc_bounded_scene){.scene = scene, .tolerance = dc_tolerance_of(scene, precision)};
     size_t parts = 0;
     for (uint32_t i = 0; i < scene->draw_count; i++) {
@@ -65,7 +65,7 @@ bool dc_bounded_scene_create(dc_bounded_scene *bounded, const dc_scene *scene,
     return ok;
 }
 
-void dc_bounded_scene_free(dc_bounded_scene *bounded) {
+void dc_bounded_free(dc_bounded_scene *bounded) {
     for (uint32_t i = 0; i < bounded->part_count; i++) {
         dc_assembly_free(&bounded->parts[i].assembly);
     }
@@ -90,7 +90,7 @@ static uint32_t find_part(const dc_bounded_scene *bounded, uint64_t number, bool
     return low;
 }
 
-uint32_t dc_bounded_scene_part_of(const dc_bounded_scene *bounded, uint64_t instance) {
+uint32_t dc_bounded_part_of(const dc_bounded_scene *bounded, uint64_t instance) {
     return find_part(bounded, instance, false);
 }
 
@@ -151,7 +151,7 @@ static void measure_clusters(void *context, size_t task, uint32_t worker) {
     }
 }
 
-bool dc_bounded_scene_measure(dc_bounded_scene *bounded, dc_pool *pool, dc_error *error) {
+bool dc_bounded_measure(dc_bounded_scene *bounded, dc_pool *pool, dc_error *error) {
     free(bounded->clusters);
     const size_t count = bounded->parts[bounded->part_count].first_cluster;
     bounded->clusters = dc_allocate(count + 1, sizeof *bounded->clusters, error);

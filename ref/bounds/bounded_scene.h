@@ -33,8 +33,8 @@ typedef struct dc_bounded_scene {
     dc_bounded_part *parts; /* in draw order, and then one that marks the end */
     uint32_t part_count;
     uint32_t unordered_parts; /* among the first so many the nearest wins, in whatever order */
-    dc_extent *clusters;      /* NULL until dc_bounded_scene_measure */
-    dc_screen_box *places;    /* of each instance; NULL until dc_bounded_scene_place */
+    dc_extent *clusters;      /* NULL until dc_bounded_measure */
+    dc_screen_box *places;    /* of each instance; NULL until dc_bounded_place */
 } dc_bounded_scene;
 
 static inline bool dc_draw_depends_on_order(const dc_draw *draw) {
@@ -43,24 +43,24 @@ static inline bool dc_draw_depends_on_order(const dc_draw *draw) {
 }
 
 /* Free it even on failure. */
-bool dc_bounded_scene_create(dc_bounded_scene *bounded, const dc_scene *scene,
-                             const dc_precision *precision, dc_error *error);
-void dc_bounded_scene_free(dc_bounded_scene *bounded);
+bool dc_bounded_create(dc_bounded_scene *bounded, const dc_scene *scene,
+                       const dc_precision *precision, dc_error *error);
+void dc_bounded_free(dc_bounded_scene *bounded);
 
 /* Works out the extents. */
-bool dc_bounded_scene_measure(dc_bounded_scene *bounded, dc_pool *pool, dc_error *error);
+bool dc_bounded_measure(dc_bounded_scene *bounded, dc_pool *pool, dc_error *error);
 
-static inline uint64_t dc_bounded_scene_instance_count(const dc_bounded_scene *bounded) {
+static inline uint64_t dc_bounded_instance_count(const dc_bounded_scene *bounded) {
     return bounded->parts[bounded->part_count].first_instance;
 }
 
 /* The part that holds an instance, which is numbered through all parts. */
-uint32_t dc_bounded_scene_part_of(const dc_bounded_scene *bounded, uint64_t instance);
+uint32_t dc_bounded_part_of(const dc_bounded_scene *bounded, uint64_t instance);
 
 /* Instances are visited out of order, and waiting for their data would take most of the time. As a
  * function of its own, gcc takes this to do nothing and drops it. */
 __attribute__((always_inline)) static inline void
-dc_bounded_scene_prefetch(const dc_bounded_scene *bounded, uint32_t part, uint32_t instance) {
+dc_bounded_prefetch(const dc_bounded_scene *bounded, uint32_t part, uint32_t instance) {
     const dc_bounded_part *entry = &bounded->parts[part];
     const dc_slot slots[] = {DC_SLOT_MATRIX, DC_SLOT_MATRIX + 3, DC_SLOT_INSTANCE_COLOR};
     for (size_t i = 0; i < DC_COUNT(slots); i++) {

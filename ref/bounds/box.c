@@ -131,9 +131,8 @@ static void place_instances(void *context, size_t task, uint32_t worker) {
     (void)worker;
     const dc_bounded_scene *bounded = context;
     uint64_t number = (uint64_t)task * INSTANCES_A_TASK;
-    const uint64_t end =
-        DC_MIN(number + INSTANCES_A_TASK, dc_bounded_scene_instance_count(bounded));
-    for (uint32_t index = dc_bounded_scene_part_of(bounded, number); number < end; index++) {
+    const uint64_t end = DC_MIN(number + INSTANCES_A_TASK, dc_bounded_instance_count(bounded));
+    for (uint32_t index = dc_bounded_part_of(bounded, number); number < end; index++) {
         const dc_bounded_part *part = &bounded->parts[index];
         const uint64_t part_end = DC_MIN(part[1].first_instance, end);
         if (part->assembly.primitive_count) {
@@ -143,12 +142,12 @@ static void place_instances(void *context, size_t task, uint32_t worker) {
     }
 }
 
-bool dc_bounded_scene_place(dc_bounded_scene *bounded, dc_pool *pool, dc_error *error) {
+bool dc_bounded_place(dc_bounded_scene *bounded, dc_pool *pool, dc_error *error) {
     if (bounded->places) {
         return true;
     }
-    const uint64_t count = dc_bounded_scene_instance_count(bounded);
-    bounded->places = dc_bounded_scene_measure(bounded, pool, error)
+    const uint64_t count = dc_bounded_instance_count(bounded);
+    bounded->places = dc_bounded_measure(bounded, pool, error)
                           ? dc_allocate(count + 1, sizeof *bounded->places, error)
                           : NULL;
     if (bounded->places) {

@@ -25,6 +25,6 @@ void dc_boxer_place(dc_boxer *boxer, uint32_t instance);
 bool dc_boxer_project(const dc_boxer *boxer, const dc_extent *extent, dc_screen_box *box);
 
 /* Works out the bounded scene's `places`, unless it has. */
-bool dc_bounded_scene_place(dc_bounded_scene *bounded, dc_pool *pool, dc_error *error);
+bool dc_bounded_place(dc_bounded_scene *bounded, dc_pool *pool, dc_error *error);
 
 #endif

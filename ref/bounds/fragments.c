@@ -72,9 +72,9 @@ bool dc_fragments_visit(dc_pool *pool, const dc_scene *scene, const dc_fragment_
                             .in_turn = true,
                             .visit = list_fragments,
                             .context = &list};
-    const bool ok = dc_bounded_scene_create(&list.bounded, scene, &query->precision, error) &&
+    const bool ok = dc_bounded_create(&list.bounded, scene, &query->precision, error) &&
                     dc_sweep_run(&list.bounded, pool, &sweep, error) && !list.failed;
-    dc_bounded_scene_free(&list.bounded);
+    dc_bounded_free(&list.bounded);
     free(list.fragments);
     return ok;
 }

@@ -348,7 +348,7 @@ dc_gathered dc_gatherer_add(dc_gatherer *gatherer, uint64_t number, dc_screen_bo
     const dc_bounded_scene *bounded = gatherer->bounded;
     const dc_bounded_part *part = &bounded->parts[gatherer->part];
     if (number < part->first_instance || number >= part[1].first_instance) {
-        gatherer->part = dc_bounded_scene_part_of(bounded, number);
+        gatherer->part = dc_bounded_part_of(bounded, number);
         part = &bounded->parts[gatherer->part];
     }
     gatherer->early_depth =

@@ -104,9 +104,8 @@ static void assign_instances(void *context, size_t task, uint32_t worker) {
     const sweeper *work = context;
     const dc_bounded_scene *bounded = work->bounded;
     uint64_t number = (uint64_t)task * INSTANCES_A_TASK;
-    const uint64_t end =
-        DC_MIN(number + INSTANCES_A_TASK, dc_bounded_scene_instance_count(bounded));
-    for (const dc_bounded_part *part = &bounded->parts[dc_bounded_scene_part_of(bounded, number)];
+    const uint64_t end = DC_MIN(number + INSTANCES_A_TASK, dc_bounded_instance_count(bounded));
+    for (const dc_bounded_part *part = &bounded->parts[dc_bounded_part_of(bounded, number)];
          number < end; part++) {
         for (; number < DC_MIN(part[1].first_instance, end); number++) {
             const band_range range = bands_touched(work, number);
@@ -169,10 +168,9 @@ static dc_gathered gather_waiting(sweeper *work, worker_state *state) {
          i < state->waiting_count && result == DC_GATHERED && !atomic_load(&work->stopped); i++) {
         if (i + PREFETCH_DISTANCE < state->waiting_count) {
             const uint64_t coming = state->sorted[i + PREFETCH_DISTANCE].number;
-            const uint32_t part = dc_bounded_scene_part_of(work->bounded, coming);
-            dc_bounded_scene_prefetch(
-                work->bounded, part,
-                (uint32_t)(coming - work->bounded->parts[part].first_instance));
+            const uint32_t part = dc_bounded_part_of(work->bounded, coming);
+            dc_bounded_prefetch(work->bounded, part,
+                                (uint32_t)(coming - work->bounded->parts[part].first_instance));
         }
         result = dc_gatherer_add(state->gatherer, state->sorted[i].number, state->sorted[i].box,
                                  &state->error);
@@ -193,7 +191,7 @@ static dc_gathered gather_instance(sweeper *work, uint64_t number, worker_state 
 }
 
 static dc_gathered gather_band(sweeper *work, uint8_t band, worker_state *state) {
-    const uint64_t count = dc_bounded_scene_instance_count(work->bounded);
+    const uint64_t count = dc_bounded_instance_count(work->bounded);
     dc_gathered result = DC_GATHERED;
     for (uint64_t block = 0; block < count && result == DC_GATHERED; block += SCAN_BLOCK) {
         if (!block_touches(work->ranges + block, band) || atomic_load(&work->stopped)) {
@@ -289,7 +287,7 @@ static void take_band(void *context, size_t band, uint32_t worker) {
 
 static bool sweep_bands(sweeper *work, dc_pool *pool, dc_error *error) {
     const uint32_t threads = dc_pool_size(pool);
-    const uint64_t instances = dc_bounded_scene_instance_count(work->bounded);
+    const uint64_t instances = dc_bounded_instance_count(work->bounded);
     work->ranges = dc_allocate(instances + SCAN_BLOCK, sizeof *work->ranges, error);
     work->workers = dc_allocate(threads, sizeof *work->workers, error);
     if (!work->ranges || !work->workers) {
@@ -327,7 +325,7 @@ bool dc_sweep_run(dc_bounded_scene *bounded, dc_pool *pool, const dc_sweep *swee
                     .mutex = PTHREAD_MUTEX_INITIALIZER,
                     .turned = PTHREAD_COND_INITIALIZER};
     const bool ok =
-        dc_bounded_scene_place(bounded, pool, error) &&
+        dc_bounded_place(bounded, pool, error) &&
         dc_pixel_set_create(&work.set, sweep->pixels, (uint32_t)sweep->pixel_count, error) &&
         sweep_bands(&work, pool, error);
     dc_pixel_set_free(&work.set);

@@ -60,14 +60,6 @@ static inline void carry_errors(double errors[2][4], const dc_matrix *through) {
     }
 }
 
-static bool is_identity(const dc_mat4 *matrix) {
-    bool same = true;
-    for (int i = 0; same && i < 16; i++) {
-        same = matrix->m[i] == (i % 5 == 0 ? 1.0F : 0.0F);
-    }
-    return same;
-}
-
 static bool has_instance_matrix(const dc_draw *draw) {
     dc_mat4 constant;
     bool enabled = false;
@@ -76,7 +68,7 @@ static bool has_instance_matrix(const dc_draw *draw) {
         memcpy(constant.m + 4 * i, draw->attributes[DC_SLOT_MATRIX + i].constant,
                4 * sizeof(float));
     }
-    return enabled || !is_identity(&constant);
+    return enabled || !dc_mat4_is_identity(&constant);
 }
 
 static dc_matrix magnitudes_of(dc_matrix matrix) {
@@ -101,7 +93,7 @@ void dc_transformer_start(dc_transformer *transformer, const dc_bounded_scene *b
                           uint32_t part) {
     const dc_bounded_part *entry = &bounded->parts[part];
     const dc_draw *draw = entry->draw;
-    const bool has_part = !is_identity(&entry->part->transform);
+    const bool has_part = !dc_mat4_is_identity(&entry->part->transform);
     const dc_matrix window = {{{bounded->tolerance.half_width},
                                {0, -bounded->tolerance.half_height},
                                {0, 0, 1},

@@ -1,4 +1,5 @@
 #include "base/embed.h"
+#include "base/json.h"
 #include "results/report/formats.h"
 #include "results/report/record.h"
 
@@ -25,11 +26,9 @@ static json_t *list_results(const dc_report *report) {
             continue;
         }
         json_t *entry = dc_result_to_json(result);
-        if (json_array_append_new(list, entry) != 0 ||
-            (result->pictures && json_object_set(entry, "pictures", result->pictures) != 0)) {
-            json_decref(list);
-            return NULL;
-        }
+        list = dc_json_append(
+            list, result->pictures ? dc_json_with(entry, "pictures", json_incref(result->pictures))
+                                   : entry);
     }
     return list;
 }

@@ -152,8 +152,7 @@ static bool add_results(merger *self, const record *run) {
     for (size_t i = 0; ok && i < json_array_size(run->report.notes); i++) {
         const char *own = json_string_value(json_array_get(run->report.notes, i));
         char *note = dc_format(self->error, "%s: %s", run->place, own ? own : "");
-        ok = note && dc_report_note(self->merged, note, self->error);
-        free(note);
+        ok = dc_report_note(self->merged, note, self->error);
     }
     return ok;
 }

@@ -1,5 +1,6 @@
 #include "results/report/pictures.h"
 
+#include "base/json.h"
 #include "base/memory.h"
 #include "base/png.h"
 #include "compare/diff_picture.h"
@@ -19,18 +20,18 @@ static json_t *as_string(const dc_bytes *bytes) {
 }
 
 /* A picture that is still to be encoded. */
-typedef struct plate {
+typedef struct layer {
     const char *role;
     dc_png_source source;
     dc_bytes png;
-} plate;
+} layer;
 
 typedef struct packing {
     json_t *packed, *pngs;
     dc_region window; /* the part of the images that the page gets */
-    plate plates[5];
-    size_t plate_count;
-    dc_image reference; /* this and the next two hold pixels of the plates */
+    layer layers[5];
+    size_t layer_count;
+    dc_image reference; /* this and the next two hold pixels of the layers */
     uint8_t *mask_bits, *id_planes;
     dc_error *error;
 } packing;
@@ -39,22 +40,22 @@ static bool set(const packing *self, json_t *object, const char *key, json_t *va
     return json_object_set_new(object, key, value) == 0 || dc_fail_memory(self->error);
 }
 
-static void add_plate(packing *self, const char *role, dc_png_source source) {
-    self->plates[self->plate_count++] = (plate){.role = role, .source = source};
+static void add_layer(packing *self, const char *role, dc_png_source source) {
+    self->layers[self->layer_count++] = (layer){.role = role, .source = source};
 }
 
-static void encode_plate(void *context, size_t item, uint32_t worker) {
+static void encode_layer(void *context, size_t item, uint32_t worker) {
     (void)worker;
-    plate *one = &((packing *)context)->plates[item];
+    layer *one = &((packing *)context)->layers[item];
     dc_error error;
     dc_png_encode_source(&one->source, &one->png, &error);
 }
 
-static bool encode_plates(packing *self, dc_renderer *renderer) {
-    dc_pool_for(renderer ? dc_renderer_pool(renderer) : NULL, self->plate_count, encode_plate,
+static bool encode_layers(packing *self, dc_renderer *renderer) {
+    dc_pool_for(renderer ? dc_renderer_pool(renderer) : NULL, self->layer_count, encode_layer,
                 self);
     bool ok = true;
-    for (plate *one = self->plates; one < self->plates + self->plate_count; one++) {
+    for (layer *one = self->layers; one < self->layers + self->layer_count; one++) {
         ok = ok && set(self, self->pngs, one->role, one->png.data ? as_string(&one->png) : NULL);
         free(one->png.data);
     }
@@ -74,7 +75,7 @@ static bool add_image(packing *self, const char *role, const dc_image *image,
     if (whole && file && file->size && file->size <= MOST_FILE_BYTES) {
         return set(self, self->pngs, role, as_string(file));
     }
-    add_plate(self, role, source);
+    add_layer(self, role, source);
     return true;
 }
 
@@ -95,7 +96,7 @@ static bool add_mask_bits(packing *self, const uint8_t *wrong, uint32_t width) {
             bits[y * row_bytes + i] = gather_bits(row[i]);
         }
     }
-    add_plate(self, "wrong", (dc_png_source){bits, row_bytes, window.height, 1, row_bytes});
+    add_layer(self, "wrong", (dc_png_source){bits, row_bytes, window.height, 1, row_bytes});
     return bits != NULL;
 }
 
@@ -103,16 +104,11 @@ static bool add_mask(packing *self, const uint8_t *wrong, const dc_image *image)
     dc_region spots[DC_MOST_SPOTS];
     const size_t count = dc_find_spots(wrong, image->width, image->height, spots);
     json_t *list = json_array();
-    if (!set(self, self->packed, "spots", list)) {
-        return false;
+    for (const dc_region *spot = spots; spot < spots + count; spot++) {
+        list =
+            dc_json_append(list, json_pack("[iiii]", spot->x, spot->y, spot->width, spot->height));
     }
-    for (size_t i = 0; i < count; i++) {
-        if (json_array_append_new(list, json_pack("[iiii]", spots[i].x, spots[i].y, spots[i].width,
-                                                  spots[i].height)) != 0) {
-            return dc_fail_memory(self->error);
-        }
-    }
-    return add_mask_bits(self, wrong, image->width);
+    return set(self, self->packed, "spots", list) && add_mask_bits(self, wrong, image->width);
 }
 
 /* Two RGB images of 24-bit numbers, since a canvas does not keep colours under alpha. The first
@@ -125,9 +121,9 @@ static bool add_ids(packing *self, const dc_pixel_id *ids, uint32_t width) {
         return false;
     }
     uint8_t *instances = parts + 3 * area;
-    add_plate(self, "parts",
+    add_layer(self, "parts",
               (dc_png_source){parts, window.width, window.height, 3, window.width * 3});
-    add_plate(self, "instances",
+    add_layer(self, "instances",
               (dc_png_source){instances, window.width, window.height, 3, window.width * 3});
     for (size_t y = 0; y < window.height; y++) {
         const dc_pixel_id *id = ids + (window.y + y) * width + window.x;
@@ -145,15 +141,14 @@ static bool add_ids(packing *self, const dc_pixel_id *ids, uint32_t width) {
 
 static bool add_draws(const packing *self, const dc_scene *scene) {
     json_t *draws = json_array();
-    bool ok = set(self, self->packed, "draws", draws);
-    for (uint32_t i = 0; ok && i < scene->draw_count; i++) {
+    for (uint32_t i = 0; i < scene->draw_count; i++) {
         const dc_draw *draw = &scene->draws[i];
         json_t *entry = i < MOST_NAMED_DRAWS
                             ? json_pack("[io]", draw->part_count, dc_json_printable(draw->name))
                             : json_pack("[i]", draw->part_count);
-        ok = json_array_append_new(draws, entry) == 0 || dc_fail_memory(self->error);
+        draws = dc_json_append(draws, entry);
     }
-    return ok;
+    return set(self, self->packed, "draws", draws);
 }
 
 static bool add_scene(packing *self, const dc_pictures *pictures) {
@@ -209,7 +204,7 @@ json_t *dc_pictures_pack(const dc_pictures *pictures, dc_error *error) {
     self.window.width = DC_MIN(self.window.width, size.width);
     self.window.height = DC_MIN(self.window.height, size.height);
     ok = ok && (!has_scene || add_scene(&self, pictures)) &&
-         encode_plates(&self, pictures->renderer);
+         encode_layers(&self, pictures->renderer);
     dc_image_free(&self.reference);
     free(self.mask_bits);
     free(self.id_planes);

@@ -1,6 +1,7 @@
 #include "results/report/record.h"
 
 #include "base/file.h"
+#include "base/json.h"
 #include "results/report/formats.h"
 
 #include <inttypes.h>
@@ -10,16 +11,10 @@
 #define RECORD_VERSION 1
 
 json_t *dc_result_to_json(const dc_result *result) {
-    json_t *json = json_pack("{ss ss sf}", "name", result->name, "status",
-                             dc_status_name(result->status), "seconds", result->seconds);
-    if ((result->message &&
-         json_object_set_new(json, "message", dc_json_printable(result->message))) ||
-        (result->trouble && json_object_set_new(json, "trouble", json_true())) ||
-        (result->details && json_object_set(json, "details", result->details))) {
-        json_decref(json);
-        return NULL;
-    }
-    return json;
+    return json_pack("{ss ss sf so* so* sO*}", "name", result->name, "status",
+                     dc_status_name(result->status), "seconds", result->seconds, "message",
+                     result->message ? dc_json_printable(result->message) : NULL, "trouble",
+                     result->trouble ? json_true() : NULL, "details", result->details);
 }
 
 bool dc_result_from_json(json_t *json, dc_result *result, dc_error *error) {
@@ -46,10 +41,7 @@ static json_t *count_statuses(const dc_report *report) {
     json_t *counts = json_object();
     for (dc_status status = 0; status < DC_STATUS_COUNT; status++) {
         const json_int_t count = (json_int_t)dc_report_count(report, status);
-        if (json_object_set_new(counts, dc_status_name(status), json_integer(count)) != 0) {
-            json_decref(counts);
-            return NULL;
-        }
+        counts = dc_json_with(counts, dc_status_name(status), json_integer(count));
     }
     return counts;
 }

@@ -130,10 +130,11 @@ bool dc_report_add(dc_report *report, const dc_result *result, dc_error *error) 
     return true;
 }
 
-bool dc_report_note(dc_report *report, const char *text, dc_error *error) {
+bool dc_report_note(dc_report *report, char *text, dc_error *error) {
     report->notes = report->notes ? report->notes : json_array();
-    return json_array_append_new(report->notes, dc_json_printable(text)) == 0 ||
-           dc_fail_memory(error);
+    const bool ok = text && json_array_append_new(report->notes, dc_json_printable(text)) == 0;
+    free(text);
+    return ok || dc_fail_memory(error);
 }
 
 size_t dc_report_count(const dc_report *report, dc_status status) {

@@ -74,10 +74,7 @@ static bool fill(const void *context, FILE *stream) {
 static bool write_files(const dc_report *report, char *const paths[], dc_error *error) {
     for (size_t i = 0; i < DC_COUNT(files); i++) {
         if (!may_replace(paths[i], files[i].mark)) {
-            return dc_fail(error,
-                           "%s is in the way, and drawcheck did not write it: move it, or choose "
-                           "another --out",
-                           paths[i]);
+            return dc_fail(error, "%s" DC_IN_THE_WAY, paths[i]);
         }
     }
     for (size_t i = 0; i < DC_COUNT(files); i++) {

@@ -1,5 +1,6 @@
 #include "results/runner/plan.h"
 
+#include "base/json.h"
 #include "base/memory.h"
 #include "results/report/baseline.h"
 #include "results/runner/patterns.h"
@@ -81,16 +82,10 @@ bool dc_case_plan_create(const dc_suite *suite, const dc_runner_options *options
 
 json_t *dc_list_suite(const dc_suite *suite, const dc_runner_options *options, dc_error *error) {
     dc_case_plan plan;
-    bool ok = dc_case_plan_create(suite, options, &plan, error);
-    json_t *names = json_array();
-    for (size_t i = 0; ok && i < plan.count; i++) {
-        ok = json_array_append_new(names, dc_json_printable(suite->names[plan.cases[i].index])) ==
-                 0 ||
-             dc_fail_memory(error);
+    json_t *names = dc_case_plan_create(suite, options, &plan, error) ? json_array() : NULL;
+    for (size_t i = 0; names && i < plan.count; i++) {
+        names = dc_json_append(names, dc_json_printable(suite->names[plan.cases[i].index]));
     }
     free(plan.cases);
-    if (!ok) {
-        json_decref(names);
-    }
-    return ok ? names : NULL;
+    return names;
 }

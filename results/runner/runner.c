@@ -64,7 +64,7 @@ static bool accept_message(run *self, json_t *message, dc_error *error) {
     return dc_report_add(self->report, &result, error);
 }
 
-static bool hear(run *self, dc_child *supervisor, dc_error *error) {
+static bool receive(run *self, dc_child *supervisor, dc_error *error) {
     json_t *message;
     const dc_receipt receipt = dc_channel_receive(supervisor->channel, INFINITY, &message);
     if (receipt == DC_CLOSED) {
@@ -100,7 +100,7 @@ static bool gather_once(run *self, int signals, dc_error *error) {
     }
     const bool quiet = poll(watched, self->started + 1, POLL_MILLISECONDS) == 0;
     for (uint32_t i = 0; i < self->started && !stops_early(self); i++) {
-        if (watched[i + 1].revents && !hear(self, &self->supervisors[i], error)) {
+        if (watched[i + 1].revents && !receive(self, &self->supervisors[i], error)) {
             return false;
         }
     }
@@ -137,11 +137,11 @@ static bool supervise_all(run *self, int signals, dc_error *error) {
     if (tally == MAP_FAILED) {
         return dc_fail_memory(error);
     }
-    dc_assignment assignment = {self->suite, &self->plan, self->options->timeout, tally};
+    dc_workload workload = {self->suite, &self->plan, self->options->timeout, tally};
     const size_t jobs = self->options->jobs ? self->options->jobs : dc_core_count();
     bool ok = true;
     while (ok && self->started < DC_MIN(DC_MIN(jobs, MOST_JOBS), self->plan.count)) {
-        ok = dc_child_start(&self->supervisors[self->started], dc_supervise, &assignment, error);
+        ok = dc_child_start(&self->supervisors[self->started], dc_supervise, &workload, error);
         self->started += ok;
     }
     self->running = self->started;
@@ -184,13 +184,7 @@ static bool run_interruptibly(run *self, dc_error *error) {
 }
 
 static bool note(run *self, size_t count, const char *what, dc_error *error) {
-    if (!count) {
-        return true;
-    }
-    char *text = dc_format(error, "%s: %zu", what, count);
-    const bool ok = text && dc_report_note(self->report, text, error);
-    free(text);
-    return ok;
+    return !count || dc_report_note(self->report, dc_format(error, "%s: %zu", what, count), error);
 }
 
 static bool finish(run *self, dc_error *error) {

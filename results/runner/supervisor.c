@@ -10,14 +10,14 @@
 /* No one reads more diagnoses than this, and each takes time. */
 #define MOST_EXPLAINED 200U
 /* For each supervisor. Finding the case that leaked takes several replays. */
-#define MOST_CULPRITS 8U
+#define MOST_LEAKS 8U
 
 typedef struct supervision {
-    const dc_assignment *assignment;
+    const dc_workload *workload;
     int channel;
     dc_worker worker;
     bool sent_facts;
-    uint32_t culprits;
+    uint32_t leaks;
     dc_error *error;
 } supervision;
 
@@ -67,15 +67,15 @@ static bool replay(supervision *self, const failed_run *failure, size_t first,
 }
 
 /* The last place in the history from which a replay still fails. */
-static bool find_culprit(supervision *self, failed_run failure, size_t *culprit) {
+static bool find_leak(supervision *self, failed_run failure, size_t *leaker) {
     failure.explain = false;
     dc_attempt attempt = {0};
     bool ok = true;
-    *culprit = 0;
-    for (size_t passing = failure.count - 1; ok && passing - *culprit > 1;) {
-        const size_t middle = (*culprit + passing) / 2;
+    *leaker = 0;
+    for (size_t passing = failure.count - 1; ok && passing - *leaker > 1;) {
+        const size_t middle = (*leaker + passing) / 2;
         ok = replay(self, &failure, middle, &attempt);
-        *(failed(&attempt) ? culprit : &passing) = middle;
+        *(failed(&attempt) ? leaker : &passing) = middle;
     }
     json_decref(attempt.json);
     return ok;
@@ -84,13 +84,13 @@ static bool find_culprit(supervision *self, failed_run failure, size_t *culprit)
 static bool conclude_leak(supervision *self, const failed_run *failure, const dc_attempt *attempt,
                           dc_status expected) {
     size_t first = 0;
-    if (self->culprits++ < MOST_CULPRITS && !find_culprit(self, *failure, &first)) {
+    if (self->leaks++ < MOST_LEAKS && !find_leak(self, *failure, &first)) {
         return false;
     }
     /* Its state is known to be spoilt. */
     dc_worker_retire(&self->worker);
     const size_t between = failure->count - 2 - first;
-    const char *name = self->assignment->suite->names[failure->history[first]];
+    const char *name = self->workload->suite->names[failure->history[first]];
     const char *const opening = "leaked state: it passes alone, and fails again when run after";
     char *remark = between ? dc_format(self->error, "%s %s and the %zu that followed it", opening,
                                        name, between)
@@ -123,7 +123,7 @@ static bool rerun(supervision *self, const failed_run *failure, const dc_attempt
 static bool investigate(supervision *self, const dc_attempt *first, dc_status expected) {
     const size_t count = self->worker.history_count;
     size_t *history = dc_duplicate(self->worker.history, count, sizeof *history, self->error);
-    const bool explain = atomic_fetch_add(&self->assignment->tally->explained, 1) < MOST_EXPLAINED;
+    const bool explain = atomic_fetch_add(&self->workload->tally->explained, 1) < MOST_EXPLAINED;
     dc_attempt again = {0};
     const bool ok =
         history && rerun(self, &(failed_run){history, count, explain}, first, expected, &again);
@@ -156,31 +156,31 @@ static bool run_case(supervision *self, dc_planned_case planned) {
 }
 
 /* Takes the next batch of the plan: from `*first` up to `*end`. False if none is left. */
-static bool take_batch(const dc_assignment *assignment, size_t *first, size_t *end) {
-    const dc_case_plan *plan = assignment->plan;
-    const size_t batch = DC_MAX(assignment->suite->batch, 1);
-    *first = atomic_load(&assignment->tally->next_case);
+static bool take_batch(const dc_workload *workload, size_t *first, size_t *end) {
+    const dc_case_plan *plan = workload->plan;
+    const size_t batch = DC_MAX(workload->suite->batch, 1);
+    *first = atomic_load(&workload->tally->next_case);
     do {
         *end = *first;
         while (*end < plan->count &&
                plan->cases[*end].index / batch == plan->cases[*first].index / batch) {
             ++*end;
         }
-    } while (!atomic_compare_exchange_weak(&assignment->tally->next_case, first, *end));
+    } while (!atomic_compare_exchange_weak(&workload->tally->next_case, first, *end));
     return *first < *end;
 }
 
 void dc_supervise(void *argument, int channel) {
-    const dc_assignment *assignment = argument;
+    const dc_workload *workload = argument;
     dc_error error;
-    supervision self = {.assignment = assignment,
+    supervision self = {.workload = workload,
                         .channel = channel,
-                        .worker = {.suite = assignment->suite, .timeout = assignment->timeout},
+                        .worker = {.suite = workload->suite, .timeout = workload->timeout},
                         .error = &error};
     bool ok = true;
-    for (size_t next, end; ok && take_batch(assignment, &next, &end);) {
+    for (size_t next, end; ok && take_batch(workload, &next, &end);) {
         while (ok && next < end) {
-            ok = run_case(&self, assignment->plan->cases[next++]);
+            ok = run_case(&self, workload->plan->cases[next++]);
         }
     }
     if (!ok) {

@@ -15,14 +15,14 @@ typedef struct dc_tally {
     atomic_uint explained;   /* failures that got a diagnosis */
 } dc_tally;
 
-typedef struct dc_assignment {
+typedef struct dc_workload {
     const dc_suite *suite;
     const dc_case_plan *plan;
     uint32_t timeout;
     dc_tally *tally;
-} dc_assignment;
+} dc_workload;
 
-/* Its argument is a dc_assignment. It sends {"facts": ...} once, a dc_result_message for each
+/* Its argument is a dc_workload. It sends {"facts": ...} once, a dc_result_message for each
  * case, and {"error": ...} if it cannot go on. */
 dc_child_main dc_supervise;
 

@@ -17,10 +17,9 @@ typedef struct request {
 static bool find_kind(const char *id, request *wanted, dc_error *error) {
     dc_nearest nearest = {.word = id};
     for (size_t i = 0; (wanted->kind = dc_mistake_kind_at(i)); i++) {
-        if (!strcmp(wanted->kind->id, id)) {
+        if (dc_nearest_offer(&nearest, wanted->kind->id)) {
             return true;
         }
-        dc_nearest_offer(&nearest, wanted->kind->id);
     }
     return dc_fail(error,
                    "\"%s\" is not a mistake; the nearest is \"%s\", and docs/mistakes.md "

@@ -118,9 +118,9 @@ static bool search_pixels(measurement *session, const dc_scene *scene, uint32_t 
     const dc_precision coarse = {.subpixel_bits = samples > 1 ? 0 : 2, .samples = samples};
     dc_bounded_scene model;
     const bool ok =
-        dc_bounded_scene_create(&model, scene, &coarse, &session->error) &&
+        dc_bounded_create(&model, scene, &coarse, &session->error) &&
         dc_sweep_run(&model, dc_renderer_pool(session->renderer), sweep, &session->error);
-    dc_bounded_scene_free(&model);
+    dc_bounded_free(&model);
     return ok;
 }
 
