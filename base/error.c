@@ -11,6 +11,14 @@ void dc_error_set(dc_error *error, const char *format, ...) {
     va_end(arguments);
 }
 
+void dc_error_append(dc_error *error, const char *format, ...) {
+    const size_t used = strlen(error->message);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message + used, sizeof error->message - used, format, arguments);
+    va_end(arguments);
+}
+
 void dc_error_prefix(dc_error *error, const char *format, ...) {
     /* Half the room at most, so that a long path cannot push the cause out. */
     char place[sizeof error->message / 2];

@@ -5,11 +5,12 @@
 #include "drawcheck.h"
 
 #include <assert.h>
-#include <stdbool.h>
 
 #define DC_PRINTF(format_index) __attribute__((format(printf, (format_index), (format_index) + 1)))
 
 void dc_error_set(dc_error *error, const char *format, ...) DC_PRINTF(2);
+
+void dc_error_append(dc_error *error, const char *format, ...) DC_PRINTF(2);
 
 /* Puts "<text>: " before the message, so that each caller can add the place that it knows. */
 void dc_error_prefix(dc_error *error, const char *format, ...) DC_PRINTF(2);

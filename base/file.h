@@ -4,8 +4,6 @@
 
 #include "base/error.h"
 
-#include <stddef.h>
-#include <stdint.h>
 #include <stdio.h>
 
 /* Zero bytes kept after the end of a dc_bytes: text is terminated, and vector loads stay inside. */

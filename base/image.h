@@ -4,9 +4,6 @@
 
 #include "base/error.h"
 
-#include <stddef.h>
-#include <stdint.h>
-
 /* RGBA, 8 bits each, with no row padding. The first row is the top of the picture. */
 typedef struct dc_image {
     uint32_t width, height;

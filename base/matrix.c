@@ -37,12 +37,7 @@ void dc_mat4_apply(const dc_mat4 *matrix, const float vector[4], float result[4]
 }
 
 bool dc_mat4_equal(const dc_mat4 *a, const dc_mat4 *b) {
-    for (int i = 0; i < 16; i++) {
-        if (a->m[i] != b->m[i]) {
-            return false;
-        }
-    }
-    return true;
+    return dc_floats_equal(a->m, b->m, 16);
 }
 
 dc_mat4 dc_mat4_multiply(const dc_mat4 *left, const dc_mat4 *right) {
@@ -61,18 +56,8 @@ dc_mat4 dc_mat4_transpose(const dc_mat4 *matrix) {
     return transposed;
 }
 
-static void cross(const double a[3], const double b[3], double result[3]) {
-    result[0] = a[1] * b[2] - a[2] * b[1];
-    result[1] = a[2] * b[0] - a[0] * b[2];
-    result[2] = a[0] * b[1] - a[1] * b[0];
-}
-
-static double dot(const double a[3], const double b[3]) {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
 static bool normalize(double vector[3]) {
-    const double length = sqrt(dot(vector, vector));
+    const double length = sqrt(dc_dot(vector, vector));
     for (int i = 0; i < 3; i++) {
         vector[i] /= length;
     }
@@ -82,8 +67,8 @@ static bool normalize(double vector[3]) {
 double dc_mat4_determinant3(const dc_mat4 *matrix) {
     const float *m = matrix->m;
     double normal[3];
-    cross((double[3]){m[0], m[1], m[2]}, (double[3]){m[4], m[5], m[6]}, normal);
-    return dot(normal, (double[3]){m[8], m[9], m[10]});
+    dc_cross((double[3]){m[0], m[1], m[2]}, (double[3]){m[4], m[5], m[6]}, normal);
+    return dc_dot(normal, (double[3]){m[8], m[9], m[10]});
 }
 
 dc_mat4 dc_mat4_compose(const float translation[3], const float rotation[4], const float scale[3]) {
@@ -140,17 +125,17 @@ bool dc_mat4_look_at(const double eye[3], const double target[3], const double u
     if (!normalize(axes[2])) {
         return false;
     }
-    cross(up, axes[2], axes[0]);
+    dc_cross(up, axes[2], axes[0]);
     if (!normalize(axes[0])) {
         return false;
     }
-    cross(axes[2], axes[0], axes[1]);
+    dc_cross(axes[2], axes[0], axes[1]);
     *view = dc_mat4_identity();
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 3; column++) {
             view->m[4 * column + row] = (float)axes[row][column];
         }
-        view->m[12 + row] = (float)-dot(axes[row], eye);
+        view->m[12 + row] = (float)-dc_dot(axes[row], eye);
     }
     return true;
 }

@@ -9,14 +9,27 @@ typedef struct dc_mat4 {
     float m[16]; /* m[4 * column + row] */
 } dc_mat4;
 
+static inline double dc_dot(const double a[3], const double b[3]) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+static inline void dc_cross(const double a[3], const double b[3], double result[3]) {
+    result[0] = a[1] * b[2] - a[2] * b[1];
+    result[1] = a[2] * b[0] - a[0] * b[2];
+    result[2] = a[0] * b[1] - a[1] * b[0];
+}
+
+static inline bool dc_floats_equal(const float *a, const float *b, int count) {
+    while (count > 0 && a[count - 1] == b[count - 1]) {
+        count--;
+    }
+    return count == 0;
+}
+
 void dc_sin_cos_degrees(double degrees, double *sine, double *cosine);
 
 static inline bool dc_mat4_is_identity(const dc_mat4 *matrix) {
-    bool same = true;
-    for (int i = 0; same && i < 16; i++) {
-        same = matrix->m[i] == (i % 5 == 0 ? 1.0F : 0.0F);
-    }
-    return same;
+    return dc_floats_equal(matrix->m, (float[16]){[0] = 1, [5] = 1, [10] = 1, [15] = 1}, 16);
 }
 
 dc_mat4 dc_mat4_identity(void);

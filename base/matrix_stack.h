@@ -7,8 +7,6 @@
 #include "base/error.h"
 #include "base/matrix.h"
 
-#include <stddef.h>
-
 typedef struct dc_matrix_stack {
     dc_mat4 top;
     dc_mat4 *saved;

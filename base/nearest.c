@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -57,9 +56,7 @@ bool dc_choose(const char *word, const char *const *names, unsigned *choice, dc_
     }
     dc_error_set(error, "\"%.80s\" is not one of", word);
     for (unsigned i = 0; names[i]; i++) {
-        const size_t used = strlen(error->message);
-        snprintf(error->message + used, sizeof error->message - used, "%s %s", i ? "," : ":",
-                 names[i]);
+        dc_error_append(error, "%s %s", i ? "," : ":", names[i]);
     }
     return false;
 }

@@ -4,9 +4,6 @@
 
 #include "base/error.h"
 
-#include <stddef.h>
-#include <stdint.h>
-
 typedef struct dc_pool dc_pool;
 
 /* The cores that this process may run on, up to DC_MAX_THREADS. */

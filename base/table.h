@@ -4,9 +4,6 @@
 
 #include "base/error.h"
 
-#include <stddef.h>
-#include <stdint.h>
-
 /* Goes on from `hash`, which starts as anything. No file stores these values. */
 uint64_t dc_hash(uint64_t hash, const void *bytes, size_t size);
 

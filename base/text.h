@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 
-#include <stddef.h>
 #include <stdio.h>
 
 /* Starts as zeros. A failed allocation is remembered, so that only the end needs a check. */

@@ -4,8 +4,6 @@
 
 #include "base/error.h"
 
-#include <stddef.h>
-
 /* Starts as zeros, and owns its strings. */
 typedef struct dc_paths {
     char **items;

@@ -1,7 +1,6 @@
 #include "capture/results.h"
 
 #include "base/json.h"
-#include "base/memory.h"
 #include "base/png.h"
 #include "base/text.h"
 #include "capture/golden/file.h"

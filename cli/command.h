@@ -5,9 +5,6 @@
 #include "base/error.h"
 #include "base/words.h"
 
-#include <stddef.h>
-#include <stdint.h>
-
 enum {
     DC_EXIT_RIGHT = 0,
     DC_EXIT_DIFFERENCE = 1,

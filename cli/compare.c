@@ -1,4 +1,5 @@
 #include "base/clock.h"
+#include "base/json.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "base/walk.h"
@@ -62,11 +63,8 @@ static bool print_folders_json(const dc_report *report, dc_error *error) {
         const dc_result *result = &report->results[i];
         json_t *image = json_pack("{ss sb ss*}", "name", result->name, "pass",
                                   result->status == DC_STATUS_PASS, "message", result->message);
-        if (json_array_append_new(images, image) != 0 ||
-            (result->details && json_object_update(image, result->details) != 0)) {
-            json_decref(images);
-            return dc_fail_memory(error);
-        }
+        json_object_update(image, result->details);
+        images = dc_json_append(images, image);
         different += (json_int_t)result->figures.different_pixels;
     }
     return dc_print_json(json_pack("{sb sI so}", "pass", !dc_report_failures(report),

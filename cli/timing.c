@@ -18,8 +18,7 @@ typedef struct reference_frame {
 } reference_frame;
 
 static int by_value(const void *left, const void *right) {
-    const double difference = *(const double *)left - *(const double *)right;
-    return (difference > 0) - (difference < 0);
+    return DC_COMPARE(*(const double *)left, *(const double *)right);
 }
 
 static bool time_frames(frame_function *draw, void *context, uint32_t frames, double *milliseconds,

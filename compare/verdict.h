@@ -4,6 +4,7 @@
 #define DC_COMPARE_VERDICT_H
 
 #include "ref/bounds/fragments.h"
+#include "scene/place.h"
 
 typedef struct dc_verdict_options {
     dc_precision precision;
@@ -50,34 +51,27 @@ bool dc_judge_prepared(dc_judge *judge, const dc_image *image, const dc_verdict_
 typedef struct dc_pixel_query {
     const dc_pixel *pixels; /* distinct, inside the image, in any order */
     size_t pixel_count;
-    size_t stop_after;    /* may stop once so many are wrong; 0 to judge all */
-    uint8_t *wrong;       /* NULL, or gets a byte for each of `pixels`: 1 if found wrong */
-    size_t wrong_count;   /* result; after a stop, just stop_after */
-    size_t excused_count; /* result: pixels that excuse_undefined admitted; 0 after a stop */
+    size_t stop_after;  /* may stop once so many are wrong; 0 to judge all */
+    uint8_t *wrong;     /* NULL, or gets a byte for each of `pixels`: 1 if found wrong */
+    size_t wrong_count; /* result; after a stop, just stop_after */
 } dc_pixel_query;
 
 bool dc_judge_pixels(dc_judge *judge, const dc_scene *scene, const dc_image *image,
                      const dc_verdict_options *options, dc_pixel_query *query, dc_error *error);
-
-/* One instance of one part. */
-typedef struct dc_instance_id {
-    uint32_t draw, part, instance;
-} dc_instance_id;
 
 #define DC_SURVEY_LISTED 16
 
 /* How much a verdict on this scene really checks. It does not depend on the image. */
 typedef struct dc_survey {
     /* The share of pixels held to one surface and a few levels; in a large image, as estimated
-     * from `sampled_pixels` of them. */
+     * from a sample. */
     double decided;
-    uint64_t sampled_pixels;
     uint64_t instances; /* those of every part */
     /* Those hidden, outside the view, too small to be sure of a pixel or in front of their own
      * colour: a verdict may pass an image that lacks one. */
     uint64_t unverifiable;
     bool estimated; /* so many instances show that only a sample of them was examined */
-    dc_instance_id first_unverifiable[DC_SURVEY_LISTED];
+    dc_place first_unverifiable[DC_SURVEY_LISTED];
     size_t listed; /* how many of those are filled */
 } dc_survey;
 

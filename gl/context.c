@@ -199,8 +199,7 @@ static dc_gl_driver *open_best(dc_error *error) {
         if (driver || (strcmp(names[i], "egl") == 0 && dc_setting(DC_EGL_LIBRARY_VARIABLE))) {
             return driver;
         }
-        const dc_error earlier = reasons;
-        dc_error_set(&reasons, "%s; %s", earlier.message, error->message);
+        dc_error_append(&reasons, "; %s", error->message);
     }
     *error = reasons;
     return NULL;

@@ -23,13 +23,6 @@ static inline uint32_t dc_slot_count(dc_slots slots) {
     return (uint32_t)__builtin_popcount(slots);
 }
 
-static inline bool dc_floats_equal(const float *a, const float *b, size_t count) {
-    while (count > 0 && a[count - 1] == b[count - 1]) {
-        count--;
-    }
-    return count == 0;
-}
-
 /* Those that the draw reads from an array with no divisor, and from one with a divisor. */
 dc_slots dc_per_vertex_slots(const dc_draw *draw);
 dc_slots dc_per_instance_slots(const dc_draw *draw);

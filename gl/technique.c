@@ -3,8 +3,6 @@
 #include "base/nearest.h"
 #include "gl/techniques/techniques.h"
 
-#include <string.h>
-
 const dc_technique *dc_technique_at(size_t index) {
     static const dc_technique *const techniques[] = {
         &dc_attribute_technique,

@@ -10,7 +10,7 @@
 static json_t *survey_json(const dc_survey *survey) {
     json_t *first = json_array();
     for (size_t i = 0; first && i < survey->listed; i++) {
-        const dc_instance_id id = survey->first_unverifiable[i];
+        const dc_place id = survey->first_unverifiable[i];
         first = dc_json_append(first, json_pack("{si si si}", "draw", (int)id.draw, "part",
                                                 (int)id.part, "instance", (int)id.instance));
     }

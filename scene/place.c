@@ -68,6 +68,14 @@ bool dc_same_geometry(const dc_part *a, const dc_part *b) {
            a->base_vertex == b->base_vertex && dc_mat4_equal(&a->transform, &b->transform);
 }
 
+size_t dc_part_count(const dc_scene *scene) {
+    size_t count = 0;
+    for (uint32_t d = 0; d < scene->draw_count; d++) {
+        count += scene->draws[d].part_count;
+    }
+    return count;
+}
+
 uint32_t *dc_first_parts(const dc_scene *scene, dc_error *error) {
     uint32_t *first_parts = dc_allocate((size_t)scene->draw_count + 1, sizeof *first_parts, error);
     for (uint32_t d = 0; first_parts && d < scene->draw_count; d++) {

@@ -38,4 +38,6 @@ uint32_t *dc_first_parts(const dc_scene *scene, dc_error *error);
 dc_place dc_place_of(const dc_scene *scene, const uint32_t *first_parts, uint32_t part,
                      uint32_t instance);
 
+size_t dc_part_count(const dc_scene *scene);
+
 #endif

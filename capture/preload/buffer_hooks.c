@@ -5,7 +5,7 @@
 /* Takes the lock, and finds the buffer that the call is about. */
 static dc_buffer *acquire(const dc_hooked_call *call) {
     dc_process_lock();
-    if (dc_hooked_call_has(call, 'n')) {
+    if (dc_hook_has(call, 'n')) {
         return dc_buffer_named(call->context, (GLuint)dc_hook_argument(call, 'n'));
     }
     return dc_buffer_bound(call->context, (GLenum)dc_hook_argument(call, 't'));
@@ -14,7 +14,7 @@ static dc_buffer *acquire(const dc_hooked_call *call) {
 static dc_span span_of(const dc_hooked_call *call, int64_t origin) {
     const int64_t offset = (intptr_t)dc_hook_argument(call, 'o');
     const int64_t size = (intptr_t)dc_hook_argument(call, 's');
-    if (!dc_hooked_call_has(call, 's')) {
+    if (!dc_hook_has(call, 's')) {
         return DC_WHOLE_SPAN;
     }
     const bool legal = offset >= 0 && size >= 0 && offset <= INT32_MAX && size <= INT32_MAX;
@@ -70,7 +70,7 @@ void dc_on_buffer_write(dc_hooked_call *call) {
 
 void dc_on_buffer_map(dc_hooked_call *call) {
     const GLbitfield access =
-        dc_hooked_call_has(call, 'a') ? (GLbitfield)dc_hook_argument(call, 'a') : GL_MAP_WRITE_BIT;
+        dc_hook_has(call, 'a') ? (GLbitfield)dc_hook_argument(call, 'a') : GL_MAP_WRITE_BIT;
     if (!call->result || !(access & GL_MAP_WRITE_BIT)) {
         return;
     }

@@ -29,7 +29,7 @@ struct dc_hooked_call {
     dc_word result;
 };
 
-static inline bool dc_hooked_call_has(const dc_hooked_call *call, char letter) {
+static inline bool dc_hook_has(const dc_hooked_call *call, char letter) {
     return strchr(call->hook->arguments, letter) != NULL;
 }
 

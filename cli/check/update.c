@@ -18,7 +18,7 @@ static json_t *update_one(dc_checked_scene checked, dc_neighbours *neighbours, b
     dc_error error;
     dc_golden golden = {0};
     dc_update update;
-    const bool ok = dc_checked_scene_open(&checked, &error) &&
+    const bool ok = dc_checked_open(&checked, &error) &&
                     dc_golden_update(&checked, neighbours, &golden, &update, &error);
     char *text = dc_printable(ok ? golden.path : error.message, "", &error);
     if (text && !ok) {
@@ -32,7 +32,7 @@ static json_t *update_one(dc_checked_scene checked, dc_neighbours *neighbours, b
                   ok ? update_names[update] : "refused", ok ? "golden" : "message", text);
     free(text);
     dc_golden_free(&golden);
-    dc_checked_scene_close(&checked);
+    dc_checked_close(&checked);
     return entry;
 }
 

@@ -37,7 +37,6 @@ static bool has_lines(const dc_scene *scene) {
 static void tally(dc_pixel_query *query, const uint8_t *results) {
     for (size_t i = 0; i < query->pixel_count; i++) {
         query->wrong_count += results[i] == DC_WRONG;
-        query->excused_count += results[i] == DC_EXCUSED;
         if (query->wrong) {
             query->wrong[i] = results[i] == DC_WRONG;
         }
@@ -45,13 +44,12 @@ static void tally(dc_pixel_query *query, const uint8_t *results) {
     /* How far other threads had come is a matter of chance. */
     if (query->stop_after && query->wrong_count >= query->stop_after) {
         query->wrong_count = query->stop_after;
-        query->excused_count = 0;
     }
 }
 
 bool dc_test_pixels(const dc_comparison *comparison, dc_pixel_query *query, dc_keep keep,
                     dc_error *error) {
-    query->wrong_count = query->excused_count = 0;
+    query->wrong_count = 0;
     if (query->pixel_count == 0) {
         return true;
     }

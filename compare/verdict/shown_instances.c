@@ -34,7 +34,7 @@ static dc_examined *find_examined(const dc_shown_instances *instances, uint64_t 
     return found;
 }
 
-dc_examined *dc_shown_instances_find(const dc_shown_instances *instances, const dc_pixel_id *id) {
+dc_examined *dc_shown_find(const dc_shown_instances *instances, const dc_pixel_id *id) {
     return id->part == DC_NO_PART ? NULL : find_examined(instances, number_of(instances, id));
 }
 
@@ -98,7 +98,7 @@ static void find_innermost(const dc_shown_instances *instances, const dc_pixel_i
     const dc_scene *scene = instances->bounded->scene;
     for (uint32_t y = 0; y < scene->height; y++) {
         for (uint32_t x = 0; x < scene->width; x++, id++) {
-            dc_examined *instance = dc_shown_instances_find(instances, id);
+            dc_examined *instance = dc_shown_find(instances, id);
             for (; instance; x++, id++) {
                 offer(instance, scene, id, (dc_pixel){(uint16_t)x, (uint16_t)y});
                 if (x + 1 == scene->width || !dc_same_instance(*id, *(id + 1))) {
@@ -109,8 +109,8 @@ static void find_innermost(const dc_shown_instances *instances, const dc_pixel_i
     }
 }
 
-bool dc_shown_instances_create(dc_shown_instances *instances, const dc_bounded_scene *bounded,
-                               const dc_pixel_id *ids, size_t most, dc_error *error) {
+bool dc_shown_create(dc_shown_instances *instances, const dc_bounded_scene *bounded,
+                     const dc_pixel_id *ids, size_t most, dc_error *error) {
     const size_t words = dc_bounded_instance_count(bounded) / WORD_BITS + 1;
     *instances =
         (dc_shown_instances){.bounded = bounded,
@@ -130,7 +130,7 @@ bool dc_shown_instances_create(dc_shown_instances *instances, const dc_bounded_s
     return true;
 }
 
-void dc_shown_instances_free(dc_shown_instances *instances) {
+void dc_shown_free(dc_shown_instances *instances) {
     free(instances->shown);
     free(instances->chosen);
     free(instances->examined);
@@ -145,15 +145,15 @@ static void list_unverifiable(const dc_shown_instances *instances, dc_survey *su
         if (examined ? !examined->verified : !has_bit(instances->shown, number)) {
             const dc_bounded_part *part = &bounded->parts[dc_bounded_part_of(bounded, number)];
             survey->first_unverifiable[listed++] =
-                (dc_instance_id){(uint32_t)(part->draw - bounded->scene->draws),
-                                 (uint32_t)(part->part - part->draw->parts),
-                                 (uint32_t)(number - part->first_instance)};
+                (dc_place){(uint32_t)(part->draw - bounded->scene->draws),
+                           (uint32_t)(part->part - part->draw->parts),
+                           (uint32_t)(number - part->first_instance)};
         }
     }
     survey->listed = listed;
 }
 
-void dc_shown_instances_sum_up(const dc_shown_instances *instances, dc_survey *survey) {
+void dc_shown_sum_up(const dc_shown_instances *instances, dc_survey *survey) {
     uint64_t unverified = 0;
     for (size_t i = 0; i < instances->examined_count; i++) {
         unverified += !instances->examined[i].verified;

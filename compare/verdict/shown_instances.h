@@ -23,14 +23,14 @@ typedef struct dc_shown_instances {
 } dc_shown_instances;
 
 /* Examines at most `most` instances. Free them even on failure. */
-bool dc_shown_instances_create(dc_shown_instances *instances, const dc_bounded_scene *bounded,
-                               const dc_pixel_id *ids, size_t most, dc_error *error);
-void dc_shown_instances_free(dc_shown_instances *instances);
+bool dc_shown_create(dc_shown_instances *instances, const dc_bounded_scene *bounded,
+                     const dc_pixel_id *ids, size_t most, dc_error *error);
+void dc_shown_free(dc_shown_instances *instances);
 
 /* NULL if the instance is not examined. */
-dc_examined *dc_shown_instances_find(const dc_shown_instances *instances, const dc_pixel_id *id);
+dc_examined *dc_shown_find(const dc_shown_instances *instances, const dc_pixel_id *id);
 
 /* Counts the instances, once each `verified` is set. */
-void dc_shown_instances_sum_up(const dc_shown_instances *instances, dc_survey *survey);
+void dc_shown_sum_up(const dc_shown_instances *instances, dc_survey *survey);
 
 #endif

@@ -89,7 +89,6 @@ static bool measure_decided(surveying *work, uint32_t side, dc_survey *survey, d
     for (size_t i = 0; ok && i < count; i++) {
         total += decided[i];
     }
-    survey->sampled_pixels = count;
     survey->decided = (double)total / (double)count;
     return ok;
 }
@@ -159,7 +158,7 @@ static bool test_instances(surveying *work, uint32_t first, uint32_t end, dc_err
     }
     ok = ok && dc_sweep_run(work->comparison.bounded, work->comparison.pool, &sweep, error);
     for (size_t i = 0; ok && i < sweep.pixel_count; i++) {
-        dc_shown_instances_find(instances, id_at(work, pixels[i]))->verified |= work->answers[i];
+        dc_shown_find(instances, id_at(work, pixels[i]))->verified |= work->answers[i];
     }
     free(pixels);
     free(work->answers);
@@ -186,14 +185,14 @@ bool dc_judge_survey(dc_judge *judge, const dc_verdict_options *options, dc_surv
                       .ids = judge->ids};
     const effort size = effort_for(&judge->bounded);
     const bool ok = measure_decided(&work, size.grid_side, survey, error) &&
-                    dc_shown_instances_create(&work.instances, work.comparison.bounded, judge->ids,
-                                              size.instances, error) &&
+                    dc_shown_create(&work.instances, work.comparison.bounded, judge->ids,
+                                    size.instances, error) &&
                     test_instances(&work, 0, 1, error) &&
                     test_instances(&work, 1, DC_PIXELS_AN_INSTANCE, error);
     if (ok) {
-        dc_shown_instances_sum_up(&work.instances, survey);
+        dc_shown_sum_up(&work.instances, survey);
     }
-    dc_shown_instances_free(&work.instances);
+    dc_shown_free(&work.instances);
 
     return ok;
 }

@@ -15,26 +15,18 @@ DC_EMBED(dc_case_pairs, "conform/cases/pairs.txt");
 #define LIGHT_WORK 3000
 
 static bool add(dc_catalog *catalog, const char *family, const dc_case *test, dc_error *error) {
-    if (!DC_RESERVE(catalog->cases, catalog->case_capacity, catalog->count + 1, error) ||
+    uint32_t number;
+    if (!dc_table_add(&catalog->known, test, sizeof *test, &number, error) ||
         !DC_RESERVE(catalog->names, catalog->name_capacity, catalog->count + 1, error)) {
         return false;
     }
-    dc_text text = {0};
-    dc_case_print_name(&text, family, test);
-    char *name = dc_text_take(&text, error);
-    if (!name) {
-        return false;
-    }
-    catalog->known = catalog->known ? catalog->known : json_object();
-    const char *key = name + strlen(family);
-    const bool is_new = !json_object_get(catalog->known, key);
-    if (is_new && json_object_set_new_nocheck(catalog->known, key, json_true()) == 0) {
-        catalog->cases[catalog->count] = *test;
-        catalog->names[catalog->count++] = name;
+    catalog->cases = (const void *)catalog->known.keys;
+    if (number < catalog->count) {
         return true;
     }
-    free(name);
-    return !is_new || dc_fail_memory(error);
+    dc_text text = {0};
+    dc_case_print_name(&text, family, test);
+    return (catalog->names[catalog->count++] = dc_text_take(&text, error));
 }
 
 /* Counts through the combinations, the last parameter fastest. False after the last. */
@@ -135,9 +127,8 @@ bool dc_catalog_add_named(dc_catalog *catalog, const char *name, dc_error *error
         dc_error_set(error, "no such case can be drawn: %s; change one of", objection.rule);
         for (size_t i = 0; i < DC_PARAMETER_COUNT; i++) {
             if (dc_includes(objection.causes, i)) {
-                const dc_error so_far = *error;
-                dc_error_set(error, "%s %s%s", so_far.message, dc_parameter_at(i)->key,
-                             objection.causes >> i > 1 ? "," : "");
+                dc_error_append(error, " %s%s", dc_parameter_at(i)->key,
+                                objection.causes >> i > 1 ? "," : "");
             }
         }
         return false;
@@ -152,8 +143,7 @@ void dc_catalog_free(dc_catalog *catalog) {
     for (size_t i = 0; i < catalog->count; i++) {
         free((char *)catalog->names[i]);
     }
-    free(catalog->cases);
     free(catalog->names);
-    json_decref(catalog->known);
+    dc_table_free(&catalog->known);
     *catalog = (dc_catalog){0};
 }

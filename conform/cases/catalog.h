@@ -2,18 +2,17 @@
 #ifndef DC_CONFORM_CASES_CATALOG_H
 #define DC_CONFORM_CASES_CATALOG_H
 
+#include "base/table.h"
 #include "conform/cases/case.h"
-
-#include <jansson.h>
 
 #define DC_MOST_RANDOM_CASES 1000000U
 
 /* Starts as zeros. Every case is legal, and no two are equal. */
 typedef struct dc_catalog {
-    dc_case *cases;
+    dc_table known;
+    const dc_case *cases; /* its keys */
     const char **names;
-    size_t count, case_capacity, name_capacity;
-    json_t *known; /* the names without their families */
+    size_t count, name_capacity;
 } dc_catalog;
 
 bool dc_catalog_add_standard(dc_catalog *catalog, dc_error *error);

@@ -8,7 +8,6 @@
 #include "results/verification.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* The timeout is for the driver. Loading, the reference and the verdict get this long. */
 #define SECONDS_FOR_OWN_WORK 3600.0
@@ -66,7 +65,7 @@ static void forget_passed(worker *self) {
 void dc_check_stop(void *context) {
     worker *self = ((dc_check *)context)->worker;
     forget_passed(self);
-    dc_checked_scene_close(&self->checked);
+    dc_checked_close(&self->checked);
     dc_neighbours_free(&self->neighbours);
     dc_image_free(&self->image);
     dc_image_free(&self->passed);
@@ -79,11 +78,11 @@ static bool open_scene(const dc_check *check, const dc_scene_file *file, dc_erro
     worker *self = check->worker;
     if (self->file != file) {
         forget_passed(self);
-        dc_checked_scene_close(&self->checked);
+        dc_checked_close(&self->checked);
         self->file = file;
         self->checked = (dc_checked_scene){
             .path = file->path, .options = &check->load, .renderer = self->verifier.renderer};
-        self->is_open = dc_checked_scene_open(&self->checked, &self->fault);
+        self->is_open = dc_checked_open(&self->checked, &self->fault);
     }
     *error = self->fault;
     return self->is_open;
@@ -127,13 +126,13 @@ static bool check_reference(worker *self, bool explain, dc_case_outcome *outcome
     dc_diff diff = {0};
     bool ok = dc_golden_read(checked, &self->neighbours, &golden, error);
     if (ok && !golden.image.pixels) {
-        ok = dc_checked_scene_shows_something(checked, error) &&
+        ok = dc_checked_shows_something(checked, error) &&
              lack_golden(self, &golden, outcome, error);
     } else if (ok) {
         ok = dc_diff_images(&golden.image, &checked->reference, NULL, &diff, error) &&
              (diff.different_pixels
                   ? differ_from_golden(self, &golden, &diff, explain, outcome, error)
-                  : dc_checked_scene_shows_something(checked, error));
+                  : dc_checked_shows_something(checked, error));
     }
     dc_diff_free(&diff);
     dc_golden_free(&golden);

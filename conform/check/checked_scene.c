@@ -4,15 +4,15 @@
 #include "compare/diff.h"
 #include "scene/validate.h"
 
-bool dc_checked_scene_open(dc_checked_scene *checked, dc_error *error) {
+bool dc_checked_open(dc_checked_scene *checked, dc_error *error) {
     checked->reference = (dc_image){0};
     checked->scene = dc_scene_load(checked->path, checked->options, error);
     if (!checked->scene) {
         return false;
     }
     if (!dc_scene_check_ranges(checked->scene, error)) {
-        const dc_error cause = *error;
-        return dc_fail(error, "%s: %s (`drawcheck lint` says more)", checked->path, cause.message);
+        dc_error_append(error, " (`drawcheck lint` says more)");
+        return dc_fail_in(error, "%s", checked->path);
     }
     const double start = dc_clock();
     const bool ok = dc_render(checked->renderer, checked->scene, &checked->reference, NULL, error);
@@ -20,13 +20,13 @@ bool dc_checked_scene_open(dc_checked_scene *checked, dc_error *error) {
     return ok || dc_fail_in(error, "%s", checked->path);
 }
 
-void dc_checked_scene_close(dc_checked_scene *checked) {
+void dc_checked_close(dc_checked_scene *checked) {
     dc_scene_free(checked->scene);
     checked->scene = NULL;
     dc_image_free(&checked->reference);
 }
 
-bool dc_checked_scene_shows_something(const dc_checked_scene *checked, dc_error *error) {
+bool dc_checked_shows_something(const dc_checked_scene *checked, dc_error *error) {
     const bool blank =
         !checked->scene->blank && dc_image_is_only(&checked->reference, checked->scene->background);
     return !blank || dc_fail(error,

@@ -15,10 +15,10 @@ typedef struct dc_checked_scene {
 } dc_checked_scene;
 
 /* Fills in all but the first three fields, which the caller sets. It needs closing either way. */
-bool dc_checked_scene_open(dc_checked_scene *checked, dc_error *error);
-void dc_checked_scene_close(dc_checked_scene *checked);
+bool dc_checked_open(dc_checked_scene *checked, dc_error *error);
+void dc_checked_close(dc_checked_scene *checked);
 
 /* Fails if the picture is nothing but background, and the scene does not say that it is meant. */
-bool dc_checked_scene_shows_something(const dc_checked_scene *checked, dc_error *error);
+bool dc_checked_shows_something(const dc_checked_scene *checked, dc_error *error);
 
 #endif

@@ -91,9 +91,9 @@ static bool shows_namesake(const candidate *self, const char *other) {
     dc_checked_scene namesake = *self->checked;
     namesake.path = other;
     dc_error ignored;
-    const bool shows = dc_checked_scene_open(&namesake, &ignored) &&
+    const bool shows = dc_checked_open(&namesake, &ignored) &&
                        dc_images_equal(&self->golden->image, &namesake.reference);
-    dc_checked_scene_close(&namesake);
+    dc_checked_close(&namesake);
     return shows;
 }
 
@@ -176,7 +176,7 @@ bool dc_golden_read(const dc_checked_scene *checked, dc_neighbours *neighbours, 
 bool dc_golden_update(const dc_checked_scene *checked, dc_neighbours *neighbours, dc_golden *golden,
                       dc_update *update, dc_error *error) {
     candidate self = {.checked = checked, .neighbours = neighbours, .golden = golden};
-    if (!choose(&self, true, error) || !dc_checked_scene_shows_something(checked, error)) {
+    if (!choose(&self, true, error) || !dc_checked_shows_something(checked, error)) {
         return false;
     }
     *update = is_right(&self) ? DC_UPDATE_UNCHANGED

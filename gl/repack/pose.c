@@ -1,6 +1,8 @@
 /* The singular value decomposition of a 3x3 matrix, by one-sided Jacobi rotations. */
 #include "gl/repack/pose.h"
 
+#include "base/matrix.h"
+
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -16,16 +18,6 @@ enum {
 #define ONLY_NOISE 1e-24
 
 typedef double columns[3][3];
-
-static double dot(const double a[3], const double b[3]) {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
-static void cross(const double a[3], const double b[3], double result[3]) {
-    for (int i = 0; i < 3; i++) {
-        result[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
-    }
-}
 
 static void rotate(double a[3], double b[3], double angle) {
     const double cosine = cos(angle);
@@ -44,9 +36,9 @@ static void make_orthogonal(columns matrix, columns axes) {
         turned = false;
         for (int i = 0; i < 3; i++) {
             const int j = (i + 1) % 3;
-            const double first = dot(matrix[i], matrix[i]);
-            const double second = dot(matrix[j], matrix[j]);
-            const double shared = dot(matrix[i], matrix[j]);
+            const double first = dc_dot(matrix[i], matrix[i]);
+            const double second = dc_dot(matrix[j], matrix[j]);
+            const double shared = dc_dot(matrix[i], matrix[j]);
             if (fabs(shared) > SQUARE_ENOUGH * sqrt(first * second)) {
                 /* Within 45 degrees: columns that swap places might never meet. */
                 const double angle = atan(2 * shared / (first - second)) / 2;
@@ -59,7 +51,7 @@ static void make_orthogonal(columns matrix, columns axes) {
 }
 
 static bool normalize(double vector[3]) {
-    const double length = sqrt(dot(vector, vector));
+    const double length = sqrt(dc_dot(vector, vector));
     for (int i = 0; length > 0 && i < 3; i++) {
         vector[i] /= length;
     }
@@ -71,25 +63,27 @@ static bool normalize(double vector[3]) {
 static void frame_along(columns matrix, columns frame) {
     int longest = 0;
     for (int i = 1; i < 3; i++) {
-        longest = dot(matrix[i], matrix[i]) > dot(matrix[longest], matrix[longest]) ? i : longest;
+        longest =
+            dc_dot(matrix[i], matrix[i]) > dc_dot(matrix[longest], matrix[longest]) ? i : longest;
     }
     const int next = (longest + 1) % 3;
     const int last = (longest + 2) % 3;
     const int middle =
-        dot(matrix[next], matrix[next]) >= dot(matrix[last], matrix[last]) ? next : last;
+        dc_dot(matrix[next], matrix[next]) >= dc_dot(matrix[last], matrix[last]) ? next : last;
     const int shortest = next + last - middle;
     memcpy(frame, matrix, sizeof(columns));
-    if (dot(frame[middle], frame[middle]) < ONLY_NOISE * dot(frame[longest], frame[longest])) {
+    if (dc_dot(frame[middle], frame[middle]) <
+        ONLY_NOISE * dc_dot(frame[longest], frame[longest])) {
         memset(frame[middle], 0, sizeof frame[middle]);
     }
     if (!normalize(frame[longest])) {
         frame[longest][longest] = 1;
     }
-    cross(frame[(shortest + 1) % 3], frame[(shortest + 2) % 3], frame[shortest]);
+    dc_cross(frame[(shortest + 1) % 3], frame[(shortest + 2) % 3], frame[shortest]);
     for (int axis = 0; axis < 3 && !normalize(frame[shortest]); axis++) {
-        cross(frame[longest], (double[3]){axis == 0, axis == 1, axis == 2}, frame[shortest]);
+        dc_cross(frame[longest], (double[3]){axis == 0, axis == 1, axis == 2}, frame[shortest]);
     }
-    cross(frame[(middle + 1) % 3], frame[(middle + 2) % 3], frame[middle]);
+    dc_cross(frame[(middle + 1) % 3], frame[(middle + 2) % 3], frame[middle]);
 }
 
 /* Row i of `products` is 4 q[i] q. The one with the largest q[i] loses the least precision. */
@@ -119,7 +113,7 @@ bool dc_pose_from_columns(float vectors[4][4]) {
         for (int row = 0; row < 3; row++) {
             matrix[i][row] = vectors[i][row];
         }
-        usable = usable && vectors[i][3] == 0 && isfinite(dot(matrix[i], matrix[i]));
+        usable = usable && vectors[i][3] == 0 && isfinite(dc_dot(matrix[i], matrix[i]));
     }
     if (!usable) {
         return false;
@@ -131,7 +125,7 @@ bool dc_pose_from_columns(float vectors[4][4]) {
     to_quaternion(frame, vectors[DC_POSE_ROTATION]);
     to_quaternion(axes, vectors[DC_POSE_SCALE_AXES]);
     for (int i = 0; i < 3; i++) {
-        vectors[DC_POSE_SCALE][i] = (float)dot(matrix[i], frame[i]);
+        vectors[DC_POSE_SCALE][i] = (float)dc_dot(matrix[i], frame[i]);
     }
     return true;
 }

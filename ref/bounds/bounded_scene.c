@@ -1,6 +1,7 @@
 #include "ref/bounds/bounded_scene.h"
 
 #include "base/memory.h"
+#include "scene/place.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -50,11 +51,7 @@ static bool add_part(dc_bounded_scene *bounded, const dc_draw *draw, const dc_pa
 bool dc_bounded_create(dc_bounded_scene *bounded, const dc_scene *scene,
                        const dc_precision *precision, dc_error *error) {
     *bounded = (dc_bounded_scene){.scene = scene, .tolerance = dc_tolerance_of(scene, precision)};
-    size_t parts = 0;
-    for (uint32_t i = 0; i < scene->draw_count; i++) {
-        parts += scene->draws[i].part_count;
-    }
-    bounded->parts = dc_allocate(parts + 1, sizeof *bounded->parts, error);
+    bounded->parts = dc_allocate(dc_part_count(scene) + 1, sizeof *bounded->parts, error);
     bool ok = bounded->parts != NULL;
     for (uint32_t i = 0; ok && i < scene->draw_count; i++) {
         const dc_draw *draw = &scene->draws[i];

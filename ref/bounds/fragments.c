@@ -27,7 +27,6 @@ static dc_fragment describe(const dc_bounded_scene *bounded, const dc_hit *hit, 
                                 : primitive->culled,
         .discarded = dc_bound_color(primitive, bounded, at, &palette),
         .may_show = hit->may_show,
-        .undefined = dc_primitive_is_undefined(primitive, bounded),
         .depth_low = fmaxf(hit->nearest, 0),
         .depth_high = fminf(hit->farthest, 1),
     };

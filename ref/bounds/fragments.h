@@ -24,7 +24,6 @@ typedef struct dc_fragment {
     dc_certainty culled;
     dc_certainty discarded;            /* by the alpha cutoff */
     bool may_show;                     /* it may be the pixel's colour, or be blended into it */
-    bool undefined;                    /* one of its fetches is out of range */
     float depth_low, depth_high;       /* 0 at the near plane, 1 at the far one */
     float color_low[4], color_high[4]; /* before blending, 0 to 1; zeros if always discarded */
 } dc_fragment;

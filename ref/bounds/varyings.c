@@ -24,10 +24,6 @@ typedef struct inexact {
     double value, error;
 } inexact;
 
-static double dot(const double a[3], const double b[3]) {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
 static void multiply_model(const dc_mat4 *left, const dc_mat4 *right, placement *placed) {
     double lengths[4];
     for (size_t i = 0; i < 4; i++) {
@@ -71,7 +67,7 @@ static void place(const dc_invocation *at, double rounding, placement *placed) {
         placed->normal_magnitude[column] =
             magnitude[(column + 1) % 3] * magnitude[(column + 2) % 3];
     }
-    const double determinant = dot(placed->model[0], placed->normal_columns[0]);
+    const double determinant = dc_dot(placed->model[0], placed->normal_columns[0]);
     placed->flat = !(fabs(determinant) > rounding * magnitude[0] * placed->normal_magnitude[0]);
     for (int i = 0; determinant < 0 && i < 9; i++) {
         placed->normal_columns[i / 3][i % 3] *= -1;
@@ -90,8 +86,8 @@ static inexact_vector unit_normal(const dc_invocation *at, const placement *plac
             normal.value[row] += placed->normal_columns[i][row] * local[i];
         }
     }
-    const double length = sqrt(dot(normal.value, normal.value));
-    const double error = rounding * dot(placed->normal_magnitude, magnitude);
+    const double length = sqrt(dc_dot(normal.value, normal.value));
+    const double error = rounding * dc_dot(placed->normal_magnitude, magnitude);
     if (placed->flat || !(length > error)) {
         const bool none = magnitude[0] + magnitude[1] + magnitude[2] == 0;
         return (inexact_vector){{0}, none ? 0 : 2};
@@ -135,12 +131,12 @@ static inexact point_light_strength(const dc_light *light, const inexact_vector 
     for (int i = 0; i < 3; i++) {
         towards[i] = light->position[i] - world->value[i];
     }
-    const double distance = sqrt(dot(towards, towards));
+    const double distance = sqrt(dc_dot(towards, towards));
     const double error = world->error + NORMALIZING_ERROR * distance;
     if (!(distance > 2 * error)) {
         return (inexact){0, DC_UNBOUNDED};
     }
-    return diffuse(dot(normal->value, towards) / distance, normal->error + 2 * error / distance,
+    return diffuse(dc_dot(normal->value, towards) / distance, normal->error + 2 * error / distance,
                    attenuated(light, distance + error), attenuated(light, distance - error));
 }
 
@@ -156,7 +152,7 @@ static dc_range light_vertex(const dc_invocation *at, const placement *placed, d
         inexact strength;
         if (light->position[3] == 0) {
             const double towards[3] = {light->position[0], light->position[1], light->position[2]};
-            strength = diffuse(dot(normal.value, towards), normal.error, 1, 1);
+            strength = diffuse(dc_dot(normal.value, towards), normal.error, 1, 1);
         } else {
             world = world.error < 0 ? world_position(at, placed, rounding) : world;
             strength = point_light_strength(light, &world, &normal);

@@ -66,7 +66,7 @@ static bool read_ground(instances *group) {
         return true;
     }
     const dc_json_mesh *model =
-        dc_json_expect(&on, JSON_STRING) ? dc_find_model(group->reader, &on) : NULL;
+        dc_json_expect(&on, JSON_STRING) ? dc_find_mesh(group->reader, &on) : NULL;
     if (!model) {
         return false;
     }

@@ -157,23 +157,22 @@ static bool check_keys(const dc_json *mesh) {
                                     "morph_targets", "shape"));
 }
 
-static const dc_json_mesh *read_model(dc_json_reader *reader, const dc_json *mesh) {
+static const dc_json_mesh *read_mesh(dc_json_reader *reader, const dc_json *mesh) {
     if (!check_keys(mesh) || !dc_source_spend(reader->source, sizeof(dc_json_mesh)) ||
-        !DC_RESERVE(reader->models, reader->model_capacity, reader->model_count + 1,
-                    reader->error)) {
+        !DC_RESERVE(reader->meshes, reader->mesh_capacity, reader->mesh_count + 1, reader->error)) {
         return NULL;
     }
-    dc_json_mesh *model = &reader->models[reader->model_count++];
+    dc_json_mesh *model = &reader->meshes[reader->mesh_count++];
     *model = (dc_json_mesh){.draw = dc_draw_create(""), .raw = dc_json_has(mesh, "attributes")};
     dc_draw *draw = &model->draw;
     const bool ok = dc_json_choice(mesh, "mode", dc_mode_words, &draw->mode) &&
                     read_arrays(reader, mesh, draw) && dc_read_layouts(reader, mesh, draw) &&
                     dc_read_indices(reader, mesh, draw) && read_parts(reader, mesh, draw) &&
-                    dc_refine_model(reader, mesh, model);
+                    dc_refine_mesh(reader, mesh, model);
     return ok ? model : NULL;
 }
 
-bool dc_read_meshs(dc_json_reader *reader, const dc_json *root) {
+bool dc_read_meshes(dc_json_reader *reader, const dc_json *root) {
     dc_json meshes;
     if (!dc_json_object(root, "meshes", &meshes)) {
         return false;
@@ -181,31 +180,31 @@ bool dc_read_meshs(dc_json_reader *reader, const dc_json *root) {
     for (void *entry = json_object_iter(meshes.value); entry;
          entry = json_object_iter_next(meshes.value, entry)) {
         const dc_json mesh = dc_json_member(&meshes, json_object_iter_key(entry));
-        if (json_object_set_new(reader->model_numbers, mesh.key,
-                                json_integer((json_int_t)reader->model_count)) != 0) {
+        if (json_object_set_new(reader->mesh_numbers, mesh.key,
+                                json_integer((json_int_t)reader->mesh_count)) != 0) {
             return dc_fail_memory(reader->error);
         }
-        if (!read_model(reader, &mesh)) {
+        if (!read_mesh(reader, &mesh)) {
             return false;
         }
     }
     return true;
 }
 
-const dc_json_mesh *dc_find_model(dc_json_reader *reader, const dc_json *at) {
+const dc_json_mesh *dc_find_mesh(dc_json_reader *reader, const dc_json *at) {
     if (json_is_object(at->value)) {
-        return read_model(reader, at);
+        return read_mesh(reader, at);
     }
     dc_nearest nearest = {.word = ""};
     if (!dc_json_text(at, NULL, &nearest.word)) {
         return NULL;
     }
-    const json_t *number = json_object_get(reader->model_numbers, nearest.word);
+    const json_t *number = json_object_get(reader->mesh_numbers, nearest.word);
     if (number) {
-        return &reader->models[json_integer_value(number)];
+        return &reader->meshes[json_integer_value(number)];
     }
-    for (void *entry = json_object_iter(reader->model_numbers); entry;
-         entry = json_object_iter_next(reader->model_numbers, entry)) {
+    for (void *entry = json_object_iter(reader->mesh_numbers); entry;
+         entry = json_object_iter_next(reader->mesh_numbers, entry)) {
         dc_nearest_offer(&nearest, json_object_iter_key(entry));
     }
     if (nearest.name) {
@@ -219,10 +218,10 @@ const dc_json_mesh *dc_find_model(dc_json_reader *reader, const dc_json *at) {
     return NULL;
 }
 
-void dc_free_models(dc_json_reader *reader) {
-    for (size_t i = 0; i < reader->model_count; i++) {
-        free(reader->models[i].draw.parts);
-        free(reader->models[i].ground.heights);
+void dc_free_meshes(dc_json_reader *reader) {
+    for (size_t i = 0; i < reader->mesh_count; i++) {
+        free(reader->meshes[i].draw.parts);
+        free(reader->meshes[i].ground.heights);
     }
-    free(reader->models);
+    free(reader->meshes);
 }

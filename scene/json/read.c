@@ -57,7 +57,7 @@ static bool read_draw(dc_json_reader *reader, const dc_json *at, const dc_mat4 *
         !dc_json_require(at, "mesh") || !dc_json_text(at, "name", &name)) {
         return false;
     }
-    const dc_json_mesh *model = dc_find_model(reader, &mesh);
+    const dc_json_mesh *model = dc_find_mesh(reader, &mesh);
     dc_draw *draw = model ? dc_source_add_draw(reader->source, &model->draw, name) : NULL;
     if (!draw || !dc_read_state(reader, at, draw)) {
         return false;
@@ -105,7 +105,7 @@ static bool read_draws(dc_json_reader *reader, const dc_json *root) {
 bool dc_read_json_scene(dc_source *source, const dc_json *root) {
     dc_json_reader reader = {.source = source,
                              .error = source->error,
-                             .model_numbers = json_object(),
+                             .mesh_numbers = json_object(),
                              .texture_numbers = {json_object(), json_object()}};
     /* The version comes first: a newer file's keys are unknown here, but not mistakes. */
     const bool ok =
@@ -115,10 +115,10 @@ bool dc_read_json_scene(dc_source *source, const dc_json *root) {
                                           "description", "$schema")) &&
         dc_json_require(root, "draws") && create_scene(&reader, root) &&
         dc_read_lights(&reader, root) && dc_read_buffers(&reader, root) &&
-        dc_read_meshs(&reader, root) && read_draws(&reader, root);
+        dc_read_meshes(&reader, root) && read_draws(&reader, root);
     dc_free_generated(&reader);
-    dc_free_models(&reader);
-    json_decref(reader.model_numbers);
+    dc_free_meshes(&reader);
+    json_decref(reader.mesh_numbers);
     json_decref(reader.texture_numbers[0]);
     json_decref(reader.texture_numbers[1]);
     return ok;

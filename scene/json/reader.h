@@ -31,11 +31,11 @@ typedef struct dc_json_reader {
     dc_error *error;
     uint32_t raw_buffers; /* the scene's first so many are the file's "buffers" */
     bool has_light;
-    dc_json_mesh *models;
-    size_t model_count, model_capacity;
+    dc_json_mesh *meshes;
+    size_t mesh_count, mesh_capacity;
     dc_generated *generated;
     size_t generated_count, generated_capacity;
-    json_t *model_numbers;      /* by name */
+    json_t *mesh_numbers;       /* by name */
     json_t *texture_numbers[2]; /* by file name: without mipmaps, and with */
 } dc_json_reader;
 
@@ -72,17 +72,17 @@ bool dc_read_buffer_number(const dc_json_reader *reader, const dc_json *object, 
 bool dc_read_layouts(dc_json_reader *reader, const dc_json *mesh, dc_draw *draw);
 
 /* model.c */
-bool dc_read_meshs(dc_json_reader *reader, const dc_json *root);
+bool dc_read_meshes(dc_json_reader *reader, const dc_json *root);
 /* A mesh's name, or a mesh in place. The result holds until a mesh in place is next read. */
-const dc_json_mesh *dc_find_model(dc_json_reader *reader, const dc_json *at);
-void dc_free_models(dc_json_reader *reader);
+const dc_json_mesh *dc_find_mesh(dc_json_reader *reader, const dc_json *at);
+void dc_free_meshes(dc_json_reader *reader);
 
 /* shape.c */
 bool dc_read_shape(dc_json_reader *reader, const dc_json *shape, dc_mesh *mesh,
                    dc_height_field *ground);
 
 /* refine.c: remakes the model from its shapes, subdivision, roughness and computed normals. */
-bool dc_refine_model(dc_json_reader *reader, const dc_json *mesh, dc_json_mesh *model);
+bool dc_refine_mesh(dc_json_reader *reader, const dc_json *mesh, dc_json_mesh *model);
 
 /* instances.c: gives the draw its instance arrays, and its parts their instances. */
 bool dc_read_instances(dc_json_reader *reader, const dc_json *at, dc_draw *draw);

@@ -149,7 +149,7 @@ static bool join(dc_json_reader *reader, dc_draw *draw, const piece *pieces,
     return ok;
 }
 
-bool dc_refine_model(dc_json_reader *reader, const dc_json *mesh, dc_json_mesh *model) {
+bool dc_refine_mesh(dc_json_reader *reader, const dc_json *mesh, dc_json_mesh *model) {
     dc_draw *draw = &model->draw;
     const dc_json parts = dc_json_member(mesh, "parts");
     bool wanted = asks_for_work(mesh);

@@ -1,5 +1,4 @@
 /* Cameras and lights. */
-#include "base/matrix_stack.h"
 #include "scene/json/reader.h"
 
 #define DEFAULT_FOV_Y 45.0
@@ -63,14 +62,13 @@ bool dc_read_camera(dc_json_reader *reader, const dc_json *object, dc_mat4 *view
     if (dc_json_has(&camera, "vp")) {
         return dc_read_vector(reader, &camera, "vp", 16, 16, view_projection->m);
     }
-    dc_matrix_stack stack = dc_matrix_stack_create();
+    dc_mat4 lens;
     dc_mat4 view;
-    if (!dc_json_require(&camera, "eye") || !read_lens(reader, &camera, &stack.top) ||
+    if (!dc_json_require(&camera, "eye") || !read_lens(reader, &camera, &lens) ||
         !read_look(reader, &camera, &view)) {
         return false;
     }
-    dc_matrix_stack_multiply(&stack, &view);
-    *view_projection = stack.top;
+    *view_projection = dc_mat4_multiply(&lens, &view);
     return true;
 }
 

@@ -50,11 +50,8 @@ static json_t *describe_attribute(const dc_attribute *attribute) {
 }
 
 static bool is_neutral(const dc_attribute *attribute, const dc_attribute *neutral) {
-    bool same = !attribute->enabled && attribute->divisor == 0;
-    for (int i = 0; i < 4; i++) {
-        same &= attribute->constant[i] == neutral->constant[i];
-    }
-    return same;
+    return !attribute->enabled && attribute->divisor == 0 &&
+           dc_floats_equal(attribute->constant, neutral->constant, 4);
 }
 
 static json_t *describe_attributes(const dc_draw *draw) {

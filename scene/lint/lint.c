@@ -138,10 +138,7 @@ static bool add_call(linter *work, const dc_draw *draw, const dc_part *part,
 
 static bool list_calls(linter *work, const dc_lint_shader *shaders) {
     const dc_scene *scene = work->scene;
-    size_t parts = 0;
-    for (uint32_t d = 0; d < scene->draw_count; d++) {
-        parts += scene->draws[d].part_count;
-    }
+    const size_t parts = dc_part_count(scene);
     work->calls = dc_allocate(parts, sizeof *work->calls, work->error);
     work->index_uses = dc_allocate(3 * parts, sizeof *work->index_uses, work->error);
     if (!work->calls || !work->index_uses) {

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-/* Every theory that a diagnosis tries copies the data again, so larger scenes are left alone. */
+/* Every mistake that a diagnosis tries copies the data again, so larger scenes are left alone. */
 #define MOST_ELEMENTS 1000000U
 
 #define INSTANCE_SLOTS (DC_MATRIX_SLOTS | DC_TINT_SLOT | DC_SLOT_BIT(DC_SLOT_MORPH_WEIGHTS))

@@ -174,11 +174,7 @@ static void name_subject(const job *work, const dc_scene *scene) {
 }
 
 static bool change_draws(job *work) {
-    size_t part_count = 0;
-    for (uint32_t d = 0; d < work->scene->draw_count; d++) {
-        part_count += work->scene->draws[d].part_count;
-    }
-    work->result->effects = dc_allocate(part_count, sizeof(dc_effect), work->error);
+    work->result->effects = dc_allocate(dc_part_count(work->scene), sizeof(dc_effect), work->error);
     bool ok = work->result->effects != NULL;
     for (uint32_t d = 0; ok && d < work->scene->draw_count; d++) {
         ok = add_draw(work, d);

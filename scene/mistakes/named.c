@@ -1,6 +1,5 @@
 /* Mistakes as the command line names them. */
 #include "base/nearest.h"
-#include "base/text.h"
 #include "scene/mistakes/mistake.h"
 
 #include <ctype.h>
@@ -28,19 +27,14 @@ static bool find_kind(const char *id, request *wanted, dc_error *error) {
 }
 
 static bool find_variant(const char *name, request *wanted, dc_error *error) {
-    dc_text names = {0};
+    dc_error_set(error, "%s has no variant \"%s\"; it has", wanted->kind->id, name);
     for (size_t i = 0; (wanted->variant = dc_variant_at(wanted->kind, i)); i++) {
         if (!strcmp(wanted->variant->name, name)) {
-            break;
+            return true;
         }
-        dc_text_print(&names, "%s%s", i ? ", " : "", wanted->variant->name);
+        dc_error_append(error, "%s %s", i ? "," : "", wanted->variant->name);
     }
-    char *list = dc_text_take(&names, error);
-    if (list && !wanted->variant) {
-        dc_error_set(error, "%s has no variant \"%s\"; it has %s", wanted->kind->id, name, list);
-    }
-    free(list);
-    return wanted->variant != NULL;
+    return false;
 }
 
 static bool read_value(const char *text, request *wanted, dc_error *error) {

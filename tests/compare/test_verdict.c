@@ -359,7 +359,6 @@ TEST(the_survey_counts_doubtful_pixels_and_unseen_instances) {
                (const float[][3]){{4, 4, 0}, {4, 4, 0.5F}, {40, 4, 0}, {31.47F, 20, 0}}, 4);
     bind_floats(&scene->draws[0], DC_SLOT_INSTANCE_COLOR, (float[]){1, 0.5F, 1, 1}, 1, 4, 1);
     const dc_survey survey = survey_of_scene();
-    assert_int_equal(survey.sampled_pixels, SIDE * SIDE);
     assert_true(survey.decided == 1 - 8.0 / (SIDE * SIDE));
     assert_int_equal(survey.instances, 4);
     assert_int_equal(survey.unverifiable, 3);
