@@ -94,11 +94,10 @@ static bool swap_out(const char *temporary, const char *path) {
 
 static bool replace(const char *path, const struct stat *old, const dc_file_source *source,
                     dc_error *error) {
-    const char *slash = strrchr(path, '/');
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
-    char *temporary = dc_format(error, "%.*s.drawcheck-%d-%lx.tmp",
-                                slash ? (int)(slash - path + 1) : 0, path, gettid(), now.tv_nsec);
+    char *temporary = dc_format(error, "%.*s.drawcheck-%d-%lx.tmp", (int)(basename(path) - path),
+                                path, gettid(), now.tv_nsec);
     if (!temporary) {
         return false;
     }

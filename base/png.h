@@ -14,8 +14,6 @@ bool dc_png_is_intact(const uint8_t *data, size_t size);
 /* Whether it is intact, and of this size. */
 bool dc_png_has_size(const uint8_t *data, size_t size, uint32_t width, uint32_t height);
 
-/* png->data is for free(), and has no padding. */
-bool dc_png_encode(const dc_image *image, dc_bytes *png, dc_error *error);
 bool dc_png_write(const char *path, const dc_image *image, dc_error *error);
 
 /* A byte a pixel, which picks one of `count` RGB colours, which are 16 at most. */
@@ -33,6 +31,7 @@ typedef struct dc_png_source {
     uint32_t row_bytes;
 } dc_png_source;
 
-bool dc_png_encode_source(const dc_png_source *source, dc_bytes *png, dc_error *error);
+/* png->data is for free(), and has no padding. */
+bool dc_png_encode(const dc_png_source *source, dc_bytes *png, dc_error *error);
 
 #endif

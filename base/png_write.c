@@ -38,7 +38,7 @@ static void choose_filter(void) {
     stbi_write_force_png_filter = 0;
 }
 
-bool dc_png_encode_source(const dc_png_source *source, dc_bytes *png, dc_error *error) {
+bool dc_png_encode(const dc_png_source *source, dc_bytes *png, dc_error *error) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, choose_filter);
     int size = 0;
@@ -48,9 +48,9 @@ bool dc_png_encode_source(const dc_png_source *source, dc_bytes *png, dc_error *
     return png->data || dc_fail_memory(error);
 }
 
-bool dc_png_encode(const dc_image *image, dc_bytes *png, dc_error *error) {
+static bool encode(const dc_image *image, dc_bytes *png, dc_error *error) {
     const dc_png_source source = {image->pixels, image->width, image->height, 4, image->width * 4};
-    return dc_png_encode_source(&source, png, error);
+    return dc_png_encode(&source, png, error);
 }
 
 enum {
@@ -97,7 +97,7 @@ bool dc_png_write(const char *path, const dc_image *image, dc_error *error) {
     assert(image->pixels && image->width && image->height);
     dc_bytes png;
     const bool ok =
-        dc_png_encode(image, &png, error) &&
+        encode(image, &png, error) &&
         insert_chunk(&png, png.size - FRAMING, "tEXt", signature, SIGNATURE_LENGTH, error) &&
         dc_file_write(path, png.data, png.size, error);
     free(png.data);
@@ -123,8 +123,8 @@ bool dc_png_write_indexed(const char *path, const uint8_t *indices, uint32_t wid
         pair_up(indices + y * width, width, pairs + y * row_bytes);
     }
     dc_bytes png = {0};
-    bool ok = pairs && dc_png_encode_source(
-                           &(dc_png_source){pairs, row_bytes, height, 1, row_bytes}, &png, error);
+    bool ok = pairs &&
+              dc_png_encode(&(dc_png_source){pairs, row_bytes, height, 1, row_bytes}, &png, error);
     free(pairs);
     if (ok) {
         memcpy(png.data + WIDTH_AT, &(uint32_t){htonl(width)}, 4);

@@ -52,9 +52,6 @@ static bool time_scene(const dc_bench *bench, const dc_scene *scene, const char 
 
 static bool time_files(const dc_bench *bench, const dc_scene_files *files, bool all,
                        dc_error *error) {
-    if (all && !bench->peer.driver) {
-        return dc_fail(error, "the reference has no techniques: name a GL driver with --driver");
-    }
     dc_backend_announce(&bench->peer);
     if (!all) {
         fprintf(stderr, "reference: %s, threads: %u\n", dc_renderer_isa(bench->reference),
@@ -83,7 +80,8 @@ static bool time_files(const dc_bench *bench, const dc_scene_files *files, bool 
 static int run(const void *context, const dc_words *operands, dc_error *error) {
     dc_bench bench = *(const dc_bench *)context;
     const bool all = bench.backend.technique && strcmp(bench.backend.technique, "all") == 0;
-    bench.backend.technique = all ? NULL : bench.backend.technique;
+    /* Any technique asks for GL. */
+    bench.backend.technique = all ? "attribute" : bench.backend.technique;
     dc_scene_files files = {0};
     const bool ok = ((all && operands->count == 0) || dc_find_scenes(operands, &files, error)) &&
                     dc_backend_open(&bench.peer, &bench.backend, error) &&

@@ -4,8 +4,6 @@
 #include "cli/options.h"
 #include "cli/results.h"
 
-#include <string.h>
-
 typedef struct settings {
     dc_load_options load;
     dc_words allowed;
@@ -23,10 +21,11 @@ static const dc_option OPTIONS[] = {
 static bool check_ids(const dc_words *ids, dc_error *error) {
     for (size_t i = 0; i < ids->count; i++) {
         dc_nearest nearest = {.word = ids->items[i]};
+        bool known = false;
         for (size_t rule = 0; dc_lint_id_at(rule); rule++) {
-            dc_nearest_offer(&nearest, dc_lint_id_at(rule));
+            known |= dc_nearest_offer(&nearest, dc_lint_id_at(rule));
         }
-        if (nearest.name && strcmp(nearest.word, nearest.name) != 0) {
+        if (!known) {
             return dc_fail(error, "--allow: \"%s\" is not a lint rule; the nearest is \"%s\"",
                            nearest.word, nearest.name);
         }
@@ -50,7 +49,8 @@ static bool print_findings(const settings *chosen, const dc_scene *scene,
         return dc_print_json(json_pack("{so}", "findings", dc_findings_json(findings)), error);
     }
     for (size_t i = 0; i < findings->count; i++) {
-        dc_finding_write(&findings->items[i], stdout);
+        const dc_finding *finding = &findings->items[i];
+        printf("%s: %s\n  fix: %s\n", finding->id, dc_finding_message(finding).text, finding->fix);
     }
     printf("%s: %zu finding%s in %u draw%s\n", findings->count ? "FAIL" : "PASS", findings->count,
            dc_plural(findings->count), scene->draw_count, dc_plural(scene->draw_count));

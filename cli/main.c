@@ -1,11 +1,40 @@
 #include "base/memory.h"
-#include "cli/help.h"
 #include "cli/options.h"
 
 #include <errno.h>
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
+
+static void print_overview(FILE *stream) {
+    fputs("drawcheck checks instanced OpenGL drawing against a reference rasterizer.\n\n"
+          "Usage: drawcheck COMMAND [OPTIONS] ...\n\n",
+          stream);
+    for (size_t i = 0; dc_command_at(i); i++) {
+        fprintf(stream, "  %-9s %s\n", dc_command_at(i)->name, dc_command_at(i)->summary);
+    }
+    fputs("\n`drawcheck COMMAND --help` has options and examples; --version has the version.\n"
+          "Exit status: 0 all is right, 1 a difference or finding, 2 the job could not be done.\n",
+          stream);
+}
+
+static void print_help(const dc_command *command) {
+    printf("Usage: drawcheck %s [OPTIONS] %s\n\n%s\n\nOptions:\n", command->name, command->operands,
+           command->details);
+    for (const dc_option *option = command->options; option->name; option++) {
+        const char letter[] = {'-', option->letter, ',', ' ', '\0'};
+        char usage[64];
+        snprintf(usage, sizeof usage, "%s--%s %s", option->letter ? letter : "", option->name,
+                 option->value ? option->value : "");
+        printf("  %-24s %s\n", usage, option->help);
+    }
+    puts("\nExamples:");
+    for (const char *line = command->examples; *line;) {
+        const size_t length = strcspn(line, "\n");
+        printf("  %.*s\n", (int)length, line);
+        line += length + (line[length] != '\0');
+    }
+}
 
 static int run_command(const dc_command *command, int argc, char **argv, dc_error *error) {
     void *settings = dc_allocate(1, command->settings_size, error);
@@ -18,7 +47,7 @@ static int run_command(const dc_command *command, int argc, char **argv, dc_erro
     if (!dc_options_read(command, argc, argv, settings, &operands, &wants_help, error)) {
         status = DC_EXIT_TROUBLE;
     } else if (wants_help) {
-        dc_print_help(command);
+        print_help(command);
     } else {
         status = command->run(settings, &operands, error);
     }
@@ -29,11 +58,11 @@ static int run_command(const dc_command *command, int argc, char **argv, dc_erro
 
 static int dispatch(int argc, char **argv, dc_error *error) {
     if (argc < 2) {
-        dc_print_overview(stderr);
+        print_overview(stderr);
         return DC_EXIT_TROUBLE;
     }
     if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help")) {
-        dc_print_overview(stdout);
+        print_overview(stdout);
         return DC_EXIT_RIGHT;
     }
     if (!strcmp(argv[1], "--version")) {

@@ -4,7 +4,6 @@
 #include "results/report/formats.h"
 #include "results/report/record.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define MOST_PRINTED 20U
@@ -68,25 +67,17 @@ void dc_print_report_place(const char *out) {
     printf("Report: %s/report.html\n", out ? out : DC_DEFAULT_OUT);
 }
 
-static bool print_text(dc_text *text, dc_error *error) {
-    char *whole = dc_text_take(text, error);
-    const bool ok = whole != NULL;
-    fputs(ok ? whole : "", stdout);
-    free(whole);
-    return ok;
-}
-
 bool dc_print_json(json_t *json, dc_error *error) {
-    dc_text text = {0};
+    dc_text text = {.stream = stdout};
     dc_text_take_json(&text, json);
     dc_text_print(&text, "\n");
-    return print_text(&text, error);
+    return !text.failed || dc_fail_memory(error);
 }
 
 bool dc_print_report_json(const dc_report *report, dc_error *error) {
-    dc_text text = {0};
+    dc_text text = {.stream = stdout};
     dc_format_run_json(report, &text);
-    return print_text(&text, error);
+    return !text.failed || dc_fail_memory(error);
 }
 
 int dc_report_finish(dc_report *report, bool ok, dc_error *error) {

@@ -15,15 +15,6 @@ static bool examine_draws(dc_fitter *fitter, dc_diagnosis *diagnosis) {
     return ok;
 }
 
-static bool examine(const dc_failure *failure, dc_diagnosis *diagnosis) {
-    dc_fitter fitter;
-    dc_fitter_open(&fitter, failure);
-    const bool ok = dc_search_picture_faults(&fitter, diagnosis) &&
-                    (diagnosis->mistakes.count || examine_draws(&fitter, diagnosis));
-    dc_fitter_close(&fitter);
-    return ok;
-}
-
 bool dc_diagnose(dc_renderer *renderer, dc_judge *judge, const dc_scene *scene,
                  const dc_image *image, const dc_verdict_options *options,
                  const dc_verdict *verdict, dc_diagnosis *diagnosis, dc_error *error) {
@@ -39,7 +30,14 @@ bool dc_diagnose(dc_renderer *renderer, dc_judge *judge, const dc_scene *scene,
                           .options = *options,
                           .verdict = verdict,
                           .error = error};
-    const bool ok = dc_failure_open(&failure) && examine(&failure, diagnosis);
+    if (!dc_failure_open(&failure)) {
+        return false;
+    }
+    dc_fitter fitter;
+    dc_fitter_open(&fitter, &failure);
+    const bool ok = dc_search_picture_faults(&fitter, diagnosis) &&
+                    (diagnosis->mistakes.count || examine_draws(&fitter, diagnosis));
+    dc_fitter_close(&fitter);
     free(failure.first_parts);
     if (!ok) {
         dc_diagnosis_free(diagnosis);

@@ -39,12 +39,12 @@ void dc_judge_destroy(dc_judge *judge);
 bool dc_judge_image(dc_judge *judge, const dc_scene *scene, const dc_image *image,
                     const dc_verdict_options *options, dc_verdict *verdict, dc_error *error);
 
-/* dc_judge_image in two steps, of which the first needs no image. The second takes the same
- * options, and an image of the scene's size. */
+/* dc_judge_image in two steps, of which the first needs no image. The second takes an image of the
+ * scene's size. */
 bool dc_judge_prepare(dc_judge *judge, const dc_scene *scene, const dc_verdict_options *options,
                       dc_error *error);
-bool dc_judge_prepared(dc_judge *judge, const dc_image *image, const dc_verdict_options *options,
-                       dc_verdict *verdict, dc_error *error);
+bool dc_judge_prepared(dc_judge *judge, const dc_image *image, dc_verdict *verdict,
+                       dc_error *error);
 
 /* Some pixels of an image, for trying a mistake cheaply: nothing is rendered, and the time is one
  * pass over the instances plus the fragments at these pixels. */
@@ -75,8 +75,7 @@ typedef struct dc_survey {
     size_t listed; /* how many of those are filled */
 } dc_survey;
 
-/* Call after dc_judge_prepare or dc_judge_image, with the same options. */
-bool dc_judge_survey(dc_judge *judge, const dc_verdict_options *options, dc_survey *survey,
-                     dc_error *error);
+/* Call after dc_judge_prepare or dc_judge_image. */
+bool dc_judge_survey(dc_judge *judge, dc_survey *survey, dc_error *error);
 
 #endif

@@ -23,7 +23,7 @@ bool dc_verifier_prepare(dc_verifier *verifier, dc_error *error) {
     verifier->prepared =
         verifier->prepared ||
         (dc_judge_prepare(verifier->judge, verifier->scene, &verifier->options, error) &&
-         dc_judge_survey(verifier->judge, &verifier->options, &verifier->survey, error));
+         dc_judge_survey(verifier->judge, &verifier->survey, error));
     return verifier->prepared;
 }
 
@@ -46,7 +46,7 @@ bool dc_verify(dc_verifier *verifier, const dc_image *image, bool diagnose, dc_v
     }
     verified->survey = &verifier->survey;
     if (!dc_verifier_prepare(verifier, error) ||
-        !dc_judge_prepared(verifier->judge, image, &verifier->options, &verified->verdict, error)) {
+        !dc_judge_prepared(verifier->judge, image, &verified->verdict, error)) {
         return false;
     }
     if (verified->verdict.pass) {

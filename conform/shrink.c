@@ -13,61 +13,6 @@ enum {
     SECONDS_A_TRY = 3
 };
 
-typedef struct shrinker {
-    dc_case *test;
-    dc_case_test *fails;
-    void *context;
-} shrinker;
-
-/* What depends on the old value goes back to its default too. */
-static bool try_value(const shrinker *self, size_t parameter, int64_t value) {
-    dc_case simpler = *self->test;
-    simpler.values[parameter] = value;
-    if (!dc_case_relax(&simpler, UINT64_C(1) << parameter) ||
-        !self->fails(self->context, &simpler)) {
-        return false;
-    }
-    *self->test = simpler;
-    return true;
-}
-
-/* Small numbers are tried first, since most faults have no threshold. */
-static bool bisect(const shrinker *self, size_t parameter, int64_t passing) {
-    const int64_t *failing = &self->test->values[parameter];
-    const int64_t before = *failing;
-    for (int64_t reach = 1; llabs(*failing - passing) > 1; reach *= 4) {
-        const int64_t half = llabs(*failing - passing) / 2;
-        reach = reach < half ? reach : half;
-        const int64_t value = passing + (*failing > passing ? reach : -reach);
-        passing = try_value(self, parameter, value) ? passing : value;
-    }
-    return *failing != before;
-}
-
-static bool take_earlier_word(const shrinker *self, size_t parameter) {
-    for (int64_t value = 1; value < self->test->values[parameter]; value++) {
-        if (try_value(self, parameter, value)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-void dc_shrink(dc_case *test, dc_case_test *fails, void *context) {
-    const shrinker self = {test, fails, context};
-    const dc_case plain = dc_case_default();
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (size_t i = DC_PARAMETER_COUNT; i-- > 0;) {
-            changed |= test->values[i] != plain.values[i] && try_value(&self, i, plain.values[i]);
-        }
-        for (size_t i = 0; !changed && i < DC_PARAMETER_COUNT; i++) {
-            changed = dc_parameter_at(i)->numbers ? bisect(&self, i, plain.values[i])
-                                                  : take_earlier_word(&self, i);
-        }
-    }
-}
-
 /* In memory that outlives a worker. When one dies, the next starts over, and finds the answers
  * here up to the try that killed the last. */
 typedef struct notebook {
@@ -92,8 +37,7 @@ static dc_status try_on_driver(notebook *notes, const dc_case *test) {
     return ran ? outcome.status : DC_STATUS_SKIP;
 }
 
-static bool fails_alike(void *context, const dc_case *test) {
-    notebook *notes = context;
+static bool fails_alike(notebook *notes, const dc_case *test) {
     size_t i = 0;
     while (i < notes->count && memcmp(&notes->tries[i], test, sizeof *test) != 0) {
         i++;
@@ -108,6 +52,56 @@ static bool fails_alike(void *context, const dc_case *test) {
     return notes->statuses[i] == notes->shrinking.status;
 }
 
+/* What depends on the old value goes back to its default too. */
+static bool try_value(notebook *notes, size_t parameter, int64_t value) {
+    dc_case simpler = notes->simplest;
+    simpler.values[parameter] = value;
+    if (!dc_case_relax(&simpler, UINT64_C(1) << parameter) || !fails_alike(notes, &simpler)) {
+        return false;
+    }
+    notes->simplest = simpler;
+    return true;
+}
+
+/* Small numbers are tried first, since most faults have no threshold. */
+static bool bisect(notebook *notes, size_t parameter, int64_t passing) {
+    const int64_t *failing = &notes->simplest.values[parameter];
+    const int64_t before = *failing;
+    for (int64_t reach = 1; llabs(*failing - passing) > 1; reach *= 4) {
+        const int64_t half = llabs(*failing - passing) / 2;
+        reach = reach < half ? reach : half;
+        const int64_t value = passing + (*failing > passing ? reach : -reach);
+        passing = try_value(notes, parameter, value) ? passing : value;
+    }
+    return *failing != before;
+}
+
+static bool take_earlier_word(notebook *notes, size_t parameter) {
+    for (int64_t value = 1; value < notes->simplest.values[parameter]; value++) {
+        if (try_value(notes, parameter, value)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Afterwards no parameter can go back to its default or to an earlier word, and no number can be
+ * one nearer to its default, without the case passing. */
+static void shrink(notebook *notes) {
+    const dc_case *test = &notes->simplest;
+    const dc_case plain = dc_case_default();
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (size_t i = DC_PARAMETER_COUNT; i-- > 0;) {
+            changed |= test->values[i] != plain.values[i] && try_value(notes, i, plain.values[i]);
+        }
+        for (size_t i = 0; !changed && i < DC_PARAMETER_COUNT; i++) {
+            changed = dc_parameter_at(i)->numbers ? bisect(notes, i, plain.values[i])
+                                                  : take_earlier_word(notes, i);
+        }
+    }
+}
+
 static bool start(void *context, json_t *facts, dc_error *error) {
     (void)facts;
     notebook *notes = context;
@@ -120,7 +114,7 @@ static bool run(void *context, size_t index, bool explain, dc_case_outcome *outc
     notebook *notes = context;
     notes->outcome = outcome;
     notes->simplest = notes->first;
-    dc_shrink(&notes->simplest, fails_alike, notes);
+    shrink(notes);
     return true;
 }
 

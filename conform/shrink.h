@@ -5,13 +5,6 @@
 #include "conform/cases/case.h"
 #include "results/report/report.h"
 
-/* Whether a legal case fails. */
-typedef bool dc_case_test(void *context, const dc_case *test);
-
-/* Afterwards no parameter can go back to its default or to an earlier word, and no number can be
- * one nearer to its default, without the case passing. */
-void dc_shrink(dc_case *test, dc_case_test *fails, void *context);
-
 typedef struct dc_shrinking {
     const char *driver;
     dc_status status; /* how the case fails: Fail, Crash or Timeout */

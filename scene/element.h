@@ -27,4 +27,10 @@ void dc_element_decode(const dc_attribute *attribute, const uint8_t *bytes, floa
 bool dc_element_read(const dc_scene *scene, const dc_attribute *attribute, int64_t element,
                      float value[4]);
 
+static inline bool dc_slot_read(const dc_scene *scene, const dc_draw *draw, const dc_part *part,
+                                dc_slot slot, int64_t vertex, uint32_t instance, float value[4]) {
+    const dc_attribute *array = &draw->attributes[slot];
+    return dc_element_read(scene, array, dc_element_index(array, part, vertex, instance), value);
+}
+
 #endif

@@ -65,8 +65,3 @@ json_t *dc_findings_json(const dc_findings *findings) {
     }
     return array;
 }
-
-void dc_finding_write(const dc_finding *finding, FILE *stream) {
-    const dc_message message = dc_finding_message(finding);
-    fprintf(stream, "%s: %s\n  fix: %s\n", finding->id, message.text, finding->fix);
-}

@@ -42,7 +42,4 @@ dc_message dc_finding_message(const dc_finding *finding);
  * say something. NULL if memory runs out. */
 json_t *dc_findings_json(const dc_findings *findings);
 
-/* Two lines: "ID: MESSAGE" and "  fix: FIX". */
-void dc_finding_write(const dc_finding *finding, FILE *stream);
-
 #endif

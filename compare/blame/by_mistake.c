@@ -17,12 +17,6 @@ static call call_of(const dc_scene *scene, const uint32_t *first_parts, uint32_t
     return (call){scene, draw, &draw->parts[place.part]};
 }
 
-static bool read_instance(call from, dc_slot slot, uint32_t instance, float value[4]) {
-    const dc_attribute *attribute = &from.draw->attributes[slot];
-    return dc_element_read(from.scene, attribute,
-                           dc_element_index(attribute, from.part, 0, instance), value);
-}
-
 /* For a part in which only the instances differ. */
 static dc_fault compare_instance(call right, call wrong, uint32_t instance) {
     const bool wanted = instance < right.part->instance_count;
@@ -37,8 +31,8 @@ static dc_fault compare_instance(call right, call wrong, uint32_t instance) {
         if (slot == DC_SLOT_NORMAL || slot == DC_SLOT_OVERLAY_UV) {
             continue;
         }
-        read_instance(right, slot, instance, meant);
-        read_instance(wrong, slot, instance, read);
+        dc_slot_read(right.scene, right.draw, right.part, slot, 0, instance, meant);
+        dc_slot_read(wrong.scene, wrong.draw, wrong.part, slot, 0, instance, read);
         for (int i = 0; i < 4; i++) {
             fault.at_fault |= meant[i] != read[i];
             if (meant[i] != read[i] && slot != DC_SLOT_INSTANCE_COLOR) {

@@ -41,6 +41,7 @@ static bool make_room(dc_judge *judge, size_t pixels, dc_error *error) {
 
 bool dc_judge_prepare(dc_judge *judge, const dc_scene *scene, const dc_verdict_options *options,
                       dc_error *error) {
+    judge->options = *options;
     dc_bounded_free(&judge->bounded);
     const bool ok = make_room(judge, (size_t)scene->width * scene->height, error) &&
                     dc_render(judge->renderer, scene, &judge->reference, judge->ids, error) &&
@@ -51,11 +52,12 @@ bool dc_judge_prepare(dc_judge *judge, const dc_scene *scene, const dc_verdict_o
     return ok;
 }
 
-bool dc_judge_prepared(dc_judge *judge, const dc_image *image, const dc_verdict_options *options,
-                       dc_verdict *verdict, dc_error *error) {
+bool dc_judge_prepared(dc_judge *judge, const dc_image *image, dc_verdict *verdict,
+                       dc_error *error) {
     assert(judge->bounded.scene && image->width == judge->reference.width &&
            image->height == judge->reference.height);
-    const dc_comparison comparison = dc_comparison_of(judge, &judge->bounded, image, options);
+    const dc_comparison comparison =
+        dc_comparison_of(judge, &judge->bounded, image, &judge->options);
     *verdict =
         (dc_verdict){.wrong = judge->wrong, .reference = &judge->reference, .ids = judge->ids};
     dc_screen_pixels(&comparison, judge, verdict);
@@ -66,7 +68,7 @@ bool dc_judge_image(dc_judge *judge, const dc_scene *scene, const dc_image *imag
                     const dc_verdict_options *options, dc_verdict *verdict, dc_error *error) {
     *verdict = (dc_verdict){0};
     return check_size(scene, image, error) && dc_judge_prepare(judge, scene, options, error) &&
-           dc_judge_prepared(judge, image, options, verdict, error);
+           dc_judge_prepared(judge, image, verdict, error);
 }
 
 bool dc_judge_pixels(dc_judge *judge, const dc_scene *scene, const dc_image *image,

@@ -9,6 +9,7 @@
 struct dc_judge {
     dc_renderer *renderer;
     dc_bounded_scene bounded; /* of the latest image's scene, which a survey uses again */
+    dc_verdict_options options;
     dc_image reference;
     dc_pixel_id *ids;
     uint8_t *wrong;

@@ -176,13 +176,12 @@ static effort effort_for(const dc_bounded_scene *bounded) {
     return light ? FOR_A_LIGHT_FRAME : FOR_A_HEAVY_FRAME;
 }
 
-bool dc_judge_survey(dc_judge *judge, const dc_verdict_options *options, dc_survey *survey,
-                     dc_error *error) {
+bool dc_judge_survey(dc_judge *judge, dc_survey *survey, dc_error *error) {
     assert(judge->bounded.scene);
     *survey = (dc_survey){0};
-    surveying work = {.comparison =
-                          dc_comparison_of(judge, &judge->bounded, &judge->reference, options),
-                      .ids = judge->ids};
+    surveying work = {
+        .comparison = dc_comparison_of(judge, &judge->bounded, &judge->reference, &judge->options),
+        .ids = judge->ids};
     const effort size = effort_for(&judge->bounded);
     const bool ok = measure_decided(&work, size.grid_side, survey, error) &&
                     dc_shown_create(&work.instances, work.comparison.bounded, judge->ids,

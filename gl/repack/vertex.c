@@ -7,9 +7,7 @@
 void dc_read_slots(const dc_scene *scene, const dc_draw *draw, const dc_part *part, dc_slots slots,
                    int64_t vertex, uint32_t instance, float values[DC_SLOT_COUNT][4]) {
     DC_EACH_SLOT(slot, slots) {
-        const dc_attribute *attribute = &draw->attributes[slot];
-        dc_element_read(scene, attribute, dc_element_index(attribute, part, vertex, instance),
-                        values[slot]);
+        dc_slot_read(scene, draw, part, slot, vertex, instance, values[slot]);
     }
 }
 

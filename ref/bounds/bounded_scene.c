@@ -92,10 +92,8 @@ uint32_t dc_bounded_part_of(const dc_bounded_scene *bounded, uint64_t instance) 
 }
 
 bool dc_invocation_fetch(const dc_invocation *at, dc_slot slot, float value[4]) {
-    const dc_attribute *attribute = &at->part->draw->attributes[slot];
-    return dc_element_read(at->scene, attribute,
-                           dc_element_index(attribute, at->part->part, at->vertex, at->instance),
-                           value);
+    return dc_slot_read(at->scene, at->part->draw, at->part->part, slot, at->vertex, at->instance,
+                        value);
 }
 
 /* A NaN is left out: its primitive is not drawn. */

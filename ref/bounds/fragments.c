@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "ref/bounds/shade.h"
 #include "ref/bounds/sweep.h"
-#include "ref/bounds/varyings.h"
 
 #include <stdlib.h>
 

@@ -107,36 +107,31 @@ static bool has_shard(const merger *self, size_t driver, uint32_t shard) {
     return false;
 }
 
-static void find_gaps(const merger *self, size_t index, dc_text *gaps) {
+static void find_gaps(const merger *self, size_t index, dc_error *gaps) {
     const record *run = &self->records[index];
     const uint32_t shards = run->report.shard[1];
     uint32_t missing = 0;
     for (uint32_t shard = 1; run->label && shard <= shards && missing < MOST_NAMED_SHARDS;
          shard++) {
         if (!has_shard(self, index, shard)) {
-            dc_text_print(gaps, "%sshard %u/%u of %s is missing", gaps->size ? "; " : "", shard,
-                          shards, run->label);
+            dc_error_append(gaps, "%sshard %u/%u of %s is missing", *gaps->message ? "; " : "",
+                            shard, shards, run->label);
             missing++;
         }
     }
     if (run->report.unfinished) {
-        dc_text_print(gaps, "%s%s was cut short, with %zu case%s not run", gaps->size ? "; " : "",
-                      run->place, run->report.unfinished, dc_plural(run->report.unfinished));
+        dc_error_append(gaps, "%s%s was cut short, with %zu case%s not run",
+                        *gaps->message ? "; " : "", run->place, run->report.unfinished,
+                        dc_plural(run->report.unfinished));
     }
 }
 
-static bool note_gaps(merger *self) {
-    dc_text text = {0};
+static void note_gaps(merger *self) {
     for (size_t i = 0; i < self->count; i++) {
-        find_gaps(self, i, &text);
+        find_gaps(self, i, &self->merged->problem);
         self->merged->unfinished += self->records[i].report.unfinished;
     }
-    char *gaps = dc_text_take(&text, self->error);
-    const bool ok = gaps != NULL;
-    dc_error_set(&self->merged->problem, "%s", ok ? gaps : "");
     self->merged->unfinished += self->merged->problem.message[0] && !self->merged->unfinished;
-    free(gaps);
-    return ok;
 }
 
 static bool add_results(merger *self, const record *run) {
@@ -231,7 +226,8 @@ static bool merge(merger *self, const dc_words *places) {
         self->merged->facts = json_incref(self->records[0].report.facts);
         self->merged->case_list = self->records[0].report.case_list;
     }
-    return note_gaps(self) && (self->drivers == 1 || set_side_by_side(self));
+    note_gaps(self);
+    return self->drivers == 1 || set_side_by_side(self);
 }
 
 bool dc_merge(const dc_words *places, dc_report *report, dc_error *error) {

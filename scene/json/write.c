@@ -245,8 +245,7 @@ bool dc_scene_write(const dc_scene *scene, const char *path, dc_error *error) {
     if (!stem) {
         return false;
     }
-    const char *slash = strrchr(stem, '/');
-    char *name = dc_printable(slash ? slash + 1 : stem, "", error);
+    char *name = dc_printable(basename(stem), "", error);
     /* The scene file is last, so that it never names a file that is not there yet. */
     const bool ok = name && write_buffers(scene, stem, error) &&
                     write_textures(scene, stem, error) && write_json(scene, path, name, error);

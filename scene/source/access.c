@@ -67,9 +67,7 @@ bool dc_source_read(dc_source *source, const char *name, bool is_uri, dc_bytes *
                        "the scene and give its name",
                        name);
     }
-    const char *slash = strrchr(source->path, '/');
-    char *folder =
-        dc_format(error, "%.*s", slash ? (int)(slash - source->path + 1) : 0, source->path);
+    char *folder = dc_source_path(source->path, "", false, error);
     char resolved[PATH_MAX];
     bool ok = folder && (resolve(folder, name, is_uri, resolved, error) ||
                          (strchr(name, '%') && resolve(folder, name, !is_uri, resolved, error)));

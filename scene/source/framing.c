@@ -53,14 +53,12 @@ static void add_transformed(box *bounds, const box *local, const dc_mat4 *matrix
 static void add_vertex(box *bounds, const dc_scene *scene, const dc_draw *draw, const dc_part *part,
                        int64_t vertex) {
     float value[4];
-    const dc_attribute *attribute = &draw->attributes[DC_SLOT_POSITION];
-    if (!dc_element_read(scene, attribute, dc_element_index(attribute, part, vertex, 0), value)) {
+    if (!dc_slot_read(scene, draw, part, DC_SLOT_POSITION, vertex, 0, value)) {
         return;
     }
     box point = {{value[0], value[1], value[2]}, {value[0], value[1], value[2]}};
     for (uint32_t target = 0; target < draw->morph_targets; target++) {
-        attribute = &draw->attributes[DC_SLOT_MORPH_POSITION + target];
-        dc_element_read(scene, attribute, dc_element_index(attribute, part, vertex, 0), value);
+        dc_slot_read(scene, draw, part, DC_SLOT_MORPH_POSITION + target, vertex, 0, value);
         for (int axis = 0; axis < 3; axis++) {
             (value[axis] < 0 ? point.low : point.high)[axis] += value[axis];
         }
@@ -161,11 +159,9 @@ static void add_instances(box *bounds, const box *local, const dc_scene *scene, 
          instance += step) {
         dc_mat4 matrix;
         bool inside = true;
-        for (size_t column = 0; column < 4; column++) {
-            const dc_attribute *attribute = &draw->attributes[DC_SLOT_MATRIX + column];
-            inside &=
-                dc_element_read(scene, attribute, dc_element_index(attribute, part, 0, instance),
-                                &matrix.m[4 * column]);
+        for (uint32_t column = 0; column < 4; column++) {
+            inside &= dc_slot_read(scene, draw, part, DC_SLOT_MATRIX + column, 0, instance,
+                                   &matrix.m[4 * (size_t)column]);
         }
         if (!inside) {
             return;

@@ -72,7 +72,7 @@ static bool judge_image(measurement *session, const dc_scene *scene, const char 
         options[i].no_shortcut = i == 0;
         if (!dc_judge_image(session->judge, scene, &session->image, &options[i], &verdict,
                             &session->error) ||
-            (ordinary && !dc_judge_survey(session->judge, &options[i], &survey, &session->error))) {
+            (ordinary && !dc_judge_survey(session->judge, &survey, &session->error))) {
             return false;
         }
         if (!verdict.pass) {

@@ -114,7 +114,7 @@ static dc_survey survey_of_scene(void) {
     render();
     verdict_of_image();
     dc_survey survey;
-    assert_ok(dc_judge_survey(judge, &options, &survey, &error));
+    assert_ok(dc_judge_survey(judge, &survey, &error));
     return survey;
 }
 

@@ -176,7 +176,7 @@ TEST(wild_numbers_are_survived) {
         const dc_verdict_options options = {.excuse_undefined = seed % 2, .no_shortcut = true};
         verdict_by(judges[0], scene, options);
         dc_survey survey;
-        assert_ok(dc_judge_survey(judges[0], &options, &survey, &error));
+        assert_ok(dc_judge_survey(judges[0], &survey, &error));
         assert_in_range(survey.unverifiable, 0, survey.instances);
         assert_true(verdict_by(judges[0], scene, (dc_verdict_options){0}).pass);
         dc_scene_free(scene);
@@ -201,7 +201,7 @@ TEST(the_survey_tells_which_of_ten_thousand_instances_would_be_missed) {
     const dc_verdict verdict = verdict_by(judges[0], scene, (dc_verdict_options){0});
     assert_true(verdict.pass && verdict.different_pixels > 1000);
     dc_survey survey;
-    assert_ok(dc_judge_survey(judges[0], &(dc_verdict_options){0}, &survey, &error));
+    assert_ok(dc_judge_survey(judges[0], &survey, &error));
     assert_true(survey.decided > 0.8 && !survey.estimated);
     assert_in_range(survey.unverifiable, DC_SURVEY_LISTED, 1000);
     uint32_t tried = 0;
