@@ -43,12 +43,12 @@ typedef struct dc_pipeline {
 
 struct dc_technique {
     const char *name, *summary;
-    uint32_t apis;    /* the first of these that the driver has is used */
-    uint64_t needs;   /* features */
-    uint64_t forgoes; /* features that it does not use even where they are */
-    const dc_pipeline *pipeline;
+    uint32_t apis;               /* the first of these that the driver has is used */
+    uint64_t needs;              /* features */
+    uint64_t forgoes;            /* features that it does not use even where they are */
+    const dc_pipeline *pipeline; /* NULL: GLSL */
     const dc_shader_part *shader_part;
-    bool (*plan)(dc_gl_job *job, dc_draw *draw, dc_error *error);
+    bool (*plan)(dc_gl_job *job, dc_draw *draw, dc_error *error);     /* NULL: dc_batch_adapted */
     bool (*refine)(dc_gl_job *job, dc_batch *batch, dc_error *error); /* may be NULL */
     bool (*upload)(dc_gl_job *job, dc_error *error); /* may be NULL; after all planning */
     void (*draw)(dc_gl_job *job, dc_batch *batch);
@@ -73,6 +73,7 @@ struct dc_gl_job {
     dc_gl gl; /* the context's, less the features that the technique forgoes */
     dc_gl_context *context;
     const dc_technique *technique;
+    const dc_pipeline *pipeline;
     dc_gl_options options;
     dc_scene *scene; /* derived from the caller's, so that it can gain repacked buffers */
     bool skipped;

@@ -3,6 +3,8 @@
 
 #include "base/memory.h"
 #include "gl/framebuffer.h"
+#include "gl/glsl.h"
+#include "gl/repack/repack.h"
 #include "gl/state.h"
 #include "gl/textures.h"
 
@@ -11,7 +13,7 @@
 static bool plan_draw(dc_gl_job *job, dc_draw *draw, dc_error *error) {
     const dc_technique *technique = job->technique;
     size_t next = job->batch_count;
-    bool ok = technique->plan(job, draw, error);
+    bool ok = (technique->plan ? technique->plan : dc_batch_adapted)(job, draw, error);
     for (; ok && next < job->batch_count; next++) {
         dc_batch *batch = &job->batches[next];
         ok = (!technique->refine || technique->refine(job, batch, error)) &&
@@ -36,11 +38,11 @@ static bool prepare(dc_gl_job *job, dc_error *error) {
     for (size_t i = 0; ok && i < job->batch_count; i++) {
         dc_batch *batch = &job->batches[i];
         ok = (dc_textures_prepare(job, &batch->draw, error) &&
-              technique->pipeline->prepare(job, batch, error) &&
+              job->pipeline->prepare(job, batch, error) &&
               dc_gl_check(&job->gl, "setting it up", error)) ||
              dc_fail_in(error, "the draw of \"%s\"", batch->draw.name);
     }
-    technique->pipeline->unbind(job);
+    job->pipeline->unbind(job);
     return ok;
 }
 
@@ -59,6 +61,7 @@ dc_outcome dc_gl_job_create(dc_gl_driver *driver, const dc_technique *technique,
     made->gl.features &= ~technique->forgoes;
     made->context = context;
     made->technique = technique;
+    made->pipeline = technique->pipeline ? technique->pipeline : &dc_glsl_pipeline;
     made->options = options ? *options : (dc_gl_options){0};
     const dc_shader_part *part = technique->shader_part;
     made->table_vectors = part && part->table_vectors ? part->table_vectors(&made->gl) : 0;
@@ -137,11 +140,11 @@ bool dc_gl_job_draw(dc_gl_job *job, dc_error *error) {
     for (size_t i = 0; i < job->batch_count; i++) {
         dc_batch *batch = &job->batches[i];
         dc_state_apply(job, &batch->draw);
-        technique->pipeline->bind(job, batch);
+        job->pipeline->bind(job, batch);
         technique->draw(job, batch);
         job->bound = batch;
     }
-    technique->pipeline->unbind(job);
+    job->pipeline->unbind(job);
     job->bound = NULL;
     dc_textures_unbind(job);
     dc_state_apply(job, NULL);

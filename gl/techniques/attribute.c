@@ -8,7 +8,6 @@ const dc_technique dc_attribute_technique = {
     .name = "attribute",
     .summary = "a mat4 attribute with divisor 1; an instanced base-vertex call for each part",
     .apis = DC_API_BIT(DC_GL_CORE),
-    .pipeline = &dc_glsl_pipeline,
     .plan = dc_batch_as_is,
     .draw = dc_glsl_draw_parts,
 };

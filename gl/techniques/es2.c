@@ -3,7 +3,6 @@
  * constant attribute, set before each instance's own call. */
 #include "gl/arrays.h"
 #include "gl/glsl.h"
-#include "gl/repack/repack.h"
 #include "gl/techniques/techniques.h"
 
 /* The extensions want one array with no divisor. Instancing a cut part piece by piece would change
@@ -39,8 +38,6 @@ const dc_technique dc_es2_technique = {
     .apis = DC_API_BIT(DC_GL_ES2),
     .forgoes = DC_GL_BIT(DC_GL_VERTEX_ARRAY) | DC_GL_BIT(DC_GL_BASE_VERTEX) |
                DC_GL_BIT(DC_GL_BASE_INSTANCE) | DC_GL_BIT(DC_GL_INDEX_32),
-    .pipeline = &dc_glsl_pipeline,
-    .plan = dc_batch_adapted,
     .refine = refine,
     .draw = draw,
     .draw_instance = draw_instance,

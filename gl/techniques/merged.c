@@ -107,7 +107,6 @@ const dc_technique dc_merged_technique = {
     .summary = "all instances transformed on the CPU into one mesh, for one draw call",
     .apis = DC_ALL_APIS,
     .forgoes = DC_GL_BIT(DC_GL_BASE_VERTEX),
-    .pipeline = &dc_glsl_pipeline,
     .plan = plan,
     .draw = draw,
 };

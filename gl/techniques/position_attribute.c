@@ -41,9 +41,7 @@ const dc_technique dc_position_attribute_technique = {
     .name = "position-attribute",
     .summary = "a second stream of position, rotation, scale and colour, with no matrix",
     .apis = DC_MODERN_APIS,
-    .pipeline = &dc_glsl_pipeline,
     .shader_part = &POSE,
-    .plan = dc_batch_adapted,
     .refine = refine,
     .draw = dc_glsl_draw_parts,
 };

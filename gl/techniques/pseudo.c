@@ -3,7 +3,6 @@
  * draw call. ARB vertex and fragment programs do the shading. */
 #include "gl/arb.h"
 #include "gl/arrays.h"
-#include "gl/repack/repack.h"
 #include "gl/repack/vertex.h"
 #include "gl/techniques/techniques.h"
 
@@ -37,7 +36,6 @@ const dc_technique dc_pseudo_technique = {
                DC_GL_BIT(DC_GL_ATTRIBUTE_BINDING),
     .pipeline = &dc_arb_pipeline,
     .shader_part = &dc_arb_programs,
-    .plan = dc_batch_adapted,
     .refine = refine,
     .draw = dc_draw_each_instance,
     .draw_instance = draw_instance,

@@ -9,7 +9,6 @@ const dc_technique dc_split_parts_technique = {
     .summary = "each part in vertex and index buffers of its own; no base vertex",
     .apis = DC_MODERN_APIS,
     .forgoes = DC_GL_BIT(DC_GL_BASE_VERTEX) | DC_GL_BIT(DC_GL_BASE_INSTANCE),
-    .pipeline = &dc_glsl_pipeline,
     .plan = dc_batch_split,
     .draw = dc_glsl_draw_parts,
 };

@@ -1,6 +1,4 @@
 /* A std430 shader storage buffer indexed by gl_InstanceID. */
-#include "gl/glsl.h"
-#include "gl/repack/repack.h"
 #include "gl/table.h"
 #include "gl/techniques/techniques.h"
 
@@ -28,9 +26,7 @@ const dc_technique dc_storage_buffer_technique = {
     .summary = "a shader storage buffer indexed by gl_InstanceID",
     .apis = DC_MODERN_APIS,
     .needs = DC_GL_BIT(DC_GL_STORAGE_BUFFER),
-    .pipeline = &dc_glsl_pipeline,
     .shader_part = &TABLE,
-    .plan = dc_batch_adapted,
     .refine = dc_table_refine,
     .upload = dc_table_upload_pages,
     .draw = dc_table_draw_pages,

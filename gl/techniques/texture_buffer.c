@@ -1,6 +1,4 @@
 /* A buffer texture of RGBA32F texels, read with texelFetch by gl_InstanceID. */
-#include "gl/glsl.h"
-#include "gl/repack/repack.h"
 #include "gl/table.h"
 #include "gl/techniques/techniques.h"
 
@@ -32,9 +30,7 @@ const dc_technique dc_texture_buffer_technique = {
     .summary = "a buffer texture indexed by gl_InstanceID",
     .apis = DC_MODERN_APIS,
     .needs = DC_GL_BIT(DC_GL_TEXTURE_BUFFER),
-    .pipeline = &dc_glsl_pipeline,
     .shader_part = &TABLE,
-    .plan = dc_batch_adapted,
     .refine = dc_table_refine,
     .upload = upload,
     .draw = dc_table_draw_pages,

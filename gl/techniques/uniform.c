@@ -1,7 +1,6 @@
 /* No instancing at all: glUniformMatrix4fv and a plain draw call for each instance of each part. */
 #include "gl/arrays.h"
 #include "gl/glsl.h"
-#include "gl/repack/repack.h"
 #include "gl/repack/vertex.h"
 #include "gl/techniques/techniques.h"
 
@@ -16,8 +15,6 @@ const dc_technique dc_uniform_technique = {
     .name = "uniform",
     .summary = "a matrix uniform and a draw call for each instance",
     .apis = DC_ALL_APIS,
-    .pipeline = &dc_glsl_pipeline,
-    .plan = dc_batch_adapted,
     .refine = dc_fold_instances,
     .draw = dc_draw_each_instance,
     .draw_instance = draw_instance,

@@ -1,8 +1,6 @@
 /* A uniform array indexed by gl_InstanceID, loaded with glUniform4fv for each batch of instances
  * that fits the driver's limit. */
 #include "base/memory.h"
-#include "gl/glsl.h"
-#include "gl/repack/repack.h"
 #include "gl/table.h"
 #include "gl/techniques/techniques.h"
 
@@ -41,9 +39,7 @@ const dc_technique dc_uniform_array_technique = {
     .name = "uniform-array",
     .summary = "a uniform array indexed by gl_InstanceID, in batches within the driver's limit",
     .apis = DC_MODERN_APIS,
-    .pipeline = &dc_glsl_pipeline,
     .shader_part = &TABLE,
-    .plan = dc_batch_adapted,
     .refine = dc_table_refine,
     .draw = draw,
 };

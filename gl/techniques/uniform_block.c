@@ -1,6 +1,5 @@
 /* A std140 uniform block indexed by gl_InstanceID, with a buffer bound for each blockful. */
 #include "base/memory.h"
-#include "gl/glsl.h"
 #include "gl/repack/repack.h"
 #include "gl/table.h"
 #include "gl/techniques/techniques.h"
@@ -34,9 +33,7 @@ const dc_technique dc_uniform_block_technique = {
     .name = "uniform-block",
     .summary = "a std140 uniform block indexed by gl_InstanceID",
     .apis = DC_MODERN_APIS,
-    .pipeline = &dc_glsl_pipeline,
     .shader_part = &TABLE,
-    .plan = dc_batch_adapted,
     .refine = dc_table_refine,
     .upload = upload,
     .draw = dc_table_draw_pages,
