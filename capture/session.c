@@ -47,7 +47,7 @@ static bool take_frame(void *context, dc_frame *frame, dc_error *error) {
            (!session->options->golden || dc_geometry_add(&session->geometry, frame, error));
 }
 
-static void start(dc_session *session, const dc_session_options *options) {
+void dc_session_start(dc_session *session, const dc_session_options *options) {
     *session = (dc_session){
         .options = options,
         .sink = {.take_frame = take_frame,
@@ -100,7 +100,7 @@ static bool write_saved_frame(dc_session *session, dc_error *error) {
 }
 
 bool dc_session_run(dc_session *session, const dc_session_options *options, dc_error *error) {
-    start(session, options);
+    dc_session_start(session, options);
     dc_launch launch = options->launch;
     if (options->golden && !options->update) {
         if (!dc_geometry_read(options->golden, &session->golden, error)) {

@@ -29,6 +29,9 @@ typedef struct dc_session {
 bool dc_session_run(dc_session *session, const dc_session_options *options, dc_error *error);
 void dc_session_free(dc_session *session);
 
+/* The first step of dc_session_run, for a caller that feeds the sink itself. */
+void dc_session_start(dc_session *session, const dc_session_options *options);
+
 /* Fails, naming the nearest, unless a run can report this id. */
 bool dc_session_check_id(const char *id, dc_error *error);
 
