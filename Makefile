@@ -28,7 +28,7 @@ sources_in = $(sort $(foreach folder,$1,$(wildcard $(folder)/*.c $(folder)/*/*.c
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 
 KERNEL_SOURCES  := $(call sources_in,ref/kernel)
-LIBRARY_SOURCES := $(filter-out $(KERNEL_SOURCES),$(call sources_in,base scene ref gl compare api))
+LIBRARY_SOURCES := $(filter-out $(KERNEL_SOURCES),$(call sources_in,base shader scene ref gl compare api))
 LIBRARY_OBJECTS := $(call objects_of,$(LIBRARY_SOURCES)) \
                    $(foreach isa,$(ISAS),$(KERNEL_SOURCES:%.c=$(BUILD)/obj/%.$(isa).o))
 # What only the command needs: libdrawcheck is installed without it.

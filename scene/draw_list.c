@@ -27,6 +27,10 @@ void dc_scene_free(dc_scene *scene) {
     for (uint32_t i = scene->borrowed_textures; i < scene->texture_count; i++) {
         dc_texture_free(&scene->textures[i]);
     }
+    for (size_t i = 0; i < scene->kept_count; i++) {
+        scene->kept[i].release(scene->kept[i].memory);
+    }
+    free(scene->kept);
     free(scene->draws);
     free(scene->buffers);
     free(scene->textures);
@@ -42,6 +46,8 @@ dc_scene *dc_scene_derive(const dc_scene *original, dc_error *error) {
     scene->texture_capacity = scene->borrowed_textures = scene->texture_count;
     scene->draw_capacity = original->draw_count;
     scene->draw_count = 0;
+    scene->kept = NULL;
+    scene->kept_count = scene->kept_capacity = 0;
     scene->buffers = dc_duplicate(original->buffers, scene->buffer_count, sizeof(dc_bytes), error);
     scene->textures =
         dc_duplicate(original->textures, scene->texture_count, sizeof(dc_texture), error);
@@ -58,6 +64,17 @@ dc_scene *dc_scene_derive(const dc_scene *original, dc_error *error) {
         return NULL;
     }
     return scene;
+}
+
+void *dc_scene_keep(dc_scene *scene, void *memory, void (*release)(void *memory), dc_error *error) {
+    if (memory && !DC_RESERVE(scene->kept, scene->kept_capacity, scene->kept_count + 1, error)) {
+        release(memory);
+        return NULL;
+    }
+    if (memory) {
+        scene->kept[scene->kept_count++] = (struct dc_kept){memory, release};
+    }
+    return memory;
 }
 
 bool dc_scene_adopt_buffer(dc_scene *scene, dc_bytes bytes, uint32_t *index, dc_error *error) {

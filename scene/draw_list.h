@@ -1,7 +1,8 @@
 /* The draw list: what GL knows at each draw call. A draw is the state, and each of its parts is
  * one call made in that state. Order: draws, then parts, then instances, then primitives.
  *
- * The fixed shader that the reference and every technique implement:
+ * A draw has either a program of its own (scene/shading.h), or the built-in material. That is a
+ * fixed shader, which the reference and every technique implement:
  *
  *   p      = position + sum(weight[i] * morph_position[i])      (xyz; normals likewise)
  *   model  = instance * part
@@ -60,7 +61,8 @@ typedef enum dc_slot {
 typedef struct dc_attribute {
     bool enabled; /* if not, every vertex reads `constant` */
     bool normalized;
-    bool bgra;          /* GL_BGRA in place of a size of 4 */
+    bool bgra;    /* GL_BGRA in place of a size of 4 */
+    bool integer; /* read as by glVertexAttribIPointer; `constant` then holds integers' bits */
     uint8_t components; /* 1 to 4; the rest read as in (0, 0, 0, 1) */
     dc_type type;
     uint32_t buffer;
@@ -91,19 +93,30 @@ typedef struct dc_part {
     uint32_t base_instance;
     dc_mat4 transform;
     float color[4];
+    /* For a draw with a program, in place of those two. The scene keeps the words. */
+    const uint32_t *uniforms;
+    uint32_t draw_id;
 } dc_part;
 
 typedef enum dc_cull {
     DC_CULL_NONE,
     DC_CULL_BACK,
-    DC_CULL_FRONT
+    DC_CULL_FRONT,
+    DC_CULL_BOTH /* only with a program */
 } dc_cull;
 
 /* Depth is cleared to 1. With the test off, GL writes no depth either. */
 typedef enum dc_depth_test {
     DC_DEPTH_LESS,
     DC_DEPTH_LEQUAL,
-    DC_DEPTH_OFF
+    DC_DEPTH_OFF,
+    /* Only with a program: */
+    DC_DEPTH_NEVER,
+    DC_DEPTH_EQUAL,
+    DC_DEPTH_GREATER,
+    DC_DEPTH_NOTEQUAL,
+    DC_DEPTH_GEQUAL,
+    DC_DEPTH_ALWAYS
 } dc_depth_test;
 
 typedef enum dc_alpha {
@@ -120,6 +133,9 @@ typedef enum dc_order {
     DC_ORDER_VP_PART_INSTANCE /* `model` is then part * instance */
 } dc_order;
 
+typedef struct dc_shading dc_shading;
+typedef struct dc_frame_passes dc_frame_passes;
+
 typedef struct dc_draw {
     char name[64]; /* the mesh's, for messages: the user's text, cut at a whole UTF-8 character */
     dc_attribute attributes[DC_SLOT_COUNT];
@@ -130,6 +146,8 @@ typedef struct dc_draw {
     uint32_t index_buffer;
     bool restart;
     uint32_t restart_index;
+
+    const dc_shading *shading; /* NULL for the built-in material */
 
     dc_mat4 view_projection;
     dc_order order;
@@ -172,6 +190,13 @@ struct dc_scene {
     uint32_t draw_count, buffer_count, texture_count;
     size_t draw_capacity, buffer_capacity, texture_capacity;
     uint32_t borrowed_buffers, borrowed_textures; /* the first so many belong to another scene */
+
+    dc_frame_passes *passes; /* NULL for one pass onto the background; never so with a program */
+    struct dc_kept {
+        void *memory;
+        void (*release)(void *memory);
+    } * kept;
+    size_t kept_count, kept_capacity;
 };
 
 /* drawcheck.h declares dc_scene_create and dc_scene_free. */
@@ -186,6 +211,10 @@ uint8_t *dc_scene_add_buffer(dc_scene *scene, const void *data, uint64_t size, u
 
 /* Takes over `bytes`, from dc_bytes_create or dc_file_read, even on failure. */
 bool dc_scene_adopt_buffer(dc_scene *scene, dc_bytes bytes, uint32_t *index, dc_error *error);
+
+/* Takes over `memory` until the scene is freed, and returns it. On failure, or for NULL, which is
+ * an earlier failure, it is released and the result is NULL. */
+void *dc_scene_keep(dc_scene *scene, void *memory, void (*release)(void *memory), dc_error *error);
 
 /* Copies the image, and makes its mipmaps if asked. */
 bool dc_scene_add_texture(dc_scene *scene, const dc_image *image, bool mipmaps, uint32_t *index,

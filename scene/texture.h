@@ -26,7 +26,11 @@ typedef enum dc_mipmap {
 typedef enum dc_wrap {
     DC_WRAP_REPEAT,
     DC_WRAP_CLAMP,
-    DC_WRAP_MIRROR
+    DC_WRAP_MIRROR,
+    /* Only with a program: */
+    DC_WRAP_BORDER,
+    DC_WRAP_MIRROR_ONCE,
+    DC_WRAP_CLAMP_HALF_BORDER /* the compatibility profile's GL_CLAMP */
 } dc_wrap;
 
 typedef struct dc_sampler {

@@ -10,13 +10,14 @@ while read -r folder allowed; do
     fi
 done <<END
 base base
-scene base
-ref base|scene
-gl base|scene
-compare base|scene|ref
-api base|scene|ref|compare
-results base|scene|ref|compare
-conform base|scene|ref|gl|compare|results
-capture base|scene|ref|gl|compare|results
+shader base
+scene base|shader
+ref base|shader|scene
+gl base|shader|scene
+compare base|shader|scene|ref
+api base|shader|scene|ref|compare
+results base|shader|scene|ref|compare
+conform base|shader|scene|ref|gl|compare|results
+capture base|shader|scene|ref|gl|compare|results
 END
 exit $status
