@@ -108,13 +108,25 @@ bool dc_context_failed(dc_context *context) {
     return context->gl.GetError() != GL_NO_ERROR;
 }
 
+GLenum dc_context_take_error(dc_context *context) {
+    const GLenum error = context->gl.GetError();
+    context->program_error = context->program_error ? context->program_error : error;
+    return error;
+}
+
+void dc_hook_check_error(dc_hooked_call *call) {
+    if (!call->checks_error && !call->context->quiet) {
+        dc_context_take_error(call->context);
+    }
+    call->checks_error = true;
+}
+
 void dc_context_begin_quiet(dc_context *context) {
     if (context->quiet) {
         return;
     }
     context->quiet = true;
-    const GLenum pending = context->gl.GetError();
-    context->program_error = context->program_error ? context->program_error : pending;
+    dc_context_take_error(context);
     context->debug_output_was_on =
         context->has_debug_output && context->gl.IsEnabled(GL_DEBUG_OUTPUT);
     if (context->debug_output_was_on) {

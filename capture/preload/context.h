@@ -14,6 +14,7 @@ typedef struct dc_share_group {
     dc_map buffers, programs;
     uint64_t driver_writes; /* calls after which the driver may have written to buffers */
     uint64_t links;
+    struct dc_shared_objects *recorded; /* the recorder's */
 } dc_share_group;
 
 /* What may end a frame, from the weakest sign to the strongest. */
@@ -67,11 +68,15 @@ typedef struct dc_context {
     } client_buffers[DC_CLIENT_BUFFERS];
     uint32_t next_client_buffer;
     dc_frames frames;
+    struct dc_recorder *recorder;
 } dc_context;
 
 /* From here to the end of the handler, the program sees no error or debug message of ours. */
 void dc_context_begin_quiet(dc_context *context);
 void dc_context_end_quiet(dc_context *context);
+
+/* Takes GL's error, which is then owed to the program. */
+GLenum dc_context_take_error(dc_context *context);
 
 /* Whether one of our own calls failed since the last time of asking. */
 bool dc_context_failed(dc_context *context);

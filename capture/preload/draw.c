@@ -12,6 +12,7 @@
 
 /* What is the same for all the draws of one call. */
 typedef struct batch {
+    dc_hooked_call *call;
     dc_context *context;
     dc_program *program;
     dc_layout *layout;
@@ -30,7 +31,9 @@ typedef struct multi {
 } multi;
 
 /* Needs the lock. */
-static void send_unseen(dc_context *context, const char *reason) {
+static void send_unseen(dc_hooked_call *call, const char *reason) {
+    dc_context *context = call->context;
+    call->unseen = reason;
     if (context->last_unseen != reason) {
         context->last_unseen = reason;
         dc_send_text(DC_RECORD_UNSEEN, reason);
@@ -118,7 +121,7 @@ static void send_draw(const batch *work, dc_record_draw draw) {
     const bool gl_refuses_it = (GLsizei)draw.count < 0 || (GLsizei)draw.instance_count < 0 ||
                                (!draw.index_size && draw.base_vertex < 0);
     if (gl_refuses_it) {
-        send_unseen(context, "GL refuses its negative count or first vertex");
+        send_unseen(work->call, "GL refuses its negative count or first vertex");
         return;
     }
     const bool geometry = dc_process_wants_geometry();
@@ -126,11 +129,12 @@ static void send_draw(const batch *work, dc_record_draw draw) {
     dc_span vertices;
     const char *problem = dc_layout_send(context, work->layout, &draw, geometry ? &vertices : NULL);
     if (problem) {
-        send_unseen(context, problem);
+        send_unseen(work->call, problem);
         return;
     }
     dc_program_send_uniforms(context, work->program, &draw);
     dc_send(DC_RECORD_DRAW, &draw, sizeof draw, NULL, 0);
+    work->call->recorded_draws++;
     if (geometry) {
         dc_feedback_send(context, work->program, &as_called, vertices);
     }
@@ -194,19 +198,19 @@ static bool send_indirect(const batch *work, const multi *more) {
     return read;
 }
 
-static void record_call(const dc_hooked_call *call) {
+static void record_call(dc_hooked_call *call) {
     dc_context *context = call->context;
-    batch work = {.context = context, .draw = {.instance_count = 1}};
+    batch work = {.call = call, .context = context, .draw = {.instance_count = 1}};
     multi more = {.draw_count = 1};
     if (!read_arguments(call, &work.draw, &more) || work.draw.mode > GL_PATCHES) {
-        send_unseen(context, "GL refuses its mode or index type");
+        send_unseen(call, "GL refuses its mode or index type");
         return;
     }
     work.draw.caller = caller_id(call);
     work.program = dc_program_current(context);
     work.layout = work.program ? dc_layout_current(context, work.program) : NULL;
     if (!work.layout) {
-        send_unseen(context, "no vertex shader is in use");
+        send_unseen(call, "no vertex shader is in use");
         return;
     }
     dc_frames_note_draw(context, &work.draw);
@@ -214,7 +218,7 @@ static void record_call(const dc_hooked_call *call) {
     if (!more.indirect) {
         send_direct(&work, &more);
     } else if (!send_indirect(&work, &more)) {
-        send_unseen(context, "its indirect commands are outside their buffer");
+        send_unseen(call, "its indirect commands are outside their buffer");
     }
 }
 
@@ -229,7 +233,7 @@ void dc_on_draw(dc_hooked_call *call) {
 /* It may come between glBegin and glEnd, where no query is allowed. */
 void dc_on_unseen_draw(dc_hooked_call *call) {
     dc_process_lock();
-    send_unseen(call->context, "it is made in immediate mode, by a display list, or with a count "
-                               "that only the driver knows");
+    send_unseen(call, "it is made in immediate mode, by a display list, or with a count "
+                      "that only the driver knows");
     dc_process_unlock();
 }

@@ -8,7 +8,7 @@
  *   objects   n name; N names, c their number; t target
  *   contexts  c context, s the one it shares with, d display, w surface
  *
- * Functions that take a float are never listed: arguments are passed on as machine words. */
+ * Floats and doubles have no letter: see dc_hook_float. */
 #ifndef DC_CAPTURE_PRELOAD_HOOK_LIST_H
 #define DC_CAPTURE_PRELOAD_HOOK_LIST_H
 

@@ -1,8 +1,8 @@
 /* Stands in for GL functions however the program reaches them: by linking, by dlsym or by a
  * GetProcAddress. Each stand-in calls exactly the function that the program would have got.
  *
- * All stand-ins share one signature. On Linux's calling conventions a function that takes only
- * integers and pointers may be called with more words than it declares. */
+ * All stand-ins share one signature. On Linux's calling conventions a function may be called with
+ * more words than it declares, and floats go in registers of their own. */
 #include "capture/preload/context.h"
 #include "capture/preload/hook_list.h"
 #include "capture/preload/symbols.h"
@@ -14,8 +14,10 @@
 #define EXPORTED __attribute__((visibility("default")))
 #define PARAMETERS                                                                                 \
     dc_word a, dc_word b, dc_word c, dc_word d, dc_word e, dc_word f, dc_word g, dc_word h,        \
-        dc_word i
-#define ARGUMENTS a, b, c, d, e, f, g, h, i
+        dc_word i, dc_word j, dc_word k, dc_word l, dc_word m, dc_word n, dc_word o, double x,     \
+        double y, double z, double w
+#define WORDS a, b, c, d, e, f, g, h, i, j, k, l, m, n, o
+#define ARGUMENTS WORDS, x, y, z, w
 
 typedef dc_word any_function(PARAMETERS);
 
@@ -69,11 +71,17 @@ __attribute__((noinline)) static dc_word dispatch(PARAMETERS, size_t index, cons
     if (dc_this_thread.inside_hook || !(dc_process_is_watched() || dc_process_attach())) {
         return function(ARGUMENTS);
     }
-    dc_hooked_call call = {
-        .hook = hook, .caller = caller, .target = target, .arguments = {ARGUMENTS}};
+    dc_hooked_call call = {.hook = hook,
+                           .caller = caller,
+                           .target = target,
+                           .arguments = {WORDS},
+                           .reals = {x, y, z, w}};
     dc_this_thread.inside_hook = true;
     handle(hook->before, &call);
     call.result = function(ARGUMENTS);
+    if (call.checks_error) {
+        call.error = dc_context_take_error(call.context);
+    }
     handle(hook->after, &call);
     dc_this_thread.inside_hook = false;
     return call.result;

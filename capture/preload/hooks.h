@@ -9,7 +9,8 @@
 /* An integer or pointer argument. The upper half of a 32-bit one is unspecified. */
 typedef uintptr_t dc_word;
 
-#define DC_MAX_ARGUMENTS 9
+#define DC_MAX_ARGUMENTS 15 /* glCopyImageSubData */
+#define DC_MAX_REALS 4
 
 typedef struct dc_hooked_call dc_hooked_call;
 typedef void dc_handler(dc_hooked_call *call);
@@ -24,10 +25,28 @@ struct dc_hooked_call {
     const dc_hook *hook;
     struct dc_context *context; /* NULL only in the handlers of window-system calls */
     const void *caller;
-    const void *target; /* the function that the program meant */
-    dc_word arguments[DC_MAX_ARGUMENTS];
+    const void *target;                  /* the function that the program meant */
+    dc_word arguments[DC_MAX_ARGUMENTS]; /* without the floats and doubles */
+    double reals[DC_MAX_REALS];          /* those, as the registers that they came in */
     dc_word result;
+    bool checks_error; /* see dc_hook_check_error */
+    uint32_t error;
+    /* Of a draw call, once its handler has run: the draws that were recorded, and why any was not.
+     */
+    uint32_t recorded_draws;
+    const char *unseen;
 };
+
+/* For a `before` handler. The `after` handlers then find the call's own GL error in `error`, and
+ * the program still gets it. */
+dc_handler dc_hook_check_error;
+
+/* The call's first float argument is number 0. */
+static inline float dc_hook_float(const dc_hooked_call *call, size_t number) {
+    float value;
+    memcpy(&value, &call->reals[number], sizeof value);
+    return value;
+}
 
 static inline bool dc_hook_has(const dc_hooked_call *call, char letter) {
     return strchr(call->hook->arguments, letter) != NULL;

@@ -132,13 +132,21 @@ static GLuint query_conventional(const dc_context *context, uint32_t which,
                                  dc_record_array *array) {
     static const struct {
         GLenum array, size, type, stride, buffer, pointer, constant;
-    } names[DC_CONVENTIONAL_COUNT] = {
+    } names[DC_CONVENTIONAL_TEXTURES + 1] = {
         {GL_VERTEX_ARRAY, GL_VERTEX_ARRAY_SIZE, GL_VERTEX_ARRAY_TYPE, GL_VERTEX_ARRAY_STRIDE,
          GL_VERTEX_ARRAY_BUFFER_BINDING, GL_VERTEX_ARRAY_POINTER, 0},
         {GL_NORMAL_ARRAY, 0, GL_NORMAL_ARRAY_TYPE, GL_NORMAL_ARRAY_STRIDE,
          GL_NORMAL_ARRAY_BUFFER_BINDING, GL_NORMAL_ARRAY_POINTER, GL_CURRENT_NORMAL},
         {GL_COLOR_ARRAY, GL_COLOR_ARRAY_SIZE, GL_COLOR_ARRAY_TYPE, GL_COLOR_ARRAY_STRIDE,
          GL_COLOR_ARRAY_BUFFER_BINDING, GL_COLOR_ARRAY_POINTER, GL_CURRENT_COLOR},
+        {GL_SECONDARY_COLOR_ARRAY, GL_SECONDARY_COLOR_ARRAY_SIZE, GL_SECONDARY_COLOR_ARRAY_TYPE,
+         GL_SECONDARY_COLOR_ARRAY_STRIDE, GL_SECONDARY_COLOR_ARRAY_BUFFER_BINDING,
+         GL_SECONDARY_COLOR_ARRAY_POINTER, GL_CURRENT_SECONDARY_COLOR},
+        {GL_FOG_COORD_ARRAY, 0, GL_FOG_COORD_ARRAY_TYPE, GL_FOG_COORD_ARRAY_STRIDE,
+         GL_FOG_COORD_ARRAY_BUFFER_BINDING, GL_FOG_COORD_ARRAY_POINTER, GL_CURRENT_FOG_COORD},
+        {GL_TEXTURE_COORD_ARRAY, GL_TEXTURE_COORD_ARRAY_SIZE, GL_TEXTURE_COORD_ARRAY_TYPE,
+         GL_TEXTURE_COORD_ARRAY_STRIDE, GL_TEXTURE_COORD_ARRAY_BUFFER_BINDING,
+         GL_TEXTURE_COORD_ARRAY_POINTER, GL_CURRENT_TEXTURE_COORDS},
     };
     const dc_gl *gl = &context->gl;
     /* Generic attribute 0 takes the place of the vertex array. */
@@ -151,13 +159,31 @@ static GLuint query_conventional(const dc_context *context, uint32_t which,
         }
         return 0;
     }
-    set_format(array, names[which].size ? dc_gl_integer(gl, names[which].size) : 3,
+    const GLint usual_size = names[which].array == GL_FOG_COORD_ARRAY ? 1 : 3;
+    set_format(array, names[which].size ? dc_gl_integer(gl, names[which].size) : usual_size,
                dc_gl_integer(gl, names[which].type), dc_gl_integer(gl, names[which].stride));
-    array->flags |= which && array->type != DC_FLOAT ? DC_ARRAY_NORMALIZED : 0;
+    const bool normalized = which && which < DC_CONVENTIONAL_TEXTURES && array->type != DC_FLOAT;
+    array->flags |= normalized ? DC_ARRAY_NORMALIZED : 0;
     void *pointer = NULL;
     context->queries.GetPointerv(names[which].pointer, &pointer);
     array->offset = (uintptr_t)pointer;
     return (GLuint)dc_gl_integer(gl, names[which].buffer);
+}
+
+/* Texture coordinates are asked for through the active texture units. */
+static GLuint query_built_in(const dc_context *context, uint32_t which, dc_record_array *array) {
+    if (which < DC_CONVENTIONAL_TEXTURES) {
+        return query_conventional(context, which, array);
+    }
+    const dc_gl *gl = &context->gl;
+    const GLenum active = (GLenum)dc_gl_integer(gl, GL_ACTIVE_TEXTURE);
+    const GLenum client_active = (GLenum)dc_gl_integer(gl, GL_CLIENT_ACTIVE_TEXTURE);
+    gl->ActiveTexture(GL_TEXTURE0 + which - DC_CONVENTIONAL_TEXTURES);
+    gl->ClientActiveTexture(GL_TEXTURE0 + which - DC_CONVENTIONAL_TEXTURES);
+    const GLuint buffer = query_conventional(context, DC_CONVENTIONAL_TEXTURES, array);
+    gl->ActiveTexture(active);
+    gl->ClientActiveTexture(client_active);
+    return buffer;
 }
 
 /* A vertex array keeps a deleted buffer alive, but the name that it reports now means nothing, or
@@ -184,7 +210,7 @@ static void query_layout(dc_context *context, const dc_program *program, dc_layo
         dc_array_source source = {.array = {.components = 4, .constant = {0, 0, 0, 1}}};
         const GLuint name =
             location >= DC_CONVENTIONAL_LOCATION
-                ? query_conventional(context, location - DC_CONVENTIONAL_LOCATION, &source.array)
+                ? query_built_in(context, location - DC_CONVENTIONAL_LOCATION, &source.array)
                 : query_generic(context, location, &source.array);
         source.buffer = living_buffer(context, layout, dc_buffer_named(context, name));
         source.array.buffer = source.buffer ? source.buffer->id : 0;
@@ -202,8 +228,10 @@ static bool is_out_of_date(const dc_layout *layout) {
             i < layout->source_count ? layout->sources[i].buffer : layout->elements;
         latest = buffer ? DC_MAX(latest, buffer->deleted_at) : latest;
     }
-    /* No hook sees constant attributes change, and only geometry depends on them. */
-    return latest >= layout->queried_at || dc_process_wants_geometry();
+    /* No hook sees constant attributes change, and only geometry and whole frames depend on them.
+     */
+    return latest >= layout->queried_at || dc_process_wants_geometry() ||
+           dc_process_wants_whole_frames();
 }
 
 dc_layout *dc_layout_current(dc_context *context, const dc_program *program) {

@@ -48,6 +48,11 @@ static inline bool dc_process_wants_geometry(void) {
     return dc_this_process.channel->geometry;
 }
 
+/* Whether any frame is to be recorded whole. */
+static inline bool dc_process_wants_whole_frames(void) {
+    return atomic_load_explicit(&dc_this_process.channel->end_whole, memory_order_relaxed) != 0;
+}
+
 static inline void dc_process_lock(void) {
     pthread_mutex_lock(&dc_this_process.lock);
 }

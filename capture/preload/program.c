@@ -8,8 +8,11 @@
 
 #define MOST_SHADERS 32
 
-static const char *const conventional_names[DC_CONVENTIONAL_COUNT] = {"gl_Vertex", "gl_Normal",
-                                                                      "gl_Color"};
+static const char *const conventional_names[DC_CONVENTIONAL_COUNT] = {
+    "gl_Vertex",         "gl_Normal",         "gl_Color",          "gl_SecondaryColor",
+    "gl_FogCoord",       "gl_MultiTexCoord0", "gl_MultiTexCoord1", "gl_MultiTexCoord2",
+    "gl_MultiTexCoord3", "gl_MultiTexCoord4", "gl_MultiTexCoord5", "gl_MultiTexCoord6",
+    "gl_MultiTexCoord7"};
 
 static GLint program_state(const dc_context *context, GLuint program, GLenum name) {
     GLint value = 0;

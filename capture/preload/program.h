@@ -5,9 +5,11 @@
 #include "capture/preload/context.h"
 #include "capture/shared/glsl.h"
 
-/* The fixed-function arrays are given locations of their own: gl_Vertex, gl_Normal, gl_Color. */
+/* The fixed-function arrays are given locations of their own: gl_Vertex, gl_Normal, gl_Color,
+ * gl_SecondaryColor, gl_FogCoord, and gl_MultiTexCoord0 to 7. */
 #define DC_CONVENTIONAL_LOCATION 1000U
-#define DC_CONVENTIONAL_COUNT 3
+#define DC_CONVENTIONAL_TEXTURES 5U
+#define DC_CONVENTIONAL_COUNT 13
 
 /* Parts the sources of a program's vertex shaders, where it has several. */
 #define DC_SOURCE_SEPARATOR "\x1e"

@@ -10,7 +10,7 @@
 #define DC_CHANNEL_VARIABLE "DRAWCHECK_CHANNEL"
 
 /* Changes with the layout here or in record.h, so that a library of another release stays out. */
-#define DC_CHANNEL_VERSION 1U
+#define DC_CHANNEL_VERSION 2U
 
 #define DC_CHANNEL_RINGS 64U
 #define DC_CHANNEL_HEADER_BYTES (UINT64_C(1) << 16)
@@ -26,12 +26,14 @@ typedef struct dc_ring {
 
 typedef struct dc_channel {
     uint32_t version;
-    int32_t reader;           /* drawcheck's process id */
-    uint32_t frame_limit;     /* 0 for none */
-    uint32_t geometry;        /* whether to send clip positions, matrices and screenshots too */
-    _Atomic uint32_t loaded;  /* processes that loaded the library */
-    _Atomic uint32_t claimed; /* processes that made a context current */
-    _Atomic uint32_t lost;    /* processes whose record has a gap */
+    int32_t reader;             /* drawcheck's process id */
+    uint32_t frame_limit;       /* 0 for none */
+    uint32_t geometry;          /* whether to send clip positions, matrices and screenshots too */
+    uint32_t first_whole;       /* the first frame that is recorded whole, to be redrawn */
+    _Atomic uint32_t end_whole; /* the frame after the last such; 0 if there is none */
+    _Atomic uint32_t loaded;    /* processes that loaded the library */
+    _Atomic uint32_t claimed;   /* processes that made a context current */
+    _Atomic uint32_t lost;      /* processes whose record has a gap */
     dc_ring rings[DC_CHANNEL_RINGS];
 } dc_channel;
 
