@@ -1,6 +1,7 @@
 #include "scene/draw_list.h"
 
 #include "base/memory.h"
+#include "scene/shading.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -166,6 +167,9 @@ void dc_draw_bind_floats(dc_draw *draw, dc_slot slot, uint32_t buffer, uint32_t 
 }
 
 bool dc_draw_reads(const dc_draw *draw, dc_slot slot) {
+    if (draw->shading) {
+        return draw->shading->inputs[slot].input != DC_NOT_FOUND;
+    }
     if (slot >= DC_SLOT_MORPH_NORMAL) {
         return draw->lit && (uint32_t)(slot - DC_SLOT_MORPH_NORMAL) < draw->morph_targets;
     }

@@ -96,7 +96,23 @@ static float component(const dc_attribute *attribute, const uint8_t *bytes, uint
     }
 }
 
+static void decode_integers(const dc_attribute *attribute, const uint8_t *bytes, float value[4]) {
+    const uint32_t size = TYPES[attribute->type].size;
+    const uint32_t sign = TYPES[attribute->type].is_signed ? 1U << (8 * size - 1) : 0;
+    uint32_t words[4] = {0, 0, 0, 1};
+    for (size_t i = 0; i < attribute->components; i++) {
+        words[i] = 0;
+        memcpy(&words[i], bytes + i * size, size);
+        words[i] = (words[i] ^ sign) - sign;
+    }
+    memcpy(value, words, sizeof words);
+}
+
 void dc_element_decode(const dc_attribute *attribute, const uint8_t *bytes, float value[4]) {
+    if (attribute->integer && dc_type_is_integer(attribute->type)) {
+        decode_integers(attribute, bytes, value);
+        return;
+    }
     value[0] = value[1] = value[2] = 0;
     value[3] = 1;
     for (uint32_t i = 0; i < attribute->components; i++) {

@@ -7,6 +7,11 @@
 /* "f32", "i8", ... as scene files spell them. */
 const char *dc_type_name(dc_type type);
 
+/* Whether glVertexAttribIPointer takes it. */
+static inline bool dc_type_is_integer(dc_type type) {
+    return type >= DC_BYTE && type <= DC_UNSIGNED_INT;
+}
+
 uint32_t dc_element_size(const dc_attribute *attribute);
 
 /* How many elements lie wholly inside a buffer of this size; UINT64_MAX for a stride of 0. */
@@ -19,7 +24,7 @@ static inline int64_t dc_element_index(const dc_attribute *attribute, const dc_p
                               : vertex;
 }
 
-/* Converts the dc_element_size bytes at `bytes`. */
+/* Converts the dc_element_size bytes at `bytes`. An integer attribute gives integers' bits. */
 void dc_element_decode(const dc_attribute *attribute, const uint8_t *bytes, float value[4]);
 
 /* The constant, for a disabled attribute. An element outside the buffer is undefined in GL:

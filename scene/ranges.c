@@ -1,6 +1,7 @@
 #include "base/memory.h"
 #include "scene/assembly.h"
 #include "scene/element.h"
+#include "scene/roles.h"
 #include "scene/validate.h"
 
 #include <inttypes.h>
@@ -34,8 +35,9 @@ static bool check_attributes(const dc_scene *scene, const dc_draw *draw, const d
             return dc_fail(error,
                            "a fetch is out of range: it reads %s of %s %" PRId64
                            ", and the buffer holds %" PRIu64,
-                           dc_slot_name(slot), attribute->divisor ? "instance" : "vertex",
-                           first < 0 ? first : last, count);
+                           dc_name_input(draw, slot).text,
+                           attribute->divisor ? "instance" : "vertex", first < 0 ? first : last,
+                           count);
         }
     }
     return true;

@@ -1,0 +1,39 @@
+/* Which of a program's inputs is the position, the instance's matrix and so on, and the attribute
+ * slots that follow from that. */
+#ifndef DC_SCENE_ROLES_H
+#define DC_SCENE_ROLES_H
+
+#include "scene/shading.h"
+
+/* In place of a slot: the input is none of the things that slots are named for. */
+#define DC_NO_ROLE DC_SLOT_COUNT
+
+static inline uint32_t dc_input_columns(const dc_shader_variable *input) {
+    return input->columns * input->length;
+}
+
+/* Fails if the program's inputs have more columns than a draw has slots. So an array with an entry
+ * for each input needs no more than DC_SLOT_COUNT. */
+bool dc_check_input_count(const dc_ir *ir, dc_error *error);
+
+/* For each input, the slot of its first column or DC_NO_ROLE: by its type, its name, and whether it
+ * moves the position. */
+void dc_infer_roles(const dc_ir *ir, const bool *per_instance, dc_slot *roles);
+
+/* Sets `inputs` and `roles`. An input whose role's slots are taken has none. */
+void dc_place_inputs(dc_shading *shading, const dc_slot *roles);
+
+/* DC_SLOT_COUNT if there is none. */
+dc_slot dc_slot_of_input(const dc_shading *shading, uint32_t input, uint32_t column);
+
+/* Whether the draw reads this slot, and it is what the slot's name says. */
+bool dc_draw_has_role(const dc_draw *draw, dc_slot slot);
+
+typedef struct dc_input_name {
+    char text[80];
+} dc_input_name;
+
+/* The program's own name for what the slot feeds, as "tint" or "model[3]"; else the slot's. */
+dc_input_name dc_name_input(const dc_draw *draw, dc_slot slot);
+
+#endif
