@@ -189,13 +189,3 @@ bool dc_path_has_extension(const char *path, const char *extension) {
     const size_t suffix = strlen(extension);
     return length >= suffix && strcasecmp(path + length - suffix, extension) == 0;
 }
-
-bool dc_file_may_replace(const char *path, const char *mark, const char *refusal, dc_error *error) {
-    dc_bytes old = {0};
-    const bool ok =
-        access(path, F_OK) != 0 || (dc_file_read(path, &old, error) &&
-                                    (!memcmp(old.data, mark, DC_MIN(old.size, strlen(mark))) ||
-                                     dc_fail(error, "%s%s", path, refusal)));
-    free(old.data);
-    return ok;
-}

@@ -33,10 +33,6 @@ typedef struct dc_file_source {
 /* As dc_file_write, for contents that are made as they are written. */
 bool dc_file_write_from(const char *path, const dc_file_source *source, dc_error *error);
 
-/* Whether the file is absent or starts as `mark` does. If not, the error is the path and `refusal`.
- */
-bool dc_file_may_replace(const char *path, const char *mark, const char *refusal, dc_error *error);
-
 /* Creates the folder and its parents, where they are missing. */
 bool dc_folder_create(const char *path, dc_error *error);
 

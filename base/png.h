@@ -14,14 +14,12 @@ bool dc_png_is_intact(const uint8_t *data, size_t size);
 /* Whether it is intact, and of this size. */
 bool dc_png_has_size(const uint8_t *data, size_t size, uint32_t width, uint32_t height);
 
+/* Both writers keep to the rule of output.h, but know nothing of the command's inputs. */
 bool dc_png_write(const char *path, const dc_image *image, dc_error *error);
 
 /* A byte a pixel, which picks one of `count` RGB colours, which are 16 at most. */
 bool dc_png_write_indexed(const char *path, const uint8_t *indices, uint32_t width, uint32_t height,
                           const uint8_t (*colors)[3], size_t count, dc_error *error);
-
-/* Whether dc_png_write wrote it: it leaves a tEXt chunk to say so. */
-bool dc_png_is_by_drawcheck(const uint8_t *data, size_t size);
 
 /* Pixels that need not be a dc_image. */
 typedef struct dc_png_source {

@@ -42,15 +42,26 @@ static uint32_t big_endian(const uint8_t *at) {
     return ntohl(value);
 }
 
+bool dc_png_next_chunk(const uint8_t *data, size_t size, dc_png_chunk *chunk) {
+    const size_t at =
+        chunk->type ? (size_t)(chunk->contents - data) + chunk->length + 4 : strlen(SIGNATURE);
+    if (!starts_with(data, size, SIGNATURE) || size - at < FRAMING ||
+        big_endian(data + at) > size - at - FRAMING) {
+        return false;
+    }
+    *chunk = (dc_png_chunk){data + at + 4, data + at + CHUNK_HEAD, big_endian(data + at)};
+    return true;
+}
+
 bool dc_png_find_chunks(const uint8_t *data, size_t size, dc_png_chunks *chunks, dc_error *error) {
     *chunks = (dc_png_chunks){.file = data};
     if (!check_signature(data, size, error)) {
         return false;
     }
-    for (size_t at = strlen(SIGNATURE);
-         size - at >= FRAMING && big_endian(data + at) <= size - at - FRAMING;) {
-        const size_t length = big_endian(data + at);
-        const uint8_t *type = data + at + 4;
+    for (dc_png_chunk chunk = {0}; dc_png_next_chunk(data, size, &chunk);) {
+        const size_t length = chunk.length;
+        const uint8_t *type = chunk.type;
+        const size_t at = (size_t)(chunk.contents - data) - CHUNK_HEAD;
         const bool affects_pixels = type[0] <= 'Z' || !memcmp(type, "tRNS", 4);
         if (affects_pixels &&
             libdeflate_crc32(0, type, 4 + length) != big_endian(type + 4 + length)) {
@@ -70,7 +81,6 @@ bool dc_png_find_chunks(const uint8_t *data, size_t size, dc_png_chunks *chunks,
                 chunks->packed_size += length;
             }
         }
-        at += FRAMING + length;
     }
     return dc_fail(error, "not a readable PNG: the file is cut short");
 }

@@ -4,6 +4,14 @@
 
 #include "base/file.h"
 
+typedef struct dc_png_chunk {
+    const uint8_t *type, *contents;
+    size_t length;
+} dc_png_chunk;
+
+/* Steps to the next chunk, or from zeros to the first. False if no whole one follows. */
+bool dc_png_next_chunk(const uint8_t *data, size_t size, dc_png_chunk *chunk);
+
 typedef struct dc_png_chunks {
     const uint8_t *file;
     size_t head_size;   /* all before the first IDAT chunk */

@@ -1,6 +1,8 @@
 #include "base/png.h"
 
 #include "base/memory.h"
+#include "base/output.h"
+#include "base/png_mark.h"
 
 #include <arpa/inet.h>
 #include <libdeflate.h>
@@ -63,11 +65,7 @@ enum {
     COLOR_TYPE_INDEXED = 3
 };
 
-/* The contents of a tEXt chunk, which goes just before the empty IEND chunk. */
-static const char signature[] = "Software\0drawcheck";
-#define SIGNATURE_LENGTH (sizeof signature - 1)
-
-static void seal_chunk(uint8_t *chunk, size_t length) {
+static void frame_chunk(uint8_t *chunk, size_t length) {
     const uint32_t words[] = {htonl((uint32_t)length),
                               htonl(libdeflate_crc32(0, chunk + 4, 4 + length))};
     memcpy(chunk, &words[0], 4);
@@ -83,23 +81,30 @@ static bool insert_chunk(dc_bytes *png, size_t at, const char type[4], const voi
     memmove(data + at + FRAMING + length, data + at, png->size - at);
     memcpy(data + at + 4, type, 4);
     memcpy(data + at + 8, contents, length);
-    seal_chunk(data + at, length);
+    frame_chunk(data + at, length);
     *png = (dc_bytes){data, png->size + FRAMING + length};
     return true;
 }
 
-bool dc_png_is_by_drawcheck(const uint8_t *data, size_t size) {
-    const size_t from_end = SIGNATURE_LENGTH + 4 + FRAMING;
-    return size >= from_end && !memcmp(data + size - from_end, signature, SIGNATURE_LENGTH);
+#define SIGNATURE_SIZE (sizeof DC_PNG_SIGNATURE - 1)
+
+static bool sign_and_store(const char *path, dc_bytes *png, dc_error *error) {
+    return insert_chunk(png, png->size - FRAMING, "tEXt", DC_PNG_SIGNATURE, SIGNATURE_SIZE,
+                        error) &&
+           dc_output_may_replace(path, DC_OUTPUT_PNG, NULL, error) &&
+           dc_file_write(path, png->data, png->size, error);
 }
 
 bool dc_png_write(const char *path, const dc_image *image, dc_error *error) {
     assert(image->pixels && image->width && image->height);
     dc_bytes png;
-    const bool ok =
-        encode(image, &png, error) &&
-        insert_chunk(&png, png.size - FRAMING, "tEXt", signature, SIGNATURE_LENGTH, error) &&
-        dc_file_write(path, png.data, png.size, error);
+    if (!encode(image, &png, error)) {
+        return false;
+    }
+    char seal[DC_PNG_SEAL_SIZE + 1];
+    dc_png_make_seal(image, png.size + FRAMING + DC_PNG_SEAL_SIZE + FRAMING + SIGNATURE_SIZE, seal);
+    const bool ok = insert_chunk(&png, png.size - FRAMING, "tEXt", seal, DC_PNG_SEAL_SIZE, error) &&
+                    sign_and_store(path, &png, error);
     free(png.data);
     return ok;
 }
@@ -130,12 +135,12 @@ bool dc_png_write_indexed(const char *path, const uint8_t *indices, uint32_t wid
         memcpy(png.data + WIDTH_AT, &(uint32_t){htonl(width)}, 4);
         png.data[DEPTH_AT] = 4;
         png.data[COLOR_TYPE_AT] = COLOR_TYPE_INDEXED;
-        seal_chunk(png.data + HEADER_AT, HEADER_LENGTH);
+        frame_chunk(png.data + HEADER_AT, HEADER_LENGTH);
     }
     ok =
         ok &&
         insert_chunk(&png, HEADER_AT + FRAMING + HEADER_LENGTH, "PLTE", colors, count * 3, error) &&
-        dc_file_write(path, png.data, png.size, error);
+        sign_and_store(path, &png, error);
     free(png.data);
     return ok;
 }

@@ -1,6 +1,7 @@
 #include "capture/results.h"
 
 #include "base/json.h"
+#include "base/output.h"
 #include "base/png.h"
 #include "base/text.h"
 #include "capture/golden/file.h"
@@ -170,8 +171,7 @@ static bool write_findings(const dc_session *session, const char *path, dc_error
 bool dc_session_save_results(const dc_session *session, const char *folder, dc_error *error) {
     dc_report report = {.command = "run"};
     char *path = dc_format(error, "%s/findings.json", folder ? folder : DC_DEFAULT_OUT);
-    const bool ok = path &&
-                    dc_file_may_replace(path, "{\n \"findings\": [", DC_IN_THE_WAY, error) &&
+    const bool ok = path && dc_output_may_replace(path, DC_OUTPUT_FINDINGS, NULL, error) &&
                     fill_report(session, &report, error) &&
                     dc_report_save(&report, folder, error) && write_findings(session, path, error);
     dc_report_free(&report);

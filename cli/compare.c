@@ -168,7 +168,9 @@ static bool compare(const settings *chosen, const dc_words *operands, dc_report 
                    : dc_fail(error, "%s is not a folder: give two PNGs or two folders", other);
     }
     dc_pair pair = {.golden.path = golden, .actual.path = actual};
-    const bool ok = compare_files(chosen, &pair, report, error);
+    const bool ok =
+        (!chosen->diff || dc_pair_may_write_diff(&pair, chosen->scene, chosen->diff, error)) &&
+        compare_files(chosen, &pair, report, error);
     dc_pair_free(&pair);
     return ok;
 }

@@ -1,4 +1,5 @@
 #include "base/file.h"
+#include "base/output.h"
 #include "cli/suite.h"
 #include "conform/conformance.h"
 #include "conform/repro.h"
@@ -15,17 +16,13 @@ typedef struct settings {
 } settings;
 
 static bool write_repro(const settings *chosen, const dc_catalog *catalog, dc_error *error) {
-    /* --out may hold the user's own files. */
-    const char *refusal = " was not written by drawcheck: move it, or name a file with -o";
     const char *folder = chosen->runner.out ? chosen->runner.out : DC_DEFAULT_OUT;
     char *path = chosen->output ? dc_format(error, "%s", chosen->output)
                                 : dc_format(error, "%s/repro.c", folder);
     char *source = path ? dc_repro_source(catalog->names[0], &catalog->cases[0], error) : NULL;
-    const bool ok =
-        source &&
-        (chosen->output || (dc_folder_create(folder, error) &&
-                            dc_file_may_replace(path, DC_REPRO_OPENING, refusal, error))) &&
-        dc_file_write(path, source, strlen(source), error);
+    const bool ok = source && (chosen->output || dc_folder_create(folder, error)) &&
+                    dc_output_may_replace(path, DC_OUTPUT_REPRO, NULL, error) &&
+                    dc_file_write(path, source, strlen(source), error);
     if (ok) {
         fprintf(stderr, "Wrote %s: build it with `cc %s -lEGL`\n", path, path);
     }

@@ -1,11 +1,14 @@
+#include "base/output.h"
 #include "base/png.h"
 #include "cli/backend.h"
 #include "cli/options.h"
 #include "cli/scene_edits.h"
 #include "ref/color_by.h"
 #include "scene/load.h"
+#include "scene/mentions.h"
 
 #include <string.h>
+#include <unistd.h>
 
 typedef struct settings {
     const char *output;
@@ -51,6 +54,15 @@ static bool draw(const settings *chosen, const dc_scene *scene, dc_image *image,
     return ok;
 }
 
+static bool may_write(const char *output, const char *scene, dc_error *error) {
+    dc_paths inputs = {0};
+    const bool ok =
+        access(output, F_OK) != 0 || (dc_mentions_add(&inputs, scene, error) &&
+                                      dc_output_may_replace(output, DC_OUTPUT_PNG, &inputs, error));
+    dc_paths_free(&inputs);
+    return ok;
+}
+
 static int run(const void *context, const dc_words *operands, dc_error *error) {
     const settings *chosen = context;
     const char *path = operands->items[0];
@@ -62,7 +74,9 @@ static int run(const void *context, const dc_words *operands, dc_error *error) {
         dc_error_set(error, "-o %s names a scene, and the image is a PNG", chosen->output);
         return DC_EXIT_TROUBLE;
     }
-    dc_scene *scene = dc_scene_load_in_range(path, &chosen->load, error);
+    dc_scene *scene = may_write(chosen->output, path, error)
+                          ? dc_scene_load_in_range(path, &chosen->load, error)
+                          : NULL;
     if (!scene) {
         return DC_EXIT_TROUBLE;
     }

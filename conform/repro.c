@@ -2,6 +2,7 @@
 
 #include "base/embed.h"
 #include "base/memory.h"
+#include "base/output.h"
 #include "conform/cases/expected.h"
 #include "conform/cases/shader.h"
 #include "conform/compose/compose.h"
@@ -91,7 +92,7 @@ static void print_opening(dc_text *text, const char *name, const dc_setup *setup
     const dc_case *test = &setup->passes.items[0].test;
     const bool es = test->api == DC_GL_ES3 || test->api == DC_GL_ES2;
     const int version = dc_case_gl_version(test);
-    dc_text_print(text, DC_REPRO_OPENING " " DC_VERSION ", for the case\n * %s */\n", name);
+    dc_text_print(text, "/* " DC_REPRO_MARK " " DC_VERSION ", for the case\n * %s */\n", name);
     dc_text_print(
         text, "enum { WIDTH = %u, HEIGHT = %u, ES = %d, CORE = %d, MAJOR = %d, MINOR = %d };\n\n",
         setup->picture.width, setup->picture.height, es, test->api == DC_GL_CORE, version / 10,

@@ -4,8 +4,6 @@
 
 #include "conform/cases/case.h"
 
-#define DC_REPRO_OPENING "/* Written by drawcheck conform --repro"
-
 /* The source, for free(). The case is legal, and `name` is as dc_case_print_name has it. */
 char *dc_repro_source(const char *name, const dc_case *test, dc_error *error);
 

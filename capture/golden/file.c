@@ -1,6 +1,7 @@
 #include "capture/golden/file.h"
 
 #include "base/memory.h"
+#include "base/output.h"
 #include "base/png.h"
 
 #include <endian.h>
@@ -220,7 +221,7 @@ static bool write_screenshots(const char *folder, const dc_geometry *geometry, b
         if (ok && i < geometry->frame_count && geometry->frames[i].screenshot.pixels) {
             ok = dc_png_write(path, &geometry->frames[i].screenshot, error);
         } else if (ok && replacing) {
-            unlink(path);
+            dc_output_remove(path, DC_OUTPUT_PNG);
         }
         free(path);
     }
@@ -231,11 +232,10 @@ bool dc_geometry_write(const char *folder, const dc_geometry *geometry, dc_error
     char *path = dc_format(error, GEOMETRY_FILE, folder);
     dc_bytes file = {0};
     const bool replacing = path && access(path, F_OK) == 0;
-    const bool ok =
-        path && dc_file_may_replace(path, MAGIC, ": is not a golden, so it is left alone", error) &&
-        dc_geometry_encode(geometry, &file, error) && dc_folder_create(folder, error) &&
-        dc_file_write(path, file.data, file.size, error) &&
-        write_screenshots(folder, geometry, replacing, error);
+    const bool ok = path && dc_output_may_replace(path, DC_OUTPUT_GEOMETRY, NULL, error) &&
+                    dc_geometry_encode(geometry, &file, error) && dc_folder_create(folder, error) &&
+                    dc_file_write(path, file.data, file.size, error) &&
+                    write_screenshots(folder, geometry, replacing, error);
     free(file.data);
     free(path);
     return ok;

@@ -45,7 +45,8 @@ static bool write_diff(const dc_folders *folders, dc_pair *pair, const char *nam
     *slash = '\0';
     bool ok = dc_folder_create(path, error);
     *slash = '/';
-    ok = ok && dc_pair_write_diff(pair, folders->options, path, error);
+    ok = ok && dc_pair_may_write_diff(pair, NULL, path, error) &&
+         dc_pair_write_diff(pair, folders->options, path, error);
     free(path);
     return ok;
 }

@@ -1,9 +1,11 @@
 #include "cli/compare/pair.h"
 
 #include "base/memory.h"
+#include "base/output.h"
 #include "base/png.h"
 #include "compare/diff_picture.h"
 #include "results/report/pictures.h"
+#include "scene/mentions.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -102,11 +104,19 @@ static bool write_overlaid(const dc_pair *pair, const dc_diff_options *options, 
     return ok;
 }
 
+bool dc_pair_may_write_diff(const dc_pair *pair, const char *scene, const char *path,
+                            dc_error *error) {
+    dc_paths inputs = {0};
+    const bool ok = dc_paths_adopt(&inputs, dc_format(error, "%s", pair->golden.path), error) &&
+                    dc_paths_adopt(&inputs, dc_format(error, "%s", pair->actual.path), error) &&
+                    (!scene || dc_mentions_add(&inputs, scene, error)) &&
+                    dc_output_may_replace(path, DC_OUTPUT_PNG, &inputs, error);
+    dc_paths_free(&inputs);
+    return ok;
+}
+
 bool dc_pair_write_diff(const dc_pair *pair, const dc_diff_options *options, const char *path,
                         dc_error *error) {
-    if (dc_same_file(path, pair->golden.path) || dc_same_file(path, pair->actual.path)) {
-        return dc_fail(error, "--diff would overwrite %s, which is being compared", path);
-    }
     return pair->diff.cause == DC_PICTURE_SIZE
                ? write_overlaid(pair, options, path, error)
                : dc_diff_picture_write(path, &pair->golden.image, pair->diff.mask, options, error);

@@ -35,6 +35,9 @@ bool dc_pair_compare(dc_pair *pair, const dc_diff_options *options, dc_error *er
 
 bool dc_pair_pack(dc_pair *pair, dc_error *error);
 
+/* `scene` may be NULL. */
+bool dc_pair_may_write_diff(const dc_pair *pair, const char *scene, const char *path,
+                            dc_error *error);
 bool dc_pair_write_diff(const dc_pair *pair, const dc_diff_options *options, const char *path,
                         dc_error *error);
 

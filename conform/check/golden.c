@@ -1,6 +1,8 @@
 #include "conform/check/golden.h"
 
+#include "base/output.h"
 #include "base/png.h"
+#include "base/png_mark.h"
 #include "conform/check/scenes.h"
 #include "scene/mentions.h"
 
@@ -141,15 +143,11 @@ void dc_neighbours_free(dc_neighbours *neighbours) {
 
 /* Doubt falls both ways: `check` still judges against such a file, and --update spares it. */
 static bool find_other_use(const candidate *self, bool updating, bool *taken, dc_error *error) {
-    const dc_image *image = &self->golden->image;
-    const dc_image *reference = &self->checked->reference;
     *taken = false;
     if (!self->is_first_choice || is_right(self)) {
         return true;
     }
-    const bool is_stranger =
-        self->is_readable && !self->is_by_drawcheck &&
-        (image->width != reference->width || image->height != reference->height);
+    const bool is_stranger = self->exists && !self->is_by_drawcheck;
     dc_paths own = {0};
     const bool ok = dc_mentions_add(&own, self->checked->path, error);
     *taken = dc_mentions_have(&own, self->golden->path) || equals_a_texture(self) ||
@@ -182,12 +180,18 @@ bool dc_golden_update(const dc_checked_scene *checked, dc_neighbours *neighbours
     *update = is_right(&self) ? DC_UPDATE_UNCHANGED
               : self.exists   ? DC_UPDATE_REPLACED
                               : DC_UPDATE_CREATED;
-    /* Writing follows a link, and a folder of scenes from elsewhere may hold one to any file. */
+    /* Writing follows a link, and a folder of scenes from elsewhere may hold one to any place. */
     struct stat status;
     if (!self.is_readable && lstat(golden->path, &status) == 0 && S_ISLNK(status.st_mode)) {
         return dc_fail(error, "%s is a link to something that is not a PNG", golden->path);
     }
-    return is_right(&self) || dc_png_write(golden->path, &checked->reference, error);
+    dc_paths inputs = {0};
+    const bool ok =
+        is_right(&self) || (dc_mentions_add(&inputs, checked->path, error) &&
+                            dc_output_may_replace(golden->path, DC_OUTPUT_PNG, &inputs, error) &&
+                            dc_png_write(golden->path, &checked->reference, error));
+    dc_paths_free(&inputs);
+    return ok;
 }
 
 void dc_golden_free(dc_golden *golden) {

@@ -12,9 +12,4 @@ dc_report_format dc_format_junit;
 dc_report_format dc_format_run_json;
 dc_report_format dc_format_html;
 
-/* What the files that drawcheck writes have near their start. */
-#define DC_RUN_JSON_MARK "\"generator\": \"drawcheck"
-#define DC_JUNIT_MARK "<testsuites name=\"drawcheck\""
-#define DC_HTML_MARK "<meta name=\"generator\" content=\"drawcheck\">"
-
 #endif

@@ -1,5 +1,6 @@
 #include "base/embed.h"
 #include "base/json.h"
+#include "base/output.h"
 #include "results/report/formats.h"
 #include "results/report/record.h"
 

@@ -1,3 +1,4 @@
+#include "base/output.h"
 #include "results/report/formats.h"
 
 #include <stdlib.h>

@@ -76,10 +76,6 @@ char *dc_case_name(const char *text, dc_error *error);
 /* A JSON string from any bytes, by dc_printable. */
 json_t *dc_json_printable(const char *text);
 
-/* After the path of a file in --out. */
-#define DC_IN_THE_WAY                                                                              \
-    " is in the way, and drawcheck did not write it: move it, or choose another --out"
-
 /* Copies the strings, made safe for every output, and takes its own references to the JSON. */
 bool dc_report_add(dc_report *report, const dc_result *result, dc_error *error);
 

@@ -1,62 +1,34 @@
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/output.h"
 #include "results/report/formats.h"
 
 #include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct report_file {
     const char *name;
     dc_report_format *format;
-    const char *mark; /* NULL: its lines are a name and a status */
+    dc_output_kind kind;
 } report_file;
 
 /* run.json is last: `merge` trusts it, so it says that a run is whole only after the rest do. */
 static const report_file files[] = {
-    {"results.csv", dc_format_results_csv, NULL},
-    {"failures.csv", dc_format_failures_csv, NULL},
-    {"junit.xml", dc_format_junit, DC_JUNIT_MARK},
-    {"report.html", dc_format_html, DC_HTML_MARK},
-    {"run.json", dc_format_run_json, DC_RUN_JSON_MARK},
+    {"junit.xml", dc_format_junit, DC_OUTPUT_JUNIT},
+    {"results.csv", dc_format_results_csv, DC_OUTPUT_CSV},
+    {"failures.csv", dc_format_failures_csv, DC_OUTPUT_CSV},
+    {"report.html", dc_format_html, DC_OUTPUT_PAGE},
+    {"run.json", dc_format_run_json, DC_OUTPUT_RUN_JSON},
 };
-
-static bool starts_with_result(char *text) {
-    char *field = text + strcspn(text, ",\n");
-    if (*field++ != ',') {
-        return false;
-    }
-    field[strcspn(field, ",\n")] = '\0';
-    dc_status status;
-    return dc_status_find(field, &status);
-}
-
-static bool may_replace(const char *path, const char *mark) {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0) {
-        return true;
-    }
-    char start[8192] = {0};
-    const int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0) {
-        return false;
-    }
-    const bool was_read = read(file, start, sizeof start - 1) > 0;
-    close(file);
-    return was_read && (mark ? strstr(start, mark) != NULL : starts_with_result(start));
-}
 
 bool dc_is_result_json(const char *path) {
     const char *name = basename(path);
-    char record[PATH_MAX];
-    snprintf(record, sizeof record, "%.*srun.json", (int)(name - path), path);
-    return (!strcmp(name, "run.json") || !strcmp(name, "findings.json")) &&
-           access(record, F_OK) == 0 && may_replace(record, DC_RUN_JSON_MARK);
+    return (!strcmp(name, "run.json") && dc_output_is_ours(path, DC_OUTPUT_RUN_JSON)) ||
+           (!strcmp(name, "findings.json") && dc_output_is_ours(path, DC_OUTPUT_FINDINGS));
 }
 
 typedef struct formatting {
@@ -71,14 +43,19 @@ static bool fill(const void *context, FILE *stream) {
     return !text.failed;
 }
 
+static bool is_baseline(const dc_report *report, const char *path) {
+    return report->baseline && dc_same_file(report->baseline, path);
+}
+
 static bool write_files(const dc_report *report, char *const paths[], dc_error *error) {
     for (size_t i = 0; i < DC_COUNT(files); i++) {
-        if (!may_replace(paths[i], files[i].mark)) {
-            return dc_fail(error, "%s" DC_IN_THE_WAY, paths[i]);
+        if (!is_baseline(report, paths[i]) &&
+            !dc_output_may_replace(paths[i], files[i].kind, NULL, error)) {
+            return false;
         }
     }
     for (size_t i = 0; i < DC_COUNT(files); i++) {
-        if (report->baseline && dc_same_file(report->baseline, paths[i])) {
+        if (is_baseline(report, paths[i])) {
             continue;
         }
         const dc_file_source source = {fill, &(formatting){report, files[i].format},

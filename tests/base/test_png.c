@@ -1,5 +1,6 @@
 #include "base/memory.h"
 #include "base/png.h"
+#include "base/png_mark.h"
 #include "base/random.h"
 #include "tests/support/testing.h"
 

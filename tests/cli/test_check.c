@@ -93,8 +93,9 @@ TEST(update_spares_other_scenes_textures_and_strangers) {
     write_texture("s/a.png");
     write_scene("s/a.json", 32, QUAD, "");
     write_scene("s/b.json", 32, QUAD, ", \"texture\": {\"file\": \"a.png\"}");
-    write_scene("s/c.json", 48, QUAD, "");
-    shell("{ cat $T/s/a.png; echo 'saved by a paint program'; } >$T/s/c.png");
+    write_scene("s/c.json", 32, QUAD, "");
+    /* An image of the golden's size, less the text that says who wrote it. */
+    shell("{ head -c -96 $T/s/a.png; tail -c 12 $T/s/a.png; } >$T/s/c.png");
     assert_string_equal(check("s --update").out,
                         "created   s/a.json.png\ncreated   s/b.png\ncreated   s/c.json.png\n");
     assert_int_equal(by_reference("s"), 0);

@@ -63,7 +63,7 @@ TEST(files_that_are_not_ours_are_left_alone) {
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         shell("rm -rf $T/theirs; mkdir $T/theirs; echo month,sales >$T/theirs/%s", names[i]);
         assert_false(save_one("a", NULL, "theirs", &error));
-        assert_contains(error.message, "drawcheck did not write it");
+        assert_contains(error.message, "that drawcheck wrote");
         assert_string_equal(shell("cat $T/theirs/*").out, "month,sales\n");
     }
     shell("mv $T/theirs/run.json $T/theirs/notes.txt");
