@@ -23,6 +23,15 @@ typedef enum dc_channel_kind {
     DC_CHANNEL_UINT
 } dc_channel_kind;
 
+typedef enum dc_swizzle {
+    DC_SWIZZLE_RED,
+    DC_SWIZZLE_GREEN,
+    DC_SWIZZLE_BLUE,
+    DC_SWIZZLE_ALPHA,
+    DC_SWIZZLE_ZERO,
+    DC_SWIZZLE_ONE
+} dc_swizzle;
+
 /* One row of the table of formats. Channels that it lacks are held as (0, 0, 0, 1); luminance,
  * intensity and alpha formats are held as they are sampled. */
 typedef struct dc_texel_format {
@@ -34,10 +43,20 @@ typedef struct dc_texel_format {
     dc_channel_kind kind;
     bool srgb;
     dc_texel_layout layout;
+    dc_swizzle held[4]; /* what it keeps of a colour: red three times and one, for luminance */
 } dc_texel_format;
 
+static inline bool dc_format_is_integer(const dc_texel_format *format) {
+    return format->kind == DC_CHANNEL_INT || format->kind == DC_CHANNEL_UINT;
+}
+
+/* Bytes of a texel as the reference holds it. */
+static inline uint32_t dc_texel_size(const dc_texel_format *format) {
+    return format->layout == DC_TEXELS_RGBA32 ? 16 : 4;
+}
+
 /* NULL past the last, or if there is no such format. An unsized GL format gives the usual sized
- * one. */
+ * one, which in ES follows the upload's `type`; for desktop GL, that is 0. */
 const dc_texel_format *dc_texel_format_at(size_t index);
 const dc_texel_format *dc_texel_format_named(const char *name);
 const dc_texel_format *dc_texel_format_of_gl(uint32_t internal_format, uint32_t type);

@@ -30,8 +30,13 @@ typedef struct dc_surface {
     dc_surface_level levels[DC_MAX_TEXTURE_LEVELS];
 } dc_surface;
 
-/* Fills in each level's `texels` and `stencil`, in memory that the scene keeps. `stored` has
- * DC_BYTES_PADDING to spare. */
+/* Where each level starts when all follow one another, in texels, with a plane for each sample.
+ * The last entry is the total. Fails if that takes more than DC_MAX_FILE_BYTES. */
+bool dc_surface_lay_out(const dc_surface *surface, uint32_t samples,
+                        uint32_t first_texels[DC_MAX_TEXTURE_LEVELS + 1], dc_error *error);
+
+/* Fills in each level's `texels` and `stencil`, laid out like that for one sample, in memory that
+ * the scene keeps. `stored` has DC_BYTES_PADDING to spare. */
 bool dc_surface_decode(dc_scene *scene, dc_surface *surface, dc_error *error);
 
 /* In GL's order. */
@@ -45,15 +50,6 @@ typedef enum dc_test {
     DC_TEST_GEQUAL,
     DC_TEST_ALWAYS
 } dc_test;
-
-typedef enum dc_swizzle {
-    DC_SWIZZLE_RED,
-    DC_SWIZZLE_GREEN,
-    DC_SWIZZLE_BLUE,
-    DC_SWIZZLE_ALPHA,
-    DC_SWIZZLE_ZERO,
-    DC_SWIZZLE_ONE
-} dc_swizzle;
 
 /* What one of a program's samplers reads: the texture's parameters and the sampler's, together. */
 typedef struct dc_sampling {
