@@ -36,12 +36,13 @@ TEST(the_reference_and_gl_write_the_top_row_first) {
 }
 
 TEST(a_fetch_out_of_range_is_refused_and_the_old_image_stays) {
+    write_scene(2);
+    shell("cd $T && $DRAWCHECK render half.json -o old.png && cp old.png saved.png");
     write_scene(3);
-    scratch_write("old.png", "precious");
     const shell_result result = shell("$DRAWCHECK render $T/half.json -o $T/old.png");
     assert_int_equal(result.status, 2);
     assert_contains(result.err, "half.json: draw 0 (\"m\"), part 0");
-    assert_string_equal(shell("cat $T/old.png").out, "precious");
+    assert_int_equal(shell("cmp $T/old.png $T/saved.png").status, 0);
 }
 
 TEST(a_bad_command_line_is_status_2_with_the_cause) {
