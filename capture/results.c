@@ -11,6 +11,8 @@
 
 #include <stdlib.h>
 
+#define MOST_PRINTED 20U
+
 static const dc_caller *caller_of(const dc_session *session, const dc_logged *finding) {
     return finding->site.caller == DC_NO_CALLER ? NULL
                                                 : &session->sink.callers[finding->site.caller];
@@ -28,17 +30,19 @@ static json_t *finding_json(const dc_session *session, const dc_logged *finding)
                            caller->function, "module", caller->module_name, "file", caller->file,
                            "line", number_json(caller->file ? caller->line : DC_ALL))
                : NULL;
-    json_t *instances = finding->instance_count ? json_array() : NULL;
-    for (uint32_t i = 0; instances && i < finding->instance_count; i++) {
-        instances = dc_json_append(instances, json_integer(finding->instances[i]));
-    }
-    return json_pack("{ss ss ss ss* so* so* so* so* so* so* so* so* so*}", "id", finding->id,
+    json_t *instances = dc_instances_json(finding->instances, finding->instance_count);
+    const char *kind = site->cause ? site->cause : site->attribute ? "attribute" : NULL;
+    const bool is_call = kind && caller && !strcmp(kind, "call");
+    json_t *causes = kind ? json_pack("[{ss ss*}]", "kind", kind, "name",
+                                      is_call ? caller->call : site->attribute)
+                          : NULL;
+    return json_pack("{ss ss ss ss* so* so* so* so* so* so* so* so* so* so*}", "id", finding->id,
                      "message", finding->message, "fix", finding->fix, "attribute", site->attribute,
                      "frame", number_json(site->frame), "draw", number_json(site->draw), "part",
                      number_json(site->part), "instance", number_json(site->instance), "call",
-                     number_json(site->call), "caller", place, "instances", instances, "repeats",
-                     dc_json_unless((json_int_t)finding->repeats, 0), "last_frame",
-                     number_json(finding->repeats ? finding->last_frame : DC_ALL));
+                     number_json(site->call), "caller", place, "instances", instances, "causes",
+                     causes, "repeats", dc_json_unless((json_int_t)finding->repeats, 0),
+                     "last_frame", number_json(finding->repeats ? finding->last_frame : DC_ALL));
 }
 
 static json_t *notes_json(const dc_log *log) {
@@ -49,16 +53,39 @@ static json_t *notes_json(const dc_log *log) {
     return notes;
 }
 
-json_t *dc_session_json(const dc_session *session) {
-    json_t *findings = json_array();
-    for (size_t i = 0; findings && i < session->log.count; i++) {
-        findings = dc_json_append(findings, finding_json(session, session->log.findings[i]));
+static json_t *list_json(const dc_session *session, dc_logged *const *list, size_t count) {
+    json_t *array = json_array();
+    for (size_t i = 0; array && i < count; i++) {
+        array = dc_json_append(array, finding_json(session, list[i]));
     }
+    return array;
+}
+
+bool dc_session_passes(const dc_session *session) {
+    return !session->trouble.message[0] && !session->log.count &&
+           !(session->options->strict && session->log.hint_count);
+}
+
+static uint64_t checked_calls(const dc_session *session) {
+    return session->sink.calls - session->analysis.unchecked_calls;
+}
+
+static uint64_t unchecked_calls(const dc_session *session) {
+    return session->analysis.unchecked_calls;
+}
+
+json_t *dc_session_json(const dc_session *session) {
+    const dc_log *log = &session->log;
+    json_t *checked = json_pack("{sI sI so*}", "calls", (json_int_t)checked_calls(session),
+                                "redrawn", (json_int_t)session->redrawn_calls, "unchecked",
+                                dc_json_unless((json_int_t)unchecked_calls(session), 0));
     const bool troubled = session->trouble.message[0];
-    return json_pack("{so sb sI sI so so*}", "findings", findings, "pass",
-                     !troubled && !session->log.count, "frames", (json_int_t)session->sink.frames,
-                     "draws", (json_int_t)session->sink.calls, "notes", notes_json(&session->log),
-                     "error", troubled ? dc_json_printable(session->trouble.message) : NULL);
+    return json_pack(
+        "{so so sb so sI sI so so*}", "findings", list_json(session, log->findings, log->count),
+        "hints", list_json(session, log->hints, log->hint_count), "pass",
+        dc_session_passes(session), "checked", checked, "frames", (json_int_t)session->sink.frames,
+        "draws", (json_int_t)session->sink.calls, "notes", notes_json(log), "error",
+        troubled ? dc_json_printable(session->trouble.message) : NULL);
 }
 
 static void print_caller(dc_text *text, const dc_caller *caller, uint32_t call) {
@@ -73,20 +100,64 @@ static void print_caller(dc_text *text, const dc_caller *caller, uint32_t call) 
     }
 }
 
-char *dc_session_describe(const dc_session *session, const dc_logged *finding, dc_error *error) {
-    dc_text text = {0};
-    dc_text_print(&text, "%s: %s", finding->id, finding->message);
+static void print_finding(dc_text *text, const dc_session *session, const dc_logged *finding,
+                          bool hint) {
+    dc_text_print(text, "%s%s: %s", hint ? "hint: " : "", finding->id, finding->message);
     if (caller_of(session, finding)) {
-        print_caller(&text, caller_of(session, finding), finding->site.call);
+        print_caller(text, caller_of(session, finding), finding->site.call);
     }
     if (finding->repeats) {
-        dc_text_print(&text, "\n  and: %s more time%s", dc_count(finding->repeats).text,
+        dc_text_print(text, "\n  and: %s more time%s", dc_count(finding->repeats).text,
                       dc_plural(finding->repeats));
     }
     if (finding->last_frame > finding->site.frame) {
-        dc_text_print(&text, ", up to frame %u", finding->last_frame);
+        dc_text_print(text, ", up to frame %u", finding->last_frame);
     }
-    dc_text_print(&text, "\n  fix: %s", finding->fix);
+    dc_text_print(text, "\n  fix: %s", finding->fix);
+}
+
+static void print_list(dc_text *text, const dc_session *session, bool hints) {
+    const dc_log *log = &session->log;
+    const size_t count = hints ? log->hint_count : log->count;
+    for (size_t i = 0; i < count && i < MOST_PRINTED; i++) {
+        print_finding(text, session, (hints ? log->hints : log->findings)[i], hints);
+        dc_text_print(text, "\n");
+    }
+    if (count > MOST_PRINTED) {
+        dc_text_print(text, "... and %zu more in findings.json\n", count - MOST_PRINTED);
+    }
+}
+
+static void print_verdict(dc_text *text, const dc_session *session) {
+    const dc_log *log = &session->log;
+    const uint64_t calls = checked_calls(session), frames = session->sink.frames;
+    const uint64_t unchecked = unchecked_calls(session);
+    dc_text_print(text, "%s: %zu finding%s",
+                  session->trouble.message[0]  ? "INCOMPLETE"
+                  : dc_session_passes(session) ? "PASS"
+                                               : "FAIL",
+                  log->count, dc_plural(log->count));
+    if (log->hint_count) {
+        dc_text_print(text, " and %zu hint%s", log->hint_count, dc_plural(log->hint_count));
+    }
+    dc_text_print(text, "%s in %s draw call%s and %s frame%s",
+                  log->allowed_findings ? ", not counting those allowed," : "",
+                  dc_count(calls).text, dc_plural(calls), dc_count(frames).text, dc_plural(frames));
+    if (unchecked) {
+        dc_text_print(text, "; %s more call%s NOT checked", dc_count(unchecked).text,
+                      unchecked == 1 ? " was" : "s were");
+    }
+    dc_text_print(text, "\n");
+}
+
+char *dc_session_text(const dc_session *session, dc_error *error) {
+    dc_text text = {0};
+    print_list(&text, session, false);
+    print_list(&text, session, true);
+    for (size_t i = 0; i < session->log.notes.count; i++) {
+        dc_text_print(&text, "%s\n", session->log.notes.items[i]);
+    }
+    print_verdict(&text, session);
     return dc_text_take(&text, error);
 }
 
@@ -118,13 +189,16 @@ static json_t *pictures_of(const dc_session *session, uint32_t number) {
     return packed;
 }
 
-static bool add_finding(const dc_session *session, size_t index, dc_report *report,
+static bool add_finding(const dc_session *session, size_t index, bool hint, dc_report *report,
                         dc_error *error) {
-    const dc_logged *finding = session->log.findings[index];
+    dc_logged *const *list = hint ? session->log.hints : session->log.findings;
+    const dc_logged *finding = list[index];
     const uint32_t frame = finding->site.frame;
-    const bool first_of_frame = !index || session->log.findings[index - 1]->site.frame != frame;
-    char *name = dc_format(error, "finding-%03zu.%s", index + 1, finding->id);
-    char *message = dc_session_describe(session, finding, error);
+    const bool first_of_frame = !index || list[index - 1]->site.frame != frame;
+    char *name = dc_format(error, "%s-%03zu.%s", hint ? "hint" : "finding", index + 1, finding->id);
+    dc_text text = {0};
+    print_finding(&text, session, finding, hint);
+    char *message = dc_text_take(&text, error);
     const dc_result result = {
         .name = name,
         .status = DC_STATUS_FAIL,
@@ -139,6 +213,14 @@ static bool add_finding(const dc_session *session, size_t index, dc_report *repo
     return ok;
 }
 
+static bool add_hint_note(const dc_session *session, size_t index, dc_report *report,
+                          dc_error *error) {
+    const dc_logged *hint = session->log.hints[index];
+    report->notes =
+        dc_json_append(report->notes, json_sprintf("Hint: %s: %s", hint->id, hint->message));
+    return report->notes || dc_fail_memory(error);
+}
+
 static bool fill_report(const dc_session *session, dc_report *report, dc_error *error) {
     const bool troubled = session->trouble.message[0];
     const dc_result whole = {
@@ -151,9 +233,13 @@ static bool fill_report(const dc_session *session, dc_report *report, dc_error *
     report->facts = json_pack(
         "{so sI sI}", "program", dc_json_printable(session->options->launch.command[0]), "frames",
         (json_int_t)session->sink.frames, "draws", (json_int_t)session->sink.calls);
-    bool ok = (!troubled && session->log.count) || dc_report_add(report, &whole, error);
+    bool ok = (!troubled && !dc_session_passes(session)) || dc_report_add(report, &whole, error);
     for (size_t i = 0; ok && i < session->log.count; i++) {
-        ok = add_finding(session, i, report, error);
+        ok = add_finding(session, i, false, report, error);
+    }
+    for (size_t i = 0; ok && i < session->log.hint_count; i++) {
+        ok = session->options->strict ? add_finding(session, i, true, report, error)
+                                      : add_hint_note(session, i, report, error);
     }
     return ok;
 }

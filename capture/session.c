@@ -35,7 +35,7 @@ static bool consider_saving(dc_session *session, const dc_frame *frame, dc_error
     if (saved.scene) {
         dc_saved_frame_free(&session->saved);
         session->saved = saved;
-        session->saved_has_finding = session->log.count > 0;
+        session->saved_has_finding = dc_analysis_has_finding(&session->analysis);
     }
     return true;
 }
@@ -110,7 +110,8 @@ bool dc_session_run(dc_session *session, const dc_session_options *options, dc_e
     }
     launch.timeout = launch.timeout || !launch.frames ? launch.timeout : DEFAULT_TIMEOUT_SECONDS;
     dc_error *trouble = &session->trouble;
-    if (!dc_launch_run(&launch, &session->sink, trouble, error) || !note_gaps(session, error)) {
+    if (!dc_launch_run(&launch, &session->sink, trouble, error) ||
+        !dc_analysis_conclude(&session->analysis, error) || !note_gaps(session, error)) {
         return false;
     }
     if (!trouble->message[0] && session->analysis.unchecked_calls == session->sink.calls) {

@@ -10,7 +10,7 @@
 typedef struct dc_session_options {
     dc_launch launch;
     const char *golden, *save; /* folders, or NULL */
-    bool update;
+    bool update, strict;
     dc_words allowed;
 } dc_session_options;
 
@@ -22,7 +22,8 @@ typedef struct dc_session {
     dc_geometry geometry, golden;
     dc_saved_frame saved;
     bool saved_has_finding;
-    dc_error trouble; /* why the job could not be done, or empty; there may be findings too */
+    uint64_t redrawn_calls; /* by the reference */
+    dc_error trouble;       /* why the job could not be done, or empty; there may be findings too */
 } dc_session;
 
 /* Fails only if there is nothing to report. The session must be freed either way. */

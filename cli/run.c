@@ -1,4 +1,3 @@
-#include "base/text.h"
 #include "capture/results.h"
 #include "cli/display.h"
 #include "cli/installed.h"
@@ -8,7 +7,6 @@
 #include <stdlib.h>
 
 #define LIBRARY "libdrawcheck-capture.so"
-#define MOST_PRINTED 20U
 
 typedef struct settings {
     dc_session_options session;
@@ -17,30 +15,12 @@ typedef struct settings {
 } settings;
 
 static bool print_text(const dc_session *session, const char *out, dc_error *error) {
-    const size_t count = session->log.count;
-    for (size_t i = 0; i < count && i < MOST_PRINTED; i++) {
-        char *text = dc_session_describe(session, session->log.findings[i], error);
-        if (!text) {
-            return false;
-        }
-        puts(text);
-        free(text);
+    char *text = dc_session_text(session, error);
+    if (!text) {
+        return false;
     }
-    if (count > MOST_PRINTED) {
-        printf("... and %zu more in findings.json\n", count - MOST_PRINTED);
-    }
-    for (size_t i = 0; i < session->log.notes.count; i++) {
-        puts(session->log.notes.items[i]);
-    }
-    const dc_sink *sink = &session->sink;
-    printf("%s: %zu finding%s%s in %s draw call%s and %s frame%s\n",
-           session->trouble.message[0] ? "INCOMPLETE"
-           : count                     ? "FAIL"
-                                       : "PASS",
-           count, dc_plural(count),
-           session->log.allowed_findings ? ", not counting those allowed," : "",
-           dc_count(sink->calls).text, dc_plural(sink->calls), dc_count(sink->frames).text,
-           dc_plural(sink->frames));
+    fputs(text, stdout);
+    free(text);
     dc_print_report_place(out);
     return true;
 }
@@ -62,9 +42,9 @@ static int conclude(const settings *chosen, const dc_session *session, dc_error 
         return DC_EXIT_TROUBLE;
     }
     *error = session->trouble;
-    return error->message[0]    ? DC_EXIT_TROUBLE
-           : session->log.count ? DC_EXIT_DIFFERENCE
-                                : DC_EXIT_RIGHT;
+    return error->message[0]            ? DC_EXIT_TROUBLE
+           : dc_session_passes(session) ? DC_EXIT_RIGHT
+                                        : DC_EXIT_DIFFERENCE;
 }
 
 static int run(const void *raw_settings, const dc_words *operands, dc_error *error) {
@@ -100,6 +80,7 @@ static const dc_option options[] = {
      "write the first frame with a finding, or the last, as DIR/frame.json"},
     {"allow", "ID", dc_parse_texts, DC_FIELD(session.allowed),
      "do not report this kind of finding; may be repeated"},
+    {"strict", NULL, dc_parse_flag, DC_FIELD(session.strict), "fail on hints too"},
     {"timeout", "SECONDS", dc_parse_positive, DC_FIELD(session.launch.timeout),
      "the longest wait for a frame (default: 60 with --frames, else none)"},
     {"out", "DIR", dc_parse_text, DC_FIELD(out),

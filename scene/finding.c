@@ -38,6 +38,22 @@ void dc_finding_fix(dc_finding *finding, const char *format, ...) {
     va_end(arguments);
 }
 
+void dc_finding_list_rest(dc_finding *finding, uint32_t end) {
+    finding->instance_count = 0;
+    for (uint32_t i = finding->place.instance;
+         i < end && finding->instance_count < DC_LISTED_INSTANCES; i++) {
+        finding->instances[finding->instance_count++] = i;
+    }
+}
+
+json_t *dc_instances_json(const uint32_t *instances, uint32_t count) {
+    json_t *array = count ? json_array() : NULL;
+    for (uint32_t i = 0; array && i < count; i++) {
+        array = dc_json_append(array, json_integer(instances[i]));
+    }
+    return array;
+}
+
 dc_message dc_finding_message(const dc_finding *finding) {
     char repeats[32] = "";
     if (finding->repeats) {
@@ -51,10 +67,11 @@ dc_message dc_finding_message(const dc_finding *finding) {
 
 static json_t *finding_json(const dc_finding *finding) {
     const dc_place place = finding->place;
-    return json_pack("{ss ss ss so* so* so* so*}", "id", finding->id, "message",
+    return json_pack("{ss ss ss so* so* so* so* so*}", "id", finding->id, "message",
                      dc_finding_message(finding).text, "fix", finding->fix, "draw",
                      dc_json_unless(place.draw, DC_ALL), "part", dc_json_unless(place.part, DC_ALL),
-                     "instance", dc_json_unless(place.instance, DC_ALL), "repeats",
+                     "instance", dc_json_unless(place.instance, DC_ALL), "instances",
+                     dc_instances_json(finding->instances, finding->instance_count), "repeats",
                      dc_json_unless(finding->repeats, 0));
 }
 

@@ -8,7 +8,8 @@
 #include <stdlib.h>
 
 dc_site dc_site_in(const dc_frame *frame, dc_place place) {
-    dc_site site = {frame->number, DC_ALL, DC_ALL, place.instance, DC_ALL, DC_NO_CALLER, NULL};
+    dc_site site = {frame->number, DC_ALL,       DC_ALL, place.instance,
+                    DC_ALL,        DC_NO_CALLER, NULL,   NULL};
     if (place.draw != DC_ALL) {
         const dc_frame_draw *draw = &frame->draws[place.draw];
         const size_t call = draw->first_call + (place.part == DC_ALL ? 0 : place.part);
@@ -21,9 +22,13 @@ dc_site dc_site_in(const dc_frame *frame, dc_place place) {
 }
 
 static bool report(dc_analysis *analysis, const dc_frame *frame, const dc_finding *finding,
-                   const char *attribute, dc_error *error) {
+                   const char *attribute, const char *cause, dc_error *error) {
     dc_site site = dc_site_in(frame, finding->place);
     site.attribute = attribute;
+    site.cause = cause;
+    if (finding->pattern) {
+        return dc_suspicions_add(&analysis->suspicions, frame, finding, &site, error);
+    }
     dc_logged *entry;
     if (!dc_log_add(analysis->log, finding, &site, false, &entry, error) ||
         !DC_RESERVE(analysis->repeated, analysis->repeated_capacity, analysis->repeated_count + 1,
@@ -44,19 +49,21 @@ static bool has_id(const dc_finding *finding, const char *const *ids) {
     return *ids != NULL;
 }
 
-/* Whether an earlier draw made the same call with another shader, state or framebuffer. */
+/* Whether the same call was made earlier with another shader, state or target. */
 static bool is_later_pass(const dc_frame *frame, dc_place place) {
     const dc_frame_draw *draw = &frame->draws[place.draw];
     const dc_record_draw *call =
         &frame->calls[draw->first_call + (place.part == DC_ALL ? 0 : place.part)].record;
-    for (const dc_frame_draw *earlier = frame->draws; earlier < draw; earlier++) {
+    for (const dc_frame_draw *earlier = frame->draws; earlier <= draw; earlier++) {
         for (size_t i = 0; earlier->elements == draw->elements && i < earlier->call_count; i++) {
             const dc_record_draw *other = &frame->calls[earlier->first_call + i].record;
-            if (other->count == call->count && other->index_offset == call->index_offset &&
+            if (other < call && other->count == call->count &&
+                other->index_offset == call->index_offset &&
                 other->base_vertex == call->base_vertex &&
                 other->instance_count == call->instance_count &&
                 (earlier->shader != draw->shader || other->state != call->state ||
-                 other->framebuffer != call->framebuffer)) {
+                 other->framebuffer != call->framebuffer || other->x != call->x ||
+                 other->y != call->y)) {
                 return true;
             }
         }
@@ -85,6 +92,11 @@ static bool holds_up(const dc_finding *finding, const dc_frame *frame, const dc_
         return false;
     }
     const dc_draw_view view = dc_view_draw(frame, finding->place.draw);
+    /* Instances that share a matrix may be told apart otherwise, as the two eyes of a headset are.
+     */
+    if (!strcmp(finding->id, "divisor-wrong") && finding->pattern) {
+        return !dc_view_has_other_motion(&view, &roles->columns[DC_SLOT_MATRIX], 4);
+    }
     return strcmp(finding->id, "first-transform-repeated") != 0 || roles->matrix_from_store ||
            !dc_view_has_other_motion(&view, &roles->columns[DC_SLOT_MATRIX], 4);
 }
@@ -96,7 +108,7 @@ static bool is_symptom(const dc_findings *findings, const dc_finding *finding) {
     for (size_t i = 0; has_id(finding, symptoms) && i < findings->count; i++) {
         const dc_finding *other = &findings->items[i];
         if (other->place.draw == finding->place.draw && other->slot == DC_SLOT_COUNT &&
-            !has_id(other, symptoms)) {
+            !other->pattern && !other->hint && !has_id(other, symptoms)) {
             return true;
         }
     }
@@ -149,8 +161,14 @@ static bool run_lint(dc_analysis *analysis, const dc_frame *frame, const dc_mapp
             continue;
         }
         explain(finding, frame, mapped);
+        const bool about_store =
+            finding->slot == DC_SLOT_MATRIX && mapped->roles[draw].matrix_from_store;
         ok = report(analysis, frame, finding,
                     finding->slot < DC_SLOT_COUNT ? mapped->names[draw].names[finding->slot] : NULL,
+                    about_store                     ? "buffer"
+                    : finding->slot < DC_SLOT_COUNT ? NULL
+                    : frame->draws[draw].elements   ? "indices"
+                                                    : "call",
                     error);
     }
     dc_findings_free(&findings);
@@ -163,15 +181,16 @@ static bool examine(dc_analysis *analysis, const dc_frame *frame, dc_error *erro
         return false;
     }
     bool *explained = dc_allocate(frame->draw_count, sizeof *explained, error);
-    bool ok = explained != NULL;
+    bool ok = explained && dc_suspicions_start(&analysis->suspicions, frame, error);
     for (uint32_t i = 0; ok && i < frame->draw_count; i++) {
         dc_rule_case work = {.view = dc_view_draw(frame, i),
                              .mapped = &mapped,
                              .roles = &mapped.roles[i],
                              .index = i};
         if (dc_rules_run(&work)) {
-            explained[i] = !dc_words_have(&analysis->log->allowed, work.finding.id);
-            ok = report(analysis, frame, &work.finding, work.attribute, error);
+            explained[i] =
+                !work.finding.pattern && !dc_words_have(&analysis->log->allowed, work.finding.id);
+            ok = report(analysis, frame, &work.finding, work.attribute, work.cause, error);
         }
     }
     ok = ok && run_lint(analysis, frame, &mapped, explained, error);
@@ -188,12 +207,22 @@ bool dc_analyse(dc_analysis *analysis, const dc_frame *frame, dc_error *error) {
         analysis->last_signature = unchecked == analysis->unchecked_calls ? signature : 0;
         return ok;
     }
+    dc_suspicions_repeat(&analysis->suspicions, frame->number);
     for (size_t i = 0; i < analysis->repeated_count; i++) {
         dc_log_repeat(analysis->repeated[i].entry, frame->number, analysis->repeated[i].times);
     }
     return true;
 }
 
+bool dc_analysis_has_finding(const dc_analysis *analysis) {
+    return analysis->log->count || dc_suspicions_has_finding(&analysis->suspicions, analysis->log);
+}
+
+bool dc_analysis_conclude(dc_analysis *analysis, dc_error *error) {
+    return dc_suspicions_conclude(&analysis->suspicions, analysis->log, error);
+}
+
 void dc_analysis_free(dc_analysis *analysis) {
+    dc_suspicions_free(&analysis->suspicions);
     free(analysis->repeated);
 }

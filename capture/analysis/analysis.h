@@ -2,8 +2,8 @@
 #ifndef DC_CAPTURE_ANALYSIS_ANALYSIS_H
 #define DC_CAPTURE_ANALYSIS_ANALYSIS_H
 
-#include "capture/analysis/log.h"
 #include "capture/analysis/roles.h"
+#include "capture/analysis/suspicions.h"
 
 /* Starts as zeros, with `log` set. */
 typedef struct dc_analysis {
@@ -15,10 +15,18 @@ typedef struct dc_analysis {
         uint64_t times;
     } * repeated;
     size_t repeated_count, repeated_capacity;
+    dc_suspicions suspicions;
     uint64_t unchecked_calls;
 } dc_analysis;
 
 bool dc_analyse(dc_analysis *analysis, const dc_frame *frame, dc_error *error);
+
+/* On the evidence of the frames so far. */
+bool dc_analysis_has_finding(const dc_analysis *analysis);
+
+/* After the last frame: logs what needs the evidence of all, and what was not checked. */
+bool dc_analysis_conclude(dc_analysis *analysis, dc_error *error);
+
 void dc_analysis_free(dc_analysis *analysis);
 
 /* For a place in one of the frame's draws. The part is left out where the draw has only one. */

@@ -14,6 +14,7 @@ void dc_rule_missing_memory(dc_rule_case *work) {
     const dc_record_draw *call = &view->calls[view->busiest_part].record;
     if (call->index_size && !view->draw->elements) {
         dc_finding *finding = dc_rule_fire(work, "element-buffer-missing", NULL);
+        work->cause = "indices";
         dc_finding_say(finding,
                        "draws with indices, but its vertex array has no element buffer, so "
                        "offset %" PRIu64 " is taken for an address",
@@ -247,6 +248,8 @@ void dc_rule_vector_divisor(dc_rule_case *work) {
         }
         const char *name = dc_view_name(view, column);
         dc_finding *finding = dc_rule_fire(work, "divisor-missing", name);
+        finding->pattern = !is_interleaved_with_instances(view, column) &&
+                           dc_view_element_count(view, column) >= vertex_end(view);
         dc_finding_say(finding,
                        "has divisor 0 on \"%s\", whose data is for its %u instances, so it "
                        "advances with each vertex",

@@ -43,11 +43,13 @@ static uint64_t caller_address(const dc_log *log, const dc_site *site) {
     return site->caller == DC_NO_CALLER ? 0 : log->sink->callers[site->caller].record.address;
 }
 
-static dc_logged *find_same(const dc_log *log, const char *id, const dc_site *site, bool apart) {
+static dc_logged *find_same(const dc_log *log, const dc_finding *finding, const dc_site *site,
+                            bool apart) {
+    const size_t count = finding->hint ? log->hint_count : log->count;
     dc_logged *last_of_id = NULL;
-    for (size_t i = 0; i < log->count; i++) {
-        dc_logged *entry = log->findings[i];
-        if (strcmp(entry->id, id) != 0) {
+    for (size_t i = 0; i < count; i++) {
+        dc_logged *entry = (finding->hint ? log->hints : log->findings)[i];
+        if (strcmp(entry->id, finding->id) != 0) {
             continue;
         }
         if (caller_address(log, &entry->site) == caller_address(log, site) &&
@@ -57,15 +59,17 @@ static dc_logged *find_same(const dc_log *log, const char *id, const dc_site *si
         }
         last_of_id = entry;
     }
-    return log->count >= MOST_FINDINGS ? last_of_id : NULL;
+    return count >= MOST_FINDINGS ? last_of_id : NULL;
 }
 
 static dc_logged *add_new(dc_log *log, const dc_finding *finding, const dc_site *site,
                           dc_error *error) {
-    dc_logged *entry =
-        dc_reserve_items(&log->findings, &log->capacity, log->count + 1, sizeof(void *), error)
-            ? dc_allocate(1, sizeof *entry, error)
-            : NULL;
+    dc_logged ***list = finding->hint ? &log->hints : &log->findings;
+    size_t *count = finding->hint ? &log->hint_count : &log->count;
+    size_t *capacity = finding->hint ? &log->hint_capacity : &log->capacity;
+    dc_logged *entry = dc_reserve_items(list, capacity, *count + 1, sizeof(void *), error)
+                           ? dc_allocate(1, sizeof *entry, error)
+                           : NULL;
     if (!entry) {
         return NULL;
     }
@@ -77,7 +81,13 @@ static dc_logged *add_new(dc_log *log, const dc_finding *finding, const dc_site 
                     .fix = dc_format(error, "%s", finding->fix),
                     .attribute = dc_format(error, "%s", site->attribute ? site->attribute : "")};
     entry->site.attribute = site->attribute ? entry->attribute : NULL;
-    log->findings[log->count++] = entry;
+    entry->instance_count = finding->instance_count;
+    memcpy(entry->instances, finding->instances, finding->instance_count * sizeof(uint32_t));
+    size_t at = (*count)++;
+    for (; at && (*list)[at - 1]->site.frame > site->frame; at--) {
+        (*list)[at] = (*list)[at - 1];
+    }
+    (*list)[at] = entry;
     if (site->caller != DC_NO_CALLER) {
         dc_caller_look_up(&log->sink->callers[site->caller]);
     }
@@ -86,7 +96,7 @@ static dc_logged *add_new(dc_log *log, const dc_finding *finding, const dc_site 
 
 void dc_log_repeat(dc_logged *entry, uint32_t frame, uint64_t times) {
     entry->repeats += times;
-    entry->last_frame = times ? frame : entry->last_frame;
+    entry->last_frame = times ? DC_MAX(frame, entry->last_frame) : entry->last_frame;
 }
 
 bool dc_log_add(dc_log *log, const dc_finding *finding, const dc_site *site, bool apart,
@@ -95,7 +105,7 @@ bool dc_log_add(dc_log *log, const dc_finding *finding, const dc_site *site, boo
     if (dc_words_have(&log->allowed, finding->id)) {
         log->allowed_findings++;
     } else {
-        dc_logged *same = find_same(log, finding->id, site, apart);
+        dc_logged *same = find_same(log, finding, site, apart);
         if (!(stored = same ? same : add_new(log, finding, site, error))) {
             return false;
         }
@@ -118,13 +128,18 @@ bool dc_log_note(dc_log *log, dc_error *error, const char *format, ...) {
     return dc_paths_adopt(&log->notes, note, error) || dc_fail_memory(error);
 }
 
-void dc_log_free(dc_log *log) {
-    for (size_t i = 0; i < log->count; i++) {
-        free(log->findings[i]->message);
-        free(log->findings[i]->fix);
-        free(log->findings[i]->attribute);
-        free(log->findings[i]);
+static void free_list(dc_logged **list, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        free(list[i]->message);
+        free(list[i]->fix);
+        free(list[i]->attribute);
+        free(list[i]);
     }
-    free(log->findings);
+    free(list);
+}
+
+void dc_log_free(dc_log *log) {
+    free_list(log->findings, log->count);
+    free_list(log->hints, log->hint_count);
     dc_paths_free(&log->notes);
 }

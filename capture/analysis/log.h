@@ -1,4 +1,4 @@
-/* A run's findings, with repeats folded, and its notes on what was checked. */
+/* A run's findings and hints, with repeats folded, and its notes on what was checked. */
 #ifndef DC_CAPTURE_ANALYSIS_LOG_H
 #define DC_CAPTURE_ANALYSIS_LOG_H
 
@@ -14,10 +14,9 @@ typedef struct dc_site {
     uint32_t frame, draw, part, instance;
     uint32_t call;         /* counted through the frame */
     uint32_t caller;       /* or DC_NO_CALLER */
-    const char *attribute; /* may be NULL */
+    const char *attribute; /* or another input's name; may be NULL */
+    const char *cause;     /* its kind, if that is not "attribute"; static */
 } dc_site;
-
-#define DC_LISTED_INSTANCES 100U
 
 /* A finding of a run, with those that were folded into it. */
 typedef struct dc_logged {
@@ -29,18 +28,18 @@ typedef struct dc_logged {
     uint32_t instances[DC_LISTED_INSTANCES], instance_count;
 } dc_logged;
 
-/* Starts as zeros, with the first three fields set. */
+/* Starts as zeros, with the first two fields set. */
 typedef struct dc_log {
     dc_sink *sink;
     dc_words allowed; /* ids that are only counted */
 
-    dc_logged **findings;
-    size_t count, capacity;
+    dc_logged **findings, **hints; /* in the order of their frames */
+    size_t count, capacity, hint_count, hint_capacity;
     uint64_t allowed_findings;
     dc_paths notes;
 } dc_log;
 
-/* Takes the finding's id, predicate, fix and repeats. Findings with one id, caller and attribute
+/* Takes all of the finding but its subject, place and slot. Those with one id, caller and attribute
  * are folded into the first; `apart` keeps those of different calls apart too. `entry` may be
  * NULL, or gets the finding as it is stored: NULL if it is allowed. */
 bool dc_log_add(dc_log *log, const dc_finding *finding, const dc_site *site, bool apart,

@@ -12,6 +12,7 @@ typedef struct dc_rule_case {
     uint32_t index;        /* of the draw */
     dc_finding finding;    /* has an id once a rule has fired */
     const char *attribute; /* the input that it is about; may be NULL */
+    const char *cause;     /* as a dc_site's */
 } dc_rule_case;
 
 typedef void dc_rule(dc_rule_case *work);

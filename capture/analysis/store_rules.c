@@ -52,6 +52,8 @@ void dc_rule_block_padding(dc_rule_case *work) {
             continue;
         }
         dc_finding *finding = dc_rule_fire(work, "uniform-block-padding", store->array);
+        work->cause = "buffer";
+        finding->pattern = all_there;
         dc_finding_say(finding,
                        "reads \"%s\" of block \"%s\" every %u bytes, but its buffer has the "
                        "elements packed, every %u",
@@ -81,6 +83,8 @@ static void check_instances(dc_rule_case *work, const dc_record_store *store,
     dc_finding *finding = dc_rule_fire(work, id, store->array);
     finding->place.part = work->view.busiest_part;
     finding->place.instance = by_length ? store->length : (uint32_t)stored;
+    dc_finding_list_rest(finding, instances);
+    work->cause = store->kind == DC_STORE_UNIFORM_ARRAY ? "uniform" : "buffer";
     dc_finding_say(finding, "reads past the end of \"%s\": %u instances are drawn, and %s %u",
                    store->array, instances,
                    by_length ? "the shader's array holds" : "the bound buffer range holds data for",
@@ -125,6 +129,7 @@ void dc_rule_store_size(dc_rule_case *work) {
             continue;
         }
         dc_finding *finding = dc_rule_fire(work, "uniform-block-short", block->block);
+        work->cause = "buffer";
         dc_finding_say(finding,
                        "has %" PRIu64 " bytes bound to uniform block \"%s\", which needs %u",
                        inputs[i].range.size, block->block, block->needed);

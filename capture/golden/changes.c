@@ -138,15 +138,10 @@ bool dc_log_change(void *log, const dc_change *change, dc_error *error) {
     dc_finding_say(&finding, "%s", predicate);
     dc_finding_fix(&finding, "if the change is meant, write the golden again with --update");
     free(predicate);
-    const bool positions = change->kind == DC_CHANGE_POSITIONS;
+    if (change->kind == DC_CHANGE_POSITIONS) {
+        finding.instance_count = DC_MIN(change->instance_count, DC_LISTED_INSTANCES);
+        memcpy(finding.instances, change->instances, finding.instance_count * sizeof(uint32_t));
+    }
     const dc_site site = dc_change_site(change);
-    dc_logged *entry;
-    if (!dc_log_add(log, &finding, &site, true, &entry, error)) {
-        return false;
-    }
-    if (entry && positions && !entry->instance_count) {
-        entry->instance_count = DC_MIN(change->instance_count, DC_LISTED_INSTANCES);
-        memcpy(entry->instances, change->instances, entry->instance_count * sizeof(uint32_t));
-    }
-    return true;
+    return dc_log_add(log, &finding, &site, true, NULL, error);
 }

@@ -215,6 +215,7 @@ static void query_state(dc_context *context) {
     }
     context->framebuffer =
         dc_gl_has(gl, DC_GL_FRAMEBUFFER) ? dc_gl_integer(gl, GL_FRAMEBUFFER_BINDING) : 0;
+    gl->GetIntegerv(GL_VIEWPORT, context->viewport);
     context->state_known = true;
 }
 
@@ -228,6 +229,10 @@ GLint dc_context_framebuffer(dc_context *context) {
 void dc_context_read_state(dc_context *context, dc_record_draw *draw) {
     draw->framebuffer = (uint32_t)dc_context_framebuffer(context);
     draw->state = context->state;
+    draw->x = context->viewport[0];
+    draw->y = context->viewport[1];
+    draw->width = (uint32_t)context->viewport[2];
+    draw->height = (uint32_t)context->viewport[3];
     if (!draw->index_size) {
         draw->state &= ~(uint32_t)DC_STATE_RESTART;
     } else if (context->fixed_restart) {

@@ -54,7 +54,7 @@ typedef struct dc_context {
 
     bool state_known, array_known;
     uint32_t state, restart_index;
-    GLint framebuffer;
+    GLint framebuffer, viewport[4];
     bool fixed_restart;
     GLuint array_name;
     struct dc_program *program; /* NULL when it must be queried */
@@ -84,7 +84,7 @@ bool dc_context_failed(dc_context *context);
 /* The one that is drawn to. */
 GLint dc_context_framebuffer(dc_context *context);
 
-/* Fills in the draw's framebuffer, and its cull, depth and restart state. */
+/* Fills in the draw's framebuffer and viewport, and its cull, depth and restart state. */
 void dc_context_read_state(dc_context *context, dc_record_draw *draw);
 
 #endif

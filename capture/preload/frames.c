@@ -83,8 +83,6 @@ void dc_frames_note_draw(dc_context *context, dc_record_draw *draw) {
             frames->window_size[i] = DC_MAX(frames->window_size[i], frames->last_size[i]);
         }
     }
-    draw->width = (uint32_t)viewport[2];
-    draw->height = (uint32_t)viewport[3];
 }
 
 static void send_frame(dc_context *context, dc_frame_sign sign) {

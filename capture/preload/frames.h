@@ -8,7 +8,7 @@
 /* Whether a draw is to be recorded. Past the frame limit it is not, or the program ends here. */
 bool dc_frames_admit_draw(dc_context *context);
 
-/* Fills in the draw's context and, for geometry, its viewport's size. */
+/* Fills in the draw's context. */
 void dc_frames_note_draw(dc_context *context, dc_record_draw *draw);
 
 /* RGBA rows, for free(), of the framebuffer that the frame ended in; NULL if it cannot be read. */

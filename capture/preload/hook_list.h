@@ -151,7 +151,10 @@
     DC_WITH_1(X, glUseProgramStages, EXT, DC_SWITCH) \
     X(glEnable, DC_STATE) X(glDisable, DC_STATE) X(glCullFace, DC_STATE) \
     X(glFrontFace, DC_STATE) X(glDepthFunc, DC_STATE) X(glDepthMask, DC_STATE) \
-    X(glPrimitiveRestartIndex, DC_STATE) X(glPopAttrib, DC_STATE) \
+    X(glPrimitiveRestartIndex, DC_STATE) X(glPopAttrib, DC_STATE) X(glViewport, DC_STATE) \
+    DC_WITH_2(X, glViewportIndexedf, NV, OES, DC_STATE) \
+    DC_WITH_2(X, glViewportIndexedfv, NV, OES, DC_STATE) \
+    DC_WITH_2(X, glViewportArrayv, NV, OES, DC_STATE) \
     X(glPrimitiveRestartIndexNV, DC_STATE) DC_WITH_1(X, glBindFramebuffer, EXT, DC_STATE) \
     DC_WITH_1(X, glDeleteFramebuffers, EXT, DC_STATE) \
     X(glGetError, NULL, dc_on_get_error, "") \

@@ -136,7 +136,8 @@ typedef struct dc_record_draw {
     int32_t base_vertex;
     uint32_t instance_count, base_instance;
     uint32_t state, restart_index, framebuffer;
-    uint32_t width, height; /* of the viewport; only with geometry */
+    int32_t x, y; /* of the viewport */
+    uint32_t width, height;
 } dc_record_draw;
 
 typedef struct dc_record_positions {

@@ -6,12 +6,22 @@
 #include "scene/lint/lint.h"
 #include "scene/lint/usage.h"
 
-/* Of a run of instance matrices: the first instance of each sort, or DC_ALL. */
+typedef enum dc_matrix_sort {
+    DC_MATRIX_PLAIN,
+    DC_MATRIX_MIRRORED,
+    DC_MATRIX_FLATTENING, /* singular, and yet its mesh keeps some size */
+    DC_MATRIX_VANISHING,  /* all its scales are 0 */
+    DC_MATRIX_TRANSPOSED,
+    DC_MATRIX_PROJECTIVE,
+    DC_MATRIX_NOT_FINITE,
+    DC_MATRIX_SORT_COUNT
+} dc_matrix_sort;
+
+/* Of a run of instance matrices. */
 typedef struct dc_matrix_census {
-    bool taken; /* all four columns advance together, once an instance */
-    uint32_t count;
-    uint32_t not_finite, singular, transposed, projective, plain, mirrored;
-    uint32_t different; /* from the first */
+    uint32_t count; /* 0 unless all four columns advance together, once an instance */
+    uint32_t counts[DC_MATRIX_SORT_COUNT], first[DC_MATRIX_SORT_COUNT];
+    bool all_same;
 } dc_matrix_census;
 
 typedef struct dc_lint_call {
@@ -50,8 +60,10 @@ bool dc_call_is_twin(const dc_lint_call *call);
 /* `previous` may be NULL. Its census is reused if it read the same matrices. */
 void dc_take_census(dc_lint_call *call, const dc_lint_call *previous);
 
-/* Adds one more matrix. A flat mesh needs no depth. */
-void dc_census_add(dc_matrix_census *census, const dc_mat4 *matrix, bool flat);
-dc_matrix_census dc_census_start(void);
+/* Puts the call's instances that have such a matrix into the finding. */
+void dc_census_list(const dc_lint_call *call, dc_matrix_sort sort, dc_finding *finding);
+
+/* A flat mesh needs no depth. */
+dc_matrix_sort dc_matrix_sort_of(const dc_mat4 *matrix, bool flat);
 
 #endif

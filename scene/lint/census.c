@@ -6,40 +6,34 @@
 /* The square of a volume, as a share of its edges', below which a float cannot tell it from 0. */
 #define FLAT_SQUARED 1e-14
 
-dc_matrix_census dc_census_start(void) {
-    return (dc_matrix_census){true, 0, DC_ALL, DC_ALL, DC_ALL, DC_ALL, DC_ALL, DC_ALL, DC_ALL};
-}
-
 static double length_squared(const float vector[3]) {
     return (double)vector[0] * vector[0] + (double)vector[1] * vector[1] +
            (double)vector[2] * vector[2];
 }
 
-static uint32_t *sort_of(dc_matrix_census *census, const dc_mat4 *matrix, bool flat) {
+dc_matrix_sort dc_matrix_sort_of(const dc_mat4 *matrix, bool flat) {
     const float *m = matrix->m;
     float zero_if_finite = 0;
     for (int i = 0; i < 16; i++) {
         zero_if_finite += m[i] * 0;
     }
     if (zero_if_finite != 0) {
-        return &census->not_finite;
+        return DC_MATRIX_NOT_FINITE;
     }
     if (m[3] != 0 || m[7] != 0 || m[11] != 0) {
         const bool no_translation = m[12] == 0 && m[13] == 0 && m[14] == 0 && m[15] == 1;
-        return no_translation ? &census->transposed : &census->projective;
+        return no_translation ? DC_MATRIX_TRANSPOSED : DC_MATRIX_PROJECTIVE;
     }
     const double volume = dc_mat4_determinant3(matrix);
     const double base = length_squared(m) * length_squared(m + 4);
     if (volume * volume <= FLAT_SQUARED * base * length_squared(m + 8)) {
-        return flat && base > 0 ? &census->plain : &census->singular;
+        const double size =
+            length_squared(m) + length_squared(m + 4) + (flat ? 0 : length_squared(m + 8));
+        return flat && base > 0 ? DC_MATRIX_PLAIN
+               : size > 0       ? DC_MATRIX_FLATTENING
+                                : DC_MATRIX_VANISHING;
     }
-    return volume < 0 ? &census->mirrored : &census->plain;
-}
-
-void dc_census_add(dc_matrix_census *census, const dc_mat4 *matrix, bool flat) {
-    uint32_t *first = sort_of(census, matrix, flat);
-    *first = DC_MIN(*first, census->count);
-    census->count++;
+    return volume < 0 ? DC_MATRIX_MIRRORED : DC_MATRIX_PLAIN;
 }
 
 static bool is_packed(const dc_attribute columns[4]) {
@@ -80,6 +74,10 @@ static dc_mat4 read_matrix(const dc_lint_call *call, bool packed, int64_t elemen
     return matrix;
 }
 
+static bool is_flat(const dc_lint_call *call) {
+    return call->draw->attributes[DC_SLOT_POSITION].components < 3;
+}
+
 void dc_take_census(dc_lint_call *call, const dc_lint_call *previous) {
     const dc_attribute *columns = &call->draw->attributes[DC_SLOT_MATRIX];
     const int64_t first = call->part->base_instance;
@@ -90,21 +88,36 @@ void dc_take_census(dc_lint_call *call, const dc_lint_call *previous) {
         }
         end = DC_MIN(end, dc_call_holds(call, DC_SLOT_MATRIX + i));
     }
-    if (previous && previous->matrices.taken && reads_same_matrices(call, previous)) {
+    if (previous && previous->matrices.count && reads_same_matrices(call, previous)) {
         call->matrices = previous->matrices;
         return;
     }
-    call->matrices = dc_census_start();
+    dc_matrix_census *census = &call->matrices;
+    census->all_same = true;
     const bool packed = is_packed(columns);
-    const bool flat = call->draw->attributes[DC_SLOT_POSITION].components < 3;
     dc_mat4 leader = {0};
-    for (int64_t element = first; element < end; element++) {
+    for (int64_t element = first; element < end; element++, census->count++) {
         const dc_mat4 matrix = read_matrix(call, packed, element);
         if (element == first) {
             leader = matrix;
-        } else if (call->matrices.different == DC_ALL && !dc_mat4_equal(&leader, &matrix)) {
-            call->matrices.different = call->matrices.count;
         }
-        dc_census_add(&call->matrices, &matrix, flat);
+        census->all_same = census->all_same && dc_mat4_equal(&leader, &matrix);
+        const dc_matrix_sort sort = dc_matrix_sort_of(&matrix, is_flat(call));
+        if (!census->counts[sort]++) {
+            census->first[sort] = census->count;
+        }
+    }
+}
+
+void dc_census_list(const dc_lint_call *call, dc_matrix_sort sort, dc_finding *finding) {
+    const uint32_t wanted = DC_MIN(call->matrices.counts[sort], DC_LISTED_INSTANCES);
+    const bool packed = is_packed(&call->draw->attributes[DC_SLOT_MATRIX]);
+    finding->slot = DC_SLOT_MATRIX;
+    finding->place.instance = call->matrices.first[sort];
+    for (uint32_t i = finding->place.instance; finding->instance_count < wanted; i++) {
+        const dc_mat4 matrix = read_matrix(call, packed, (int64_t)call->part->base_instance + i);
+        if (dc_matrix_sort_of(&matrix, is_flat(call)) == sort) {
+            finding->instances[finding->instance_count++] = i;
+        }
     }
 }

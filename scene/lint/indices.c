@@ -108,6 +108,7 @@ bool dc_lint_index_offset(const dc_lint_call *call, dc_finding *finding) {
     if (!scaled && offset % size == 0) {
         return false;
     }
+    finding->pattern = offset % size == 0;
     dc_finding_say(finding, "starts at byte %" PRIu64 " of its %u-bit indices, %s", offset,
                    8 * size,
                    offset % size ? "which is in the middle of an index"
@@ -266,6 +267,10 @@ bool dc_lint_count_from_vertices(const dc_lint_call *call, dc_finding *finding) 
     if (fine || (!quads && count != vertices)) {
         return false;
     }
+    /* A batch of sprites that is two thirds full looks the same, as do quads before a hidden part.
+     */
+    finding->hint = call->shader && (quads || call->part->instance_count == 1) && count % 6 == 0 &&
+                    count < use->room && is_unshared(call, 6, 4);
     dc_finding_say(finding, "has a count of %" PRId64 ", which is %sits %" PRId64 " vertices%s",
                    count, quads ? "6/4 of " : "the number of ", vertices,
                    quads ? ": right only for separate quads" : "");

@@ -98,6 +98,7 @@ bool dc_lint_divisor_wrong(const dc_lint_call *call, dc_finding *finding) {
         const int64_t instances = (int64_t)call->part->base_instance + call->part->instance_count;
         if (uneven || (instances > 1 && dc_call_holds(call, slot) == instances)) {
             finding->slot = slot;
+            finding->pattern = !uneven;
             dc_finding_say(finding, "has divisor %u on \"%s\", %s", columns[c].divisor,
                            matrix_name(call),
                            uneven ? "but not on all of its columns"
@@ -186,6 +187,7 @@ static void point_at_overrun(const dc_lint_call *call, dc_slot slot, dc_finding 
     const int64_t readable = DC_MAX(dc_call_holds(call, slot) - call->part->base_instance, 0);
     finding->slot = slot;
     finding->place.instance = (uint32_t)readable * call->draw->attributes[slot].divisor;
+    dc_finding_list_rest(finding, call->part->instance_count);
 }
 
 /* A count that is too high looks like a buffer that did not grow, so both are said. */

@@ -16,7 +16,8 @@ enum {
     VERTICES = 2,
     BINDINGS = 4,
     MATRICES = 8,
-    WHOLE_DRAW = 16 /* the doubt lasts through the draw's later parts */
+    WHOLE_DRAW = 16, /* the doubt lasts through the draw's later parts */
+    PATTERN = 32     /* no doubt, but how the rule's findings start out: see dc_finding */
 };
 
 static const struct rule {
@@ -27,30 +28,30 @@ static const struct rule {
     {"column-disabled", dc_lint_column_disabled, 0, BINDINGS},
     {"divisor-missing", dc_lint_divisor_missing, 0, BINDINGS | VERTICES},
     {"divisor-missing-column", dc_lint_column_divisor, 0, BINDINGS | VERTICES},
-    {"divisor-wrong", dc_lint_divisor_wrong, BINDINGS, BINDINGS},
+    {"divisor-wrong", dc_lint_divisor_wrong, BINDINGS, BINDINGS | PATTERN},
     {"divisor-leaked", dc_lint_divisor_leaked, 0, BINDINGS},
     {"matrix-offsets", dc_lint_matrix_offsets, 0, BINDINGS | MATRICES},
     {"matrix-stride", dc_lint_matrix_stride, MATRICES, BINDINGS | MATRICES},
     {"instance-buffer-short", dc_lint_instance_buffer, BINDINGS, 0},
     {"instance-count", dc_lint_instance_count, BINDINGS, 0},
-    {"base-instance-missing", dc_lint_base_instance, BINDINGS, 0},
+    {"base-instance-missing", dc_lint_base_instance, BINDINGS, PATTERN},
 
     {"index-type", dc_lint_index_type, VERTICES, INDICES | VERTICES | WHOLE_DRAW},
-    {"index-offset-in-elements", dc_lint_index_offset, INDICES, INDICES | VERTICES},
-    {"first-index-missing", dc_lint_first_index, INDICES, INDICES | VERTICES},
+    {"index-offset-in-elements", dc_lint_index_offset, INDICES, INDICES | VERTICES | PATTERN},
+    {"first-index-missing", dc_lint_first_index, INDICES, INDICES | VERTICES | PATTERN},
     {"restart-collision", dc_lint_restart, INDICES | VERTICES, 0},
-    {"index-overflow", dc_lint_index_overflow, INDICES | VERTICES, VERTICES},
-    {"count-in-triangles", dc_lint_count_in_triangles, INDICES, INDICES | VERTICES},
-    {"count-from-vertices", dc_lint_count_from_vertices, INDICES, INDICES | VERTICES},
+    {"index-overflow", dc_lint_index_overflow, INDICES | VERTICES, VERTICES | PATTERN},
+    {"count-in-triangles", dc_lint_count_in_triangles, INDICES, INDICES | VERTICES | PATTERN},
+    {"count-from-vertices", dc_lint_count_from_vertices, INDICES, INDICES | VERTICES | PATTERN},
     {"index-out-of-range", dc_lint_index_range, INDICES, INDICES},
     {"incomplete-triangle", dc_lint_incomplete, INDICES, 0},
-    {"base-vertex-missing", dc_lint_base_vertex_missing, VERTICES, VERTICES},
-    {"base-vertex-wrong", dc_lint_base_vertex_wrong, VERTICES, VERTICES},
+    {"base-vertex-missing", dc_lint_base_vertex_missing, VERTICES, VERTICES | PATTERN},
+    {"base-vertex-wrong", dc_lint_base_vertex_wrong, VERTICES, VERTICES | PATTERN},
     {"vertex-out-of-range", dc_lint_vertex_range, VERTICES, 0},
 
     {"matrix-not-finite", dc_lint_not_finite, MATRICES, 0},
     {"matrix-transposed", dc_lint_transposed, MATRICES, 0},
-    {"first-transform-repeated", dc_lint_repeated_transform, MATRICES, 0},
+    {"first-transform-repeated", dc_lint_repeated_transform, MATRICES, PATTERN},
     {"matrix-singular", dc_lint_singular, MATRICES, 0},
     {"mixed-handedness", dc_lint_handedness, MATRICES, 0},
 };
@@ -67,7 +68,7 @@ typedef struct linter {
     dc_findings *findings;
     size_t first_finding;
     uint32_t spoiled_in_draw;
-    uint32_t buffers[MOST_FINDINGS + DC_COUNT(rules)]; /* that each new finding is about */
+    uint32_t buffers[MOST_FINDINGS + 3 * DC_COUNT(rules)]; /* that each new finding is about */
     dc_error *error;
 } linter;
 
@@ -167,7 +168,9 @@ static bool report(linter *work, const dc_lint_call *call, const dc_finding *fou
     const size_t count = findings->count - work->first_finding;
     for (size_t i = count; i-- > 0;) {
         dc_finding *earlier = &findings->items[work->first_finding + i];
-        if (earlier->id == found->id && (work->buffers[i] == buffer || count >= MOST_FINDINGS)) {
+        if (earlier->id == found->id && earlier->hint == found->hint &&
+            earlier->pattern == found->pattern &&
+            (work->buffers[i] == buffer || count >= MOST_FINDINGS)) {
             earlier->repeats++;
             return true;
         }
@@ -176,11 +179,19 @@ static bool report(linter *work, const dc_lint_call *call, const dc_finding *fou
         dc_findings_add(findings, found->id, work->scene, found->place, work->error);
     if (added) {
         work->buffers[count] = buffer;
-        added->slot = found->slot;
-        dc_finding_say(added, "%s", found->predicate);
-        dc_finding_fix(added, "%s", found->fix);
+        const dc_place_name subject = added->subject;
+        *added = *found;
+        added->subject = subject;
     }
     return added != NULL;
+}
+
+/* A pattern is no chance where it explains a call that is wrong in any case. */
+static bool is_malformed(const dc_lint_call *call) {
+    dc_finding ignored = {0};
+    return dc_lint_index_range(call, &ignored) || dc_lint_vertex_range(call, &ignored) ||
+           dc_lint_instance_buffer(call, &ignored) ||
+           (call->draw->index_size && dc_lint_incomplete(call, &ignored));
 }
 
 static bool check_call(linter *work, const dc_lint_call *call) {
@@ -195,7 +206,13 @@ static bool check_call(linter *work, const dc_lint_call *call) {
         found.id = rule->id;
         found.place = place;
         found.slot = DC_SLOT_COUNT;
+        found.repeats = found.instance_count = 0;
+        found.hint = false;
+        found.pattern = rule->spoils & PATTERN;
         if (!(rule->goes_by & spoiled) && rule->check(call, &found)) {
+            if (rule->spoils != PATTERN && (rule->spoils & PATTERN) && is_malformed(call)) {
+                found.hint = found.pattern = false;
+            }
             spoiled |= rule->spoils;
             work->spoiled_in_draw |= rule->spoils & WHOLE_DRAW ? rule->spoils : 0;
             if (!report(work, call, &found)) {

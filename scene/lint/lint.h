@@ -17,7 +17,7 @@ typedef struct dc_lint_shader {
 /* Adds to `findings`. `shaders` is NULL for a scene file, or has one entry for each draw of a
  * captured frame. Rules about parts look across the draws that share a buffer number, so the same
  * bytes must have the same number throughout the frame. A fault that recurs in one buffer is
- * reported once, with `repeats`. */
+ * reported once, with `repeats`. Hints are among the findings, and are marked. */
 bool dc_lint(const dc_scene *scene, const dc_lint_shader *shaders, dc_findings *findings,
              dc_error *error);
 

@@ -1,27 +1,22 @@
 /* Rules about what the matrices hold. */
 #include "scene/lint/rules.h"
 
-/* A scene file's part has a matrix of its own; a captured one's is the identity. */
-static dc_matrix_census census_of_part(const dc_lint_call *call) {
-    dc_matrix_census census = dc_census_start();
-    dc_census_add(&census, &call->part->transform, false);
-    return census;
-}
+/* A flattened instance is taken for an accident only beside this many whole ones. */
+#define WHOLE_FOR_EACH_FLATTENED 100U
 
-/* Names the instance that has such a matrix, or else the part; NULL if neither has. */
-static const char *find_holder(const dc_lint_call *call, uint32_t instance, uint32_t of_part,
-                               dc_finding *finding) {
-    if (call->matrices.taken && instance != DC_ALL) {
-        finding->slot = DC_SLOT_MATRIX;
-        finding->place.instance = instance;
+/* Names the instances that have such a matrix, or else the part; NULL if neither has. A scene
+ * file's part has a matrix of its own; a captured one's is the identity. */
+static const char *find_holder(const dc_lint_call *call, dc_matrix_sort sort, dc_finding *finding) {
+    if (call->matrices.counts[sort]) {
+        dc_census_list(call, sort, finding);
         return dc_call_label(call, DC_SLOT_MATRIX);
     }
-    return of_part != DC_ALL ? "transform" : NULL;
+    return !call->shader && dc_matrix_sort_of(&call->part->transform, false) == sort ? "transform"
+                                                                                     : NULL;
 }
 
 bool dc_lint_not_finite(const dc_lint_call *call, dc_finding *finding) {
-    const char *name =
-        find_holder(call, call->matrices.not_finite, census_of_part(call).not_finite, finding);
+    const char *name = find_holder(call, DC_MATRIX_NOT_FINITE, finding);
     if (name) {
         dc_finding_say(finding, "has NaN or infinity in \"%s\"", name);
         dc_finding_fix(finding,
@@ -33,9 +28,9 @@ bool dc_lint_not_finite(const dc_lint_call *call, dc_finding *finding) {
 
 bool dc_lint_transposed(const dc_lint_call *call, dc_finding *finding) {
     /* Where other matrices have both, the bottom row holds a projection or the program's data. */
-    const uint32_t instance =
-        call->matrices.projective == DC_ALL ? call->matrices.transposed : DC_ALL;
-    const char *name = find_holder(call, instance, census_of_part(call).transposed, finding);
+    const char *name = call->matrices.counts[DC_MATRIX_PROJECTIVE]
+                           ? NULL
+                           : find_holder(call, DC_MATRIX_TRANSPOSED, finding);
     if (name) {
         dc_finding_say(
             finding, "has the translation of \"%s\" in its bottom row, not its last column", name);
@@ -57,8 +52,8 @@ static bool may_differ_otherwise(const dc_lint_call *call) {
 
 bool dc_lint_repeated_transform(const dc_lint_call *call, dc_finding *finding) {
     const dc_matrix_census *census = &call->matrices;
-    if (!census->taken || census->count < 2 || census->different != DC_ALL ||
-        census->singular != DC_ALL || may_differ_otherwise(call)) {
+    if (census->count < 2 || !census->all_same || census->counts[DC_MATRIX_VANISHING] ||
+        may_differ_otherwise(call)) {
         return false;
     }
     finding->slot = DC_SLOT_MATRIX;
@@ -68,29 +63,36 @@ bool dc_lint_repeated_transform(const dc_lint_call *call, dc_finding *finding) {
     return true;
 }
 
+/* A scale of 0 is a common way to hide an instance, and to flatten them all. */
 bool dc_lint_singular(const dc_lint_call *call, dc_finding *finding) {
-    const char *name =
-        find_holder(call, call->matrices.singular, census_of_part(call).singular, finding);
-    if (name) {
-        dc_finding_say(finding, "has a singular \"%s\", which leaves it flat or with no size",
-                       name);
-        dc_finding_fix(finding, "look for a scale of 0 or a matrix that was never written; to hide "
-                                "an instance, leave it out of the count");
+    const uint32_t flattened = call->matrices.counts[DC_MATRIX_FLATTENING];
+    const char *flat = find_holder(call, DC_MATRIX_FLATTENING, finding);
+    const char *name = flat ? flat : find_holder(call, DC_MATRIX_VANISHING, finding);
+    if (!name) {
+        return false;
     }
-    return name != NULL;
+    finding->pattern = flattened == 1 && call->matrices.count > WHOLE_FOR_EACH_FLATTENED &&
+                       !call->matrices.counts[DC_MATRIX_VANISHING];
+    finding->hint = !finding->pattern;
+    dc_finding_say(finding, "has a singular \"%s\", which leaves it %s", name,
+                   finding->pattern ? "flat, alone among the call's instances"
+                   : flat           ? "flat"
+                                    : "with no size");
+    dc_finding_fix(finding, "%slook for a scale of 0 or a matrix that was never written",
+                   finding->hint ? "unless that is meant, " : "");
+    return true;
 }
 
 bool dc_lint_handedness(const dc_lint_call *call, dc_finding *finding) {
     const dc_matrix_census *census = &call->matrices;
-    if (!census->taken || census->plain == DC_ALL || census->mirrored == DC_ALL ||
+    if (!census->counts[DC_MATRIX_PLAIN] || !census->counts[DC_MATRIX_MIRRORED] ||
         call->draw->cull == DC_CULL_NONE || call->draw->mode < DC_TRIANGLES) {
         return false;
     }
-    finding->slot = DC_SLOT_MATRIX;
-    finding->place.instance = census->mirrored;
+    dc_census_list(call, DC_MATRIX_MIRRORED, finding);
     dc_finding_say(finding,
                    "is mirrored and instance %u is not, so culling shows one of them inside out",
-                   census->plain);
+                   census->first[DC_MATRIX_PLAIN]);
     dc_finding_fix(finding, "draw the mirrored instances in a call of their own with the other "
                             "glFrontFace, or turn culling off");
     return true;

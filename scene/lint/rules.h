@@ -7,7 +7,7 @@
 #include <inttypes.h>
 
 /* True if the call has the fault. It has then filled in the predicate and the fix, and may have
- * set the slot and the instance. The call draws something. */
+ * set the slot, the instances, `hint` and `pattern`. The call draws something. */
 typedef bool dc_lint_rule(const dc_lint_call *call, dc_finding *finding);
 
 /* indices.c */

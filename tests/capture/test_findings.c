@@ -1,20 +1,24 @@
 #include "tests/capture/running.h"
 
+#include "tests/support/loading.h"
+
 #include <jansson.h>
 #include <stdio.h>
 
 static void assert_names(shell_result result, const char *id, const char *what) {
-    char line[96];
-    snprintf(line, sizeof line, "\"id\": \"%s\"", id);
-    require(result.status == 1 && strstr(result.out, line), "%s: no %s, status %d:\n%s%s", what, id,
+    json_t *json = json_loads(result.out, 0, NULL);
+    const char *first = "";
+    json_unpack(json, "{s[{ss}]}", "findings", "id", &first);
+    require(result.status == 1 && !strcmp(first, id), "%s: no %s, status %d:\n%s%s", what, id,
             result.status, result.out, result.err);
+    json_decref(json);
 }
 
 TEST(each_way_passes_when_right_and_is_named_when_wrong) {
     char *list = strdup(shell(WAYS).out), name[64], id[64];
     int count = 0;
     for (int at = 0, used; sscanf(list + at, "%63s %63s%n", name, id, &used) == 2; at += used) {
-        const shell_result right = shell(RUN "-- " WAYS " %s", name);
+        const shell_result right = shell(RUN "--strict -- " WAYS " %s", name);
         require(right.status == 0, "%s: %s%s", name, right.out, right.err);
         if (strcmp(id, "-") != 0) {
             assert_names(shell(RUN "--json -- " WAYS " %s wrong", name), id, name);
@@ -48,6 +52,39 @@ TEST(a_finding_has_its_place_its_caller_and_its_repeats) {
                      0);
 }
 
+TEST(a_hint_is_shown_and_fails_only_if_strict) {
+    shell_result result = shell(RUN "--json -- " WAYS " hides-an-instance");
+    assert_status(result, 0);
+    json_t *json = json_loads(result.out, 0, NULL);
+    const char *id, *kind, *name;
+    int pass, calls, redrawn, instance;
+    require(json_unpack(json, "{sb s{si si!} s[!] s[{ss s[i!] s[{ss ss}]}!]}", "pass", &pass,
+                        "checked", "calls", &calls, "redrawn", &redrawn, "findings", "hints", "id",
+                        &id, "instances", &instance, "causes", "kind", &kind, "name", &name) == 0,
+            "%s", result.out);
+    assert_true(pass && calls == 2 && instance == 5);
+    assert_string_equal(id, "matrix-singular");
+    assert_string_equal(kind, "attribute");
+    assert_string_equal(name, "w");
+    json_decref(json);
+    result = shell(RUN "--strict -- " WAYS " hides-an-instance");
+    assert_status(result, 1);
+    assert_contains(result.out, "hint: matrix-singular: frame 0");
+    assert_contains(result.out, "FAIL: 0 findings and 1 hint");
+    assert_status(shell("grep -q '<failure' $T/out/junit.xml"), 0);
+    assert_status(shell(RUN "--frames 2 -- " GRASS " --mistake matrix-singular"), 1);
+}
+
+TEST(lint_has_the_same_two_levels) {
+    write_quoted("flat.json", "{'draws': [{'mesh': {'shape': 'cube'}, 'instances': "
+                              "{'positions': [0,0,0, 3,0,0], 'scales': [1,0,1]}}]}");
+    const shell_result result = shell("$DRAWCHECK lint --json $T/flat.json");
+    assert_status(result, 0);
+    assert_contains(result.out, "\"findings\": [], \"hints\": [{\"id\": \"matrix-singular\"");
+    assert_status(shell("$DRAWCHECK lint --strict $T/flat.json"), 1);
+    assert_status(shell("$DRAWCHECK lint --strict --allow matrix-singular $T/flat.json"), 0);
+}
+
 TEST(allow_silences_one_id_and_refuses_a_misspelt_one) {
     assert_status(shell(RUN "--allow matrix-transposed -- " WAYS " matrix wrong"), 0);
     assert_status(shell(RUN "--allow divisor-missing -- " WAYS " matrix wrong"), 1);
@@ -68,6 +105,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_way_passes_when_right_and_is_named_when_wrong),
         cmocka_unit_test(a_finding_has_its_place_its_caller_and_its_repeats),
+        cmocka_unit_test(a_hint_is_shown_and_fails_only_if_strict),
+        cmocka_unit_test(lint_has_the_same_two_levels),
         cmocka_unit_test(allow_silences_one_id_and_refuses_a_misspelt_one),
         cmocka_unit_test(another_programs_findings_json_is_left_alone),
     };

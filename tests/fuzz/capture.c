@@ -62,7 +62,8 @@ static void exercise_records(dc_session *session, const uint8_t *data, size_t si
     dc_record_reader *reader = dc_record_reader_create(&session->sink, 0, &error);
     dc_bytes file = {0};
     if (dc_record_reader_feed(reader, data, size, &error) &&
-        dc_record_reader_finish(reader, &error)) {
+        dc_record_reader_finish(reader, &error) &&
+        dc_analysis_conclude(&session->analysis, &error)) {
         dc_geometry_sort(&session->geometry);
         if (!dc_geometry_encode(&session->geometry, &file, &error) ||
             !dc_geometry_decode(file.data, file.size, &session->golden, &error)) {

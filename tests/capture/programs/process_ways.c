@@ -113,7 +113,14 @@ static void moves_at_random(bool wrong) {
     draw_mesh(1);
 }
 
+static void hides_an_instance(bool wrong) {
+    set_up_matrix_attribute(wrong);
+    glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)5 * MATRIX_BYTES, sizeof(float[12]), (float[12]){0});
+    draw_mesh(INSTANCES);
+}
+
 const way process_ways[] = {
+    {"hides-an-instance", hides_an_instance, NULL, STAGE_CORE},
     {"crashes", crashes, NULL, STAGE_CORE},
     {"hangs", hangs, NULL, STAGE_CORE},
     {"only-flushes", only_flushes, NULL, STAGE_CORE},
