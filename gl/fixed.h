@@ -8,8 +8,10 @@
  * matrix current, and the arrays pointing at the job's scratch memory, as dc_fixed_vertex. */
 extern const dc_pipeline dc_fixed_pipeline;
 
+/* No array starts at a multiple of 16, where malloc may later put something else: Mesa 26 takes a
+ * buffer at the address of the last client array for that array, and corrupts the heap. */
 typedef struct dc_fixed_vertex {
-    float position[4], color[4], normal[3], uv[2], overlay_uv[2];
+    float unused, position[4], color[4], uv[2], overlay_uv[2], normal[3];
 } dc_fixed_vertex;
 
 /* Whether colours come from the array, and not from glColor. */

@@ -28,8 +28,16 @@ for stage in VS:vert FS:frag; do
         { cat "$work/log" && exit 1; }
 done
 
-# Not llvmpipe26, on which this long run in one process corrupts the heap: see docs/drivers.md.
-for driver in llvmpipe zink swiftshader zink-swiftshader; do
+# llvmpipe26 twice: with a warm shader cache, the heap is reused in the way that its bug needs.
+for driver in llvmpipe llvmpipe26 llvmpipe26 zink swiftshader zink-swiftshader; do
     scripts/with-driver.sh $driver build/tests/gl/test_techniques >"$work/log" 2>&1 ||
         { echo "on $driver:" && cat "$work/log" && exit 1; }
 done
+
+# That bug, with none of our code: see docs/drivers.md.
+cc tests/gl/reduced/client-pointer.c -lEGL -lOpenGL -o "$work/client-pointer"
+scripts/with-driver.sh llvmpipe "$work/client-pointer"
+scripts/with-driver.sh llvmpipe26 "$work/client-pointer" keep
+if scripts/with-driver.sh llvmpipe26 "$work/client-pointer" >"$work/log" 2>&1; then
+    echo "client-pointer.c did not fail on llvmpipe26: the bug may have been mended"
+fi
