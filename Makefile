@@ -6,7 +6,7 @@ CFLAGS     ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 JOBS       ?= $(shell nproc)
 
-LIBRARIES := jansson libpng libdeflate libturbojpeg
+LIBRARIES := jansson libpng libdeflate libjpeg
 WARNINGS  := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WERROR)
 
 ALL_CPPFLAGS = -I. -Iinclude -D_GNU_SOURCE $(CPPFLAGS)
