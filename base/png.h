@@ -5,8 +5,17 @@
 #include "base/file.h"
 #include "base/image.h"
 
+/* Of 16 bits, it keeps the high 8. */
 bool dc_png_decode(const uint8_t *data, size_t size, dc_image *image, dc_error *error);
 bool dc_png_read(const char *path, dc_image *image, dc_error *error);
+
+/* For an image that is judged at 8 bits: refuses one that holds more. */
+bool dc_png_decode_exactly(const uint8_t *data, size_t size, dc_image *image, dc_error *error);
+
+bool dc_png_has_16_bits(const uint8_t *data, size_t size);
+
+/* The low 8 of each channel's 16 bits. Fewer bits are scaled up, so a byte is there twice. */
+bool dc_png_decode_low_bytes(const uint8_t *data, size_t size, dc_image *image, dc_error *error);
 
 /* Whether its header is valid and its pixels are whole. Far quicker than decoding. */
 bool dc_png_is_intact(const uint8_t *data, size_t size);

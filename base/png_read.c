@@ -12,6 +12,7 @@ typedef struct reader {
     size_t size;
     dc_error *error;
     uint32_t width, height;
+    bool keeps_16_bits;
     size_t rows_size; /* filtered, if the image is not interlaced; else 0 */
 } reader;
 
@@ -57,14 +58,14 @@ static void read_header(png_structp png, png_infop info, reader *self) {
 
 static void read_rows(png_structp png, png_infop info, const reader *self, uint8_t *pixels) {
     png_set_expand(png);
-    png_set_strip_16(png);
+    (self->keeps_16_bits ? png_set_expand_16 : png_set_strip_16)(png);
     png_set_gray_to_rgb(png);
-    png_set_add_alpha(png, UINT8_MAX, PNG_FILLER_AFTER);
+    png_set_add_alpha(png, UINT16_MAX, PNG_FILLER_AFTER);
     const int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
     for (int pass = 0; pass < passes; pass++) {
         for (size_t y = 0; y < self->height; y++) {
-            png_read_row(png, pixels + y * self->width * 4, NULL);
+            png_read_row(png, pixels + y * self->width * (self->keeps_16_bits ? 8 : 4), NULL);
         }
     }
 }
@@ -136,6 +137,61 @@ bool dc_png_decode(const uint8_t *data, size_t size, dc_image *image, dc_error *
     uint8_t *trimmed = room > pixels_size * 5 / 4 ? realloc(pixels, pixels_size) : NULL;
     *image = (dc_image){header.width, header.height, trimmed ? trimmed : pixels};
     return true;
+}
+
+bool dc_png_has_16_bits(const uint8_t *data, size_t size) {
+    enum {
+        DEPTH_AT = 8
+    };
+    dc_png_chunk header = {0};
+    return dc_png_next_chunk(data, size, &header) && header.length > DEPTH_AT &&
+           header.contents[DEPTH_AT] == 16;
+}
+
+bool dc_png_decode_low_bytes(const uint8_t *data, size_t size, dc_image *image, dc_error *error) {
+    *image = (dc_image){0};
+    reader header = {.data = data, .size = size, .error = error};
+    dc_png_chunks chunks;
+    if (!open_png(&header, &chunks)) {
+        return false;
+    }
+    const size_t channels = (size_t)header.width * header.height * 4;
+    uint8_t *pixels = dc_allocate_to_fill(2 * channels, error);
+    reader source = {.data = data, .size = size, .error = error, .keeps_16_bits = true};
+    if (!pixels || !read_png(&source, pixels)) {
+        free(pixels);
+        return false;
+    }
+    for (size_t i = 0; i < channels; i++) {
+        pixels[i] = pixels[2 * i + 1];
+    }
+    *image = (dc_image){header.width, header.height, pixels};
+    return true;
+}
+
+/* Writers widen a byte by repeating it, or by a shift. */
+static bool were_widened(const dc_image *high, const dc_image *low) {
+    for (size_t i = 0; i < dc_image_area(high) * 4; i++) {
+        if (low->pixels[i] != high->pixels[i] && low->pixels[i] != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool dc_png_decode_exactly(const uint8_t *data, size_t size, dc_image *image, dc_error *error) {
+    dc_image low = {0};
+    const bool ok =
+        dc_png_decode(data, size, image, error) &&
+        (!dc_png_has_16_bits(data, size) ||
+         (dc_png_decode_low_bytes(data, size, &low, error) &&
+          (were_widened(image, &low) ||
+           dc_fail(error, "it has 16 bits a channel, and only 8 can be judged: save it with 8"))));
+    dc_image_free(&low);
+    if (!ok) {
+        dc_image_free(image);
+    }
+    return ok;
 }
 
 bool dc_png_read(const char *path, dc_image *image, dc_error *error) {

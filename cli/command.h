@@ -31,6 +31,7 @@ typedef struct dc_command {
     const char *examples; /* a command a line */
     size_t least_operands, most_operands;
     bool operands_end_options; /* the operands are another program's command line */
+    bool operands_are_results; /* of earlier runs, which --out must leave as they are */
     const dc_option *options;
     size_t settings_size; /* the settings start as zeros, so zero must mean each default */
     /* Returns the exit status. With DC_EXIT_TROUBLE, the message in `error` is printed. */

@@ -1,6 +1,7 @@
 #include "base/clock.h"
 #include "base/json.h"
 #include "base/memory.h"
+#include "base/png.h"
 #include "base/text.h"
 #include "base/walk.h"
 #include "cli/compare/by_scene.h"
@@ -83,15 +84,22 @@ static bool compare_folders(const settings *chosen, const dc_words *operands, dc
     if (chosen->json) {
         return print_folders_json(report, error);
     }
+    printf("Goldens: %s\nImages:  %s\n",
+           json_string_value(json_object_get(report->facts, "golden")),
+           json_string_value(json_object_get(report->facts, "actual")));
     dc_print_failures(report);
     const size_t failures = dc_report_failures(report);
-    printf("%s: %zu of %zu image%s match\n", failures ? "FAIL" : "PASS", report->count - failures,
-           report->count, dc_plural(report->count));
+    printf("%s: %zu of %zu image%s match\n",
+           !dc_report_is_whole(report, &(dc_error){0}) ? "INCOMPLETE"
+           : failures                                  ? "FAIL"
+                                                       : "PASS",
+           report->count - failures, report->count, dc_plural(report->count));
     return true;
 }
 
 static bool print_pair(const settings *chosen, const dc_pair *pair, dc_error *error) {
-    if (!pair->message && dc_image_is_blank(&pair->golden.image)) {
+    if (!pair->message && dc_image_is_blank(&pair->golden.image) &&
+        !dc_png_has_16_bits(pair->golden.bytes.data, pair->golden.bytes.size)) {
         fputs("warning: the golden is blank, so this shows only that nothing was drawn\n", stderr);
     }
     if (chosen->json) {
@@ -99,6 +107,7 @@ static bool print_pair(const settings *chosen, const dc_pair *pair, dc_error *er
     }
     printf("%s: %s\n", pair->message ? "FAIL" : "PASS",
            pair->message ? pair->message : "the images match");
+    dc_print_commands(pair->details, 0);
     return true;
 }
 
@@ -137,6 +146,8 @@ static bool compare_files(const settings *chosen, dc_pair *pair, dc_report *repo
               (chosen->scene ? dc_pair_judge(pair, chosen->scene, &chosen->load, chosen->verdict,
                                              &chosen->rules, error)
                              : dc_pair_compare(pair, &chosen->rules, error)) &&
+              dc_pair_checks_something(pair, &chosen->rules, error) &&
+              (!pair->message || chosen->scene || dc_pair_advise(pair, error)) &&
               (!chosen->out || dc_folder_create(chosen->out, error));
     if (ok) {
         outputs written = {
@@ -161,13 +172,19 @@ static bool compare(const settings *chosen, const dc_words *operands, dc_report 
                            chosen->verdict.coverage_only)) {
         return dc_fail(error, "options that describe a driver, and --coverage, need --scene");
     }
+    report->facts = json_pack("{so so}", "golden", dc_json_printable(golden), "actual",
+                              dc_json_printable(actual));
+    if (!report->facts) {
+        return dc_fail_memory(error);
+    }
     if (!chosen->scene && (dc_is_folder(golden) || dc_is_folder(actual))) {
         const char *other = dc_is_folder(golden) ? actual : golden;
         return dc_is_folder(other)
                    ? compare_folders(chosen, operands, report, error)
                    : dc_fail(error, "%s is not a folder: give two PNGs or two folders", other);
     }
-    dc_pair pair = {.golden.path = golden, .actual.path = actual};
+    dc_pair pair = {.golden = {.path = golden, .in_full = !chosen->scene},
+                    .actual = {.path = actual, .in_full = !chosen->scene}};
     const bool ok =
         (!chosen->diff || dc_pair_may_write_diff(&pair, chosen->scene, chosen->diff, error)) &&
         compare_files(chosen, &pair, report, error);

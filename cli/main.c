@@ -1,10 +1,11 @@
 #include "base/memory.h"
+#include "cli/invocation.h"
 #include "cli/options.h"
 
-#include <errno.h>
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static void print_overview(FILE *stream) {
     fputs("drawcheck checks instanced OpenGL drawing against a reference rasterizer.\n\n"
@@ -36,24 +37,26 @@ static void print_help(const dc_command *command) {
     }
 }
 
+/* For allocate_for_json, to which jansson passes no context. */
+static dc_invocation invocation;
+static pid_t first_process;
+
 static int run_command(const dc_command *command, int argc, char **argv, dc_error *error) {
     void *settings = dc_allocate(1, command->settings_size, error);
     if (!settings) {
         return DC_EXIT_TROUBLE;
     }
-    dc_words operands;
+    invocation = (dc_invocation){.command = command, .settings = settings};
     bool wants_help = false;
-    int status = DC_EXIT_RIGHT;
-    if (!dc_options_read(command, argc, argv, settings, &operands, &wants_help, error)) {
-        status = DC_EXIT_TROUBLE;
-    } else if (wants_help) {
+    const bool understood =
+        dc_options_read(command, argc, argv, settings, &invocation.operands, &wants_help, error);
+    if (wants_help) {
         print_help(command);
-    } else {
-        status = command->run(settings, &operands, error);
+        return DC_EXIT_RIGHT;
     }
-    dc_options_free(command, settings);
-    free(settings);
-    return status;
+    return dc_invocation_begin(&invocation, error) && understood
+               ? command->run(settings, &invocation.operands, error)
+               : DC_EXIT_TROUBLE;
 }
 
 static int dispatch(int argc, char **argv, dc_error *error) {
@@ -83,22 +86,22 @@ static void *allocate_for_json(size_t size) {
     dc_error error;
     void *memory = dc_allocate_to_fill(size, &error);
     if (!memory) {
-        fputs("drawcheck: out of memory\n", stderr);
-        _Exit(DC_EXIT_TROUBLE);
+        json_set_alloc_funcs(malloc, free);
+        dc_error_set(&error, "out of memory");
+        _Exit(dc_invocation_end(getpid() == first_process ? &invocation : &(dc_invocation){0},
+                                DC_EXIT_TROUBLE, &error));
     }
     return memory;
 }
 
 int main(int argc, char **argv) {
+    first_process = getpid();
     json_set_alloc_funcs(allocate_for_json, free);
     dc_error error = {0};
-    int status = dispatch(argc, argv, &error);
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        dc_error_set(&error, "cannot write standard output: %s", strerror(errno));
-        status = DC_EXIT_TROUBLE;
-    }
-    if (status == DC_EXIT_TROUBLE && error.message[0]) {
-        fprintf(stderr, "drawcheck: %s\n", error.message);
+    const int status = dc_invocation_end(&invocation, dispatch(argc, argv, &error), &error);
+    if (invocation.command) {
+        dc_options_free(invocation.command, invocation.settings);
+        free(invocation.settings);
     }
     return status;
 }

@@ -1,5 +1,4 @@
 #include "results/report/merge.h"
-#include "base/file.h"
 #include "base/memory.h"
 #include "cli/options.h"
 #include "cli/results.h"
@@ -53,12 +52,10 @@ static bool print_merged(const settings *chosen, const dc_report *report, dc_err
 
 static int run(const void *given, const dc_words *operands, dc_error *error) {
     const settings *chosen = given;
-    for (size_t i = 0; i < operands->count; i++) {
-        if (dc_same_file(operands->items[i], chosen->out ? chosen->out : DC_DEFAULT_OUT)) {
-            dc_error_set(error, "%s would be overwritten: choose another --out",
-                         operands->items[i]);
-            return DC_EXIT_TROUBLE;
-        }
+    const char *input = dc_results_among(chosen->out, operands);
+    if (input) {
+        dc_error_set(error, "%s would be overwritten: choose another --out", input);
+        return DC_EXIT_TROUBLE;
     }
     dc_report report;
     const bool ok = dc_merge(operands, &report, error) &&
@@ -85,6 +82,7 @@ const dc_command dc_merge_command = {
                 "drawcheck merge on-llvmpipe on-target --out both",
     .least_operands = 1,
     .most_operands = SIZE_MAX,
+    .operands_are_results = true,
     .options = options,
     .settings_size = sizeof(settings),
     .run = run,

@@ -90,26 +90,36 @@ static void describe_for_getopt(const dc_command *command, struct option *names,
     }
 }
 
+static bool read_option(const dc_command *command, int code, const char *word, void *settings,
+                        dc_error *error) {
+    const dc_option *option = find_option(command, code);
+    if (!option) {
+        return dc_fail(error, "%s %s; see `drawcheck %s --help`", word,
+                       code == ':' ? "needs a value" : "is not an option", command->name);
+    }
+    return option->parse(optarg, (char *)settings + option->offset, error) ||
+           dc_fail_in(error, "--%s", option->name);
+}
+
 bool dc_options_read(const dc_command *command, int argc, char **argv, void *settings,
                      dc_words *operands, bool *wants_help, dc_error *error) {
     struct option names[MOST_OPTIONS + 2] = {0};
     char letters[2 * MOST_OPTIONS + 4];
     describe_for_getopt(command, names, letters);
+    bool ok = true;
     for (int code; (code = getopt_long(argc, argv, letters, names, NULL)) != -1;) {
-        if (code == 'h') {
+        if (code == 'h' && ok) {
             *wants_help = true;
             return true;
         }
-        const dc_option *option = find_option(command, code);
-        if (!option) {
-            return dc_fail(error, "%s %s; see `drawcheck %s --help`", argv[optind - 1],
-                           code == ':' ? "needs a value" : "is not an option", command->name);
-        }
-        if (!option->parse(optarg, (char *)settings + option->offset, error)) {
-            return dc_fail_in(error, "--%s", option->name);
-        }
+        /* The options after a bad one still say where the error is to be reported. */
+        ok = read_option(command, code, argv[optind - 1], settings, ok ? error : &(dc_error){0}) &&
+             ok;
     }
     *operands = (dc_words){.items = (const char **)argv + optind, .count = (size_t)(argc - optind)};
+    if (!ok) {
+        return false;
+    }
     if (operands->count < command->least_operands || operands->count > command->most_operands) {
         return dc_fail(error, "too %s arguments; usage: drawcheck %s [OPTIONS] %s",
                        operands->count < command->least_operands ? "few" : "many", command->name,

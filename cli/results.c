@@ -16,6 +16,18 @@ void dc_print_indented(const char *text, int indent) {
     }
 }
 
+void dc_print_commands(const json_t *details, int indent) {
+    const json_t *commands = json_object_get(details, "commands");
+    for (size_t i = 0; i < json_array_size(commands); i++) {
+        const char *purpose;
+        const char *command;
+        if (json_unpack(json_array_get(commands, i), "{ss ss}", "purpose", &purpose, "command",
+                        &command) == 0) {
+            printf("%*s%s: %s\n", indent, "", purpose, command);
+        }
+    }
+}
+
 void dc_print_driver(FILE *stream, const char *heading, const json_t *facts) {
     const char *driver = json_string_value(json_object_get(facts, "driver"));
     const char *renderer = json_string_value(json_object_get(facts, "renderer"));
@@ -34,6 +46,8 @@ static void print_results(const dc_report *report, bool flakes) {
             count++ < MOST_PRINTED) {
             printf("%s: %s\n", dc_status_name(result->status), result->name);
             dc_print_indented(result->message, 4);
+            /* A group's commands are for its minimal case, and are among the notes. */
+            dc_print_commands(result->group ? NULL : result->details, 4);
         }
     }
     if (count > MOST_PRINTED) {

@@ -9,6 +9,9 @@
 /* Each line of `text`, which may be NULL, after so many spaces. */
 void dc_print_indented(const char *text, int indent);
 
+/* A line for each of a result's "commands". */
+void dc_print_commands(const json_t *details, int indent);
+
 /* One line on who drew, if `facts` says. */
 void dc_print_driver(FILE *stream, const char *heading, const json_t *facts);
 

@@ -15,17 +15,31 @@ typedef struct comparison {
     dc_picture_undo undo;
 } comparison;
 
+#define STEPS_IN_A_LEVEL (UINT16_MAX / UINT8_MAX)
+
+/* In levels, between two channels, each given by its place in its image. */
+static inline int gap(const comparison *pair, size_t want, size_t have) {
+    const dc_diff_options *options = pair->options;
+    const int high = pair->expected->pixels[want] - pair->actual->pixels[have];
+    if (!options->expected_low) {
+        return abs(high);
+    }
+    const int low = options->expected_low->pixels[want] - options->actual_low->pixels[have];
+    return (abs(high * 256 + low) + STEPS_IN_A_LEVEL - 1) / STEPS_IN_A_LEVEL;
+}
+
 /* In levels, between a pixel of the expected image and one of the actual image. */
 static inline uint32_t distance(const comparison *pair, uint32_t expected_x, uint32_t expected_y,
                                 uint32_t x, uint32_t y) {
     const dc_picture_undo how = pair->undo;
-    const uint8_t *want = dc_image_at(pair->expected, expected_x, expected_y);
-    const uint8_t *have = dc_image_at(pair->actual, how.mirrored ? pair->actual->width - 1 - x : x,
-                                      how.flipped ? pair->actual->height - 1 - y : y);
-    const int red = abs(want[0] - have[how.swapped ? 2 : 0]);
-    const int green = abs(want[1] - have[1]);
-    const int blue = abs(want[2] - have[how.swapped ? 0 : 2]);
-    const int alpha = how.without_alpha ? 0 : abs(want[3] - have[3]);
+    const size_t width = pair->actual->width;
+    const size_t want = 4 * (expected_y * width + expected_x);
+    const size_t have = 4 * ((how.flipped ? pair->actual->height - 1 - y : y) * width +
+                             (how.mirrored ? width - 1 - x : x));
+    const int red = gap(pair, want, have + (how.swapped ? 2 : 0));
+    const int green = gap(pair, want + 1, have + 1);
+    const int blue = gap(pair, want + 2, have + (how.swapped ? 0 : 2));
+    const int alpha = how.without_alpha ? 0 : gap(pair, want + 3, have + 3);
     return (uint32_t)DC_MAX(DC_MAX(red, green), DC_MAX(blue, alpha));
 }
 
@@ -60,6 +74,22 @@ bool dc_diff_ignores(const dc_diff_options *options, uint32_t x, uint32_t y) {
     return false;
 }
 
+/* If any pixel is left, so is one whose x and y are each 0 or just past a region. */
+bool dc_diff_ignores_all(const dc_diff_options *options, const dc_image *image) {
+    const dc_region *regions = options->ignored;
+    for (size_t i = 0; i <= options->ignored_count; i++) {
+        for (size_t j = 0; j <= options->ignored_count; j++) {
+            const uint64_t x = i ? (uint64_t)regions[i - 1].x + regions[i - 1].width : 0;
+            const uint64_t y = j ? (uint64_t)regions[j - 1].y + regions[j - 1].height : 0;
+            if (x < image->width && y < image->height &&
+                !dc_diff_ignores(options, (uint32_t)x, (uint32_t)y)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 /* In levels; 0 if the options excuse it. */
 static inline uint32_t difference_at(const comparison *pair, uint32_t x, uint32_t y) {
     const dc_diff_options *options = pair->options;
@@ -91,7 +121,9 @@ static dc_picture_cause find_cause(comparison pair, uint32_t differing_row) {
             return cause;
         }
     }
-    return dc_image_is_blank(pair.actual) && !dc_image_is_blank(pair.expected)
+    const dc_image *low = pair.options->actual_low;
+    return dc_image_is_blank(pair.actual) && (!low || dc_image_is_blank(low)) &&
+                   !dc_image_is_blank(pair.expected)
                ? DC_PICTURE_BLANK
                : DC_PICTURE_UNEXPLAINED;
 }
@@ -150,8 +182,13 @@ static uint32_t excuse_row(const comparison *pair, uint32_t y, uint8_t *wrong) {
 static bool compare_row(const comparison *pair, uint32_t y, dc_diff *diff, dc_error *error) {
     const uint32_t width = pair->actual->width;
     uint8_t wrong[DC_MAX_IMAGE_SIDE];
-    uint32_t largest = measure_row(pair, y, wrong);
-    if (largest && (pair->options->ignored_count || pair->options->position_tolerance)) {
+    const dc_diff_options *options = pair->options;
+    uint32_t largest;
+    if (options->expected_low) {
+        memset(wrong, 1, width);
+        largest = excuse_row(pair, y, wrong);
+    } else if ((largest = measure_row(pair, y, wrong)) &&
+               (options->ignored_count || options->position_tolerance)) {
         largest = excuse_row(pair, y, wrong);
     }
     if (!largest) {
@@ -178,6 +215,11 @@ static bool compare_row(const comparison *pair, uint32_t y, dc_diff *diff, dc_er
     return true;
 }
 
+static bool rows_differ(const dc_image *expected, const dc_image *actual, uint32_t y) {
+    return expected && memcmp(dc_image_at(expected, 0, y), dc_image_at(actual, 0, y),
+                              (size_t)actual->width * 4) != 0;
+}
+
 bool dc_diff_images(const dc_image *expected, const dc_image *actual,
                     const dc_diff_options *options, dc_diff *diff, dc_error *error) {
     assert(expected->pixels && actual->pixels);
@@ -191,8 +233,8 @@ bool dc_diff_images(const dc_image *expected, const dc_image *actual,
     options = options ? options : &exact;
     const comparison pair = {expected, actual, options, {.without_alpha = options->ignore_alpha}};
     for (uint32_t y = 0; y < actual->height; y++) {
-        if (memcmp(dc_image_at(expected, 0, y), dc_image_at(actual, 0, y),
-                   (size_t)actual->width * 4) != 0 &&
+        if ((rows_differ(expected, actual, y) ||
+             rows_differ(options->expected_low, options->actual_low, y)) &&
             !compare_row(&pair, y, diff, error)) {
             return false;
         }

@@ -19,11 +19,15 @@ typedef struct dc_diff_options {
     bool ignore_alpha;
     const dc_region *ignored;
     size_t ignored_count;
+    /* Both or neither: each channel's low byte, for a comparison at 16 bits. A level is still
+     * 1/255, and a difference is rounded up to whole ones. */
+    const dc_image *expected_low, *actual_low;
 } dc_diff_options;
 
 #define DC_MAX_POSITION_TOLERANCE 16U
 
 bool dc_diff_ignores(const dc_diff_options *options, uint32_t x, uint32_t y);
+bool dc_diff_ignores_all(const dc_diff_options *options, const dc_image *image);
 
 typedef struct dc_diff {
     uint64_t different_pixels;   /* with DC_PICTURE_SIZE, all of the larger image's */

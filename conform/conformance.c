@@ -1,21 +1,14 @@
 #include "conform/conformance.h"
 
-#include "base/clock.h"
 #include "base/file.h"
-#include "conform/facts.h"
-#include "conform/groups.h"
-#include "conform/shrink.h"
+#include "conform/bugs.h"
 
-enum {
-    /* Neighbours use the same shaders and layouts, which then only one worker compiles. */
-    BATCH = 32,
-    SECONDS_FOR_SHRINKING = 60
-};
+/* Neighbours use the same shaders and layouts, which then only one worker compiles. */
+#define BATCH 32
 
-static bool start(void *context, json_t *facts, dc_error *error) {
+static bool start(void *context, const char *chosen, json_t *facts, dc_error *error) {
     dc_conformance *self = context;
-    return dc_tester_open(&self->tester, self->driver, error) &&
-           dc_driver_facts(self->tester.driver, facts, error);
+    return dc_tester_open(&self->tester, chosen ? chosen : self->driver, facts, error);
 }
 
 static bool run(void *context, size_t index, bool explain, dc_case_outcome *outcome,
@@ -29,14 +22,6 @@ static bool run(void *context, size_t index, bool explain, dc_case_outcome *outc
 
 static void stop(void *context) {
     dc_tester_close(&((dc_conformance *)context)->tester);
-}
-
-static bool shrink(void *context, dc_case *test, dc_status status, bool *in_time, dc_error *error) {
-    const dc_conformance *self = context;
-    const dc_shrinking shrinking = {self->driver, status, self->deadline};
-    const bool ok = dc_shrink_on_driver(test, &shrinking, error);
-    *in_time = dc_clock() < self->deadline;
-    return ok;
 }
 
 static bool note_skips(dc_report *report, dc_error *error) {
@@ -62,12 +47,11 @@ static bool note_skips(dc_report *report, dc_error *error) {
 
 static bool summarize(void *context, dc_report *report, dc_error *error) {
     dc_conformance *self = context;
+    const dc_suite suite = dc_conformance_suite(self);
     const bool shrinks = self->shrink && dc_report_failures(report) && !report->problem.message[0];
-    self->deadline = dc_clock() + SECONDS_FOR_SHRINKING;
     /* Saved first, so that the results survive Ctrl-C during the shrinking. */
     return note_skips(report, error) && (!shrinks || dc_report_save(report, self->out, error)) &&
-           dc_note_failure_groups(report, self->catalog->cases, shrinks ? shrink : NULL, self,
-                                  error);
+           dc_report_bugs(report, &suite, &self->catalog, shrinks, error);
 }
 
 dc_suite dc_conformance_suite(dc_conformance *conformance) {

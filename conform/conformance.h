@@ -12,7 +12,6 @@ typedef struct dc_conformance {
     bool shrink;
 
     dc_tester tester; /* in a worker */
-    double deadline;  /* for shrinking */
 } dc_conformance;
 
 dc_suite dc_conformance_suite(dc_conformance *conformance);

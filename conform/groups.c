@@ -34,6 +34,7 @@ typedef struct traits {
 
 typedef struct grouping {
     dc_report *report;
+    const dc_grouper *grouper;
     const dc_case *cases;
     dc_case plain;
     uint8_t *groups; /* for each result: from 1, or 0 for none yet */
@@ -260,7 +261,7 @@ static void list_words(const grouping *self, traits *group, size_t parameter) {
 }
 
 /* Describes the failures that are in no group by what they share with the model. */
-static bool note_group(const grouping *self, const dc_case *model, bool shrunk, dc_error *error) {
+static char *describe_group(const grouping *self, const dc_case *model, dc_error *error) {
     traits group = traits_of(self, model, model);
     for (size_t i = 0; i < self->report->count; i++) {
         for (size_t j = 0; is_open_failure(self, i) && j < DC_PARAMETER_COUNT; j++) {
@@ -275,15 +276,27 @@ static bool note_group(const grouping *self, const dc_case *model, bool shrunk, 
     narrow(self, &group);
     dc_text text = {0};
     print_group(&text, self, &group);
-    if (shrunk) {
-        dc_text_print(&text, "\n    shrunk to ");
-        dc_case_print_name(&text, "minimal", model);
+    return dc_text_take(&text, error);
+}
+
+/* The group is the failures that are open, of which `seed` is one. */
+static bool hand_over(const grouping *self, uint32_t number, const dc_case *minimal, size_t seed,
+                      dc_error *error) {
+    for (size_t i = 0; i < self->report->count; i++) {
+        if (is_open_failure(self, i)) {
+            self->report->results[i].group = number;
+        }
     }
-    return dc_report_note(self->report, dc_text_take(&text, error), error);
+    const dc_grouper *grouper = self->grouper;
+    char *summary = describe_group(self, minimal ? minimal : case_of(self, seed), error);
+    const bool ok = summary && grouper->receive(grouper->context, summary, minimal,
+                                                &self->report->results[seed], error);
+    free(summary);
+    return ok;
 }
 
 /* One group at a time is opened again, and last the failures that were not shrunk. */
-static bool note_groups(grouping *self, dc_error *error) {
+static bool hand_over_all(grouping *self, dc_error *error) {
     uint8_t *groups = self->groups;
     self->groups = dc_allocate(self->report->count + 1, 1, error);
     bool ok = self->groups != NULL;
@@ -294,33 +307,35 @@ static bool note_groups(grouping *self, dc_error *error) {
         }
         const size_t seed = simplest_failure(self);
         ok = seed == SIZE_MAX ||
-             note_group(self, shrunk ? &self->models[number] : case_of(self, seed), shrunk, error);
+             hand_over(self, number + 1U, shrunk ? &self->models[number] : NULL, seed, error);
     }
     free(groups);
     return ok;
 }
 
-bool dc_note_failure_groups(dc_report *report, const dc_case *cases, dc_case_shrinker *shrink,
-                            void *context, dc_error *error) {
+bool dc_group_failures(dc_report *report, const dc_case *cases, const dc_grouper *grouper,
+                       dc_error *error) {
     grouping self = {.report = report,
+                     .grouper = grouper,
                      .cases = cases,
                      .plain = dc_case_default(),
                      .groups = dc_allocate(report->count + 1, 1, error)};
     bool ok = self.groups != NULL;
-    for (uint32_t shrunk = 0; ok && shrink && shrunk < MOST_SHRUNK; shrunk++) {
+    for (uint32_t shrunk = 0; ok && grouper->shrink && shrunk < MOST_SHRUNK; shrunk++) {
         const size_t seed = simplest_failure(&self);
         if (seed == SIZE_MAX) {
             break;
         }
         dc_case model = *case_of(&self, seed);
         bool in_time = true;
-        ok = shrink(context, &model, report->results[seed].status, &in_time, error);
+        ok = grouper->shrink(grouper->context, &model, report->results[seed].status, &in_time,
+                             error);
         if (!in_time) {
             break;
         }
         gather(&self, seed, &model);
     }
-    ok = ok && note_groups(&self, error);
+    ok = ok && hand_over_all(&self, error);
     free(self.groups);
     return ok;
 }

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/output.h"
 #include "conform/cases/expected.h"
+#include "conform/cases/needs.h"
 #include "conform/cases/shader.h"
 #include "conform/compose/compose.h"
 #include "conform/script/c_source.h"
@@ -91,7 +92,10 @@ static void print_ranges(dc_text *text, const color_range *ranges, const dc_pict
 static void print_opening(dc_text *text, const char *name, const dc_setup *setup) {
     const dc_case *test = &setup->passes.items[0].test;
     const bool es = test->api == DC_GL_ES3 || test->api == DC_GL_ES2;
-    const int version = dc_case_gl_version(test);
+    int version = dc_case_gl_version(test);
+    for (uint32_t i = 0; i < setup->passes.count; i++) {
+        version = dc_case_needs_gl_45(&setup->passes.items[i].test) ? 45 : version;
+    }
     dc_text_print(text, "/* " DC_REPRO_MARK " " DC_VERSION ", for the case\n * %s */\n", name);
     dc_text_print(
         text, "enum { WIDTH = %u, HEIGHT = %u, ES = %d, CORE = %d, MAJOR = %d, MINOR = %d };\n\n",

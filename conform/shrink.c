@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "conform/cases/rules.h"
 #include "conform/tester.h"
+#include "results/runner/worker.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -102,10 +103,8 @@ static void shrink(notebook *notes) {
     }
 }
 
-static bool start(void *context, json_t *facts, dc_error *error) {
-    (void)facts;
-    notebook *notes = context;
-    return dc_tester_open(&notes->tester, notes->shrinking.driver, error);
+static bool start(void *context, const char *chosen, json_t *facts, dc_error *error) {
+    return dc_tester_open(&((notebook *)context)->tester, chosen, facts, error);
 }
 
 static bool run(void *context, size_t index, bool explain, dc_case_outcome *outcome,
@@ -134,8 +133,10 @@ bool dc_shrink_on_driver(dc_case *test, const dc_shrinking *shrinking, dc_error 
     bool ok = true;
     for (bool again = true; again;) {
         const size_t tried = notes->count_at_start = notes->count;
-        dc_status status;
-        ok = dc_run_alone(&suite, 0, 0, &status, error);
+        dc_attempt attempt = {0};
+        ok = dc_run_alone(&suite, shrinking->facts, 0, &attempt, error);
+        const dc_status status = attempt.result.status;
+        json_decref(attempt.json);
         again = ok && status != DC_STATUS_PASS && notes->count > tried;
         if (again && status == DC_STATUS_CRASH && notes->count > tried + 1) {
             notes->count--; /* an earlier try may be to blame: the next worker begins with this one

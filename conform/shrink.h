@@ -6,7 +6,7 @@
 #include "results/report/report.h"
 
 typedef struct dc_shrinking {
-    const char *driver;
+    json_t *facts;    /* of the run's driver */
     dc_status status; /* how the case fails: Fail, Crash or Timeout */
     double deadline;  /* by dc_clock: the case is then left as far as it has come */
 } dc_shrinking;

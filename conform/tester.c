@@ -4,6 +4,7 @@
 #include "conform/cases/needs.h"
 #include "conform/cases/rules.h"
 #include "conform/compose/compose.h"
+#include "conform/facts.h"
 #include "conform/script/play.h"
 #include "results/report/pictures.h"
 
@@ -11,11 +12,12 @@
 
 #define PRIMITIVES_TO_DOUBLE_TIME 16384
 
-bool dc_tester_open(dc_tester *tester, const char *driver, dc_error *error) {
+bool dc_tester_open(dc_tester *tester, const char *driver, json_t *facts, dc_error *error) {
     *tester = (dc_tester){0};
     /* The workers fill the cores already. */
     const dc_renderer_options one_thread = {.threads = 1};
     return (tester->driver = dc_gl_driver_open(driver, error)) &&
+           dc_driver_facts(tester->driver, facts, error) &&
            dc_verifier_open(&tester->verifier, &one_thread, error);
 }
 

@@ -15,8 +15,9 @@ typedef struct dc_tester {
     dc_image image;
 } dc_tester;
 
-/* To be closed even on failure. `driver` may be NULL, for the best. */
-bool dc_tester_open(dc_tester *tester, const char *driver, dc_error *error);
+/* To be closed even on failure. `driver` may be NULL, for the best. It is described in
+ * `facts`. */
+bool dc_tester_open(dc_tester *tester, const char *driver, json_t *facts, dc_error *error);
 void dc_tester_close(dc_tester *tester);
 
 /* The next case gets a new context. */

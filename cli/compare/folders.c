@@ -1,7 +1,9 @@
 #include "cli/compare/folders.h"
 
 #include "base/clock.h"
+#include "base/memory.h"
 #include "base/png.h"
+#include "base/shell.h"
 #include "base/walk.h"
 #include "cli/compare/pair.h"
 
@@ -20,11 +22,31 @@ typedef struct comparison {
     dc_error *error;
 } comparison;
 
+static bool is_png(const char *path) {
+    return dc_path_has_extension(path, ".png");
+}
+
+/* Only their bytes can be compared, but to leave them out would pass them unseen. */
+static bool is_other_image(const char *path) {
+    static const char *const extensions[] = {
+        ".apng", ".astc", ".avif", ".basis", ".bmp", ".dds",  ".dib",  ".dpx", ".exr",
+        ".gif",  ".hdr",  ".heic", ".heif",  ".ico", ".jfif", ".jp2",  ".jpe", ".jpeg",
+        ".jpg",  ".jxl",  ".ktx",  ".ktx2",  ".pam", ".pbm",  ".pcx",  ".pfm", ".pgm",
+        ".pnm",  ".ppm",  ".psd",  ".qoi",   ".raw", ".rgb",  ".rgba", ".sgi", ".svg",
+        ".tga",  ".tif",  ".tiff", ".webp",  ".xpm", ".xwd"};
+    for (size_t i = 0; i < DC_COUNT(extensions); i++) {
+        if (dc_path_has_extension(path, extensions[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* One of the three folders may lie inside another. */
 static bool is_wanted(const void *context, const char *path, bool is_folder) {
     const dc_folders *folders = context;
     if (!is_folder) {
-        return dc_path_has_extension(path, ".png");
+        return is_png(path) || is_other_image(path);
     }
     return !dc_same_file(path, folders->golden) && !dc_same_file(path, folders->actual) &&
            !(folders->diffs && dc_same_file(path, folders->diffs));
@@ -58,28 +80,60 @@ static bool wants_pictures(comparison *self) {
     return wanted;
 }
 
+/* One that cannot be read fails all the same, with no picture. */
+static bool show_alone(comparison *self, dc_pair *pair, dc_png_file *file, dc_error *error) {
+    dc_error ignored;
+    return !wants_pictures(self) || !dc_file_read(file->path, &file->bytes, &ignored) ||
+           !dc_png_file_decode(file, &ignored) || dc_pair_pack(pair, error);
+}
+
+static bool note_new(comparison *self, dc_pair *pair, dc_error *error) {
+    pair->message = dc_format(error, "the image is new: it has no golden %s", pair->golden.path);
+    /* Unlike cp, install makes the folders. */
+    return pair->message && show_alone(self, pair, &pair->actual, error) &&
+           dc_details_add_command(&pair->details, "if it is right",
+                                  dc_shell_command(error, "install -Dm644", pair->actual.path,
+                                                   pair->golden.path, NULL),
+                                  error);
+}
+
+static bool note_missing(comparison *self, dc_pair *pair, dc_error *error) {
+    pair->message = dc_format(error, "the image is missing: there is no %s", pair->actual.path);
+    return pair->message && show_alone(self, pair, &pair->golden, error) &&
+           dc_details_add_command(&pair->details, "if it is no longer made",
+                                  dc_shell_command(error, "rm", pair->golden.path, NULL), error);
+}
+
 static bool compare_pair(comparison *self, dc_pair *pair, const char *name, dc_error *error) {
     const dc_folders *folders = self->folders;
     if (is_missing(pair->golden.path)) {
-        pair->message =
-            dc_format(error, "it has no golden: if it is right, copy it to %s", pair->golden.path);
-        return pair->message != NULL;
+        return note_new(self, pair, error);
     }
     if (is_missing(pair->actual.path)) {
-        pair->message = dc_format(error, "the image is missing: there is no %s", pair->actual.path);
-        return pair->message != NULL;
+        return note_missing(self, pair, error);
     }
     if (!dc_pair_read(pair, NULL, error)) {
         return false;
     }
     const dc_bytes *golden = &pair->golden.bytes;
-    const bool settled = pair->same_bytes && dc_png_is_intact(golden->data, golden->size);
+    if (!is_png(name)) {
+        return pair->same_bytes && golden->size
+                   ? dc_pair_compare(pair, folders->options, error)
+                   : dc_fail(error,
+                             "%s is not a copy of its golden, and pixels are compared only in "
+                             "PNGs: convert both",
+                             pair->actual.path);
+    }
+    const bool settled = pair->same_bytes && !folders->options->ignored_count &&
+                         dc_png_is_intact(golden->data, golden->size);
     if ((!settled && !dc_pair_decode(pair, NULL, error)) ||
-        !dc_pair_compare(pair, folders->options, error)) {
+        !dc_pair_compare(pair, folders->options, error) ||
+        !dc_pair_checks_something(pair, folders->options, error)) {
         return false;
     }
-    return !pair->message || ((!wants_pictures(self) || dc_pair_pack(pair, error)) &&
-                              (!folders->diffs || write_diff(folders, pair, name, error)));
+    return !pair->message ||
+           (dc_pair_advise(pair, error) && (!wants_pictures(self) || dc_pair_pack(pair, error)) &&
+            (!folders->diffs || write_diff(folders, pair, name, error)));
 }
 
 static void compare_name(void *context, size_t item, uint32_t worker) {
@@ -93,7 +147,8 @@ static void compare_name(void *context, size_t item, uint32_t worker) {
     dc_error error;
     char *golden = dc_format(&error, "%s/%s", self->folders->golden, name);
     char *actual = dc_format(&error, "%s/%s", self->folders->actual, name);
-    dc_pair pair = {.golden.path = golden, .actual.path = actual};
+    dc_pair pair = {.golden = {.path = golden, .in_full = true},
+                    .actual = {.path = actual, .in_full = true}};
     const bool done = golden && actual && compare_pair(self, &pair, name, &error);
     dc_result result = dc_pair_result(&pair, name, dc_clock() - start);
     if (!done) {
@@ -119,7 +174,7 @@ bool dc_compare_folders(const dc_folders *folders, dc_report *report, dc_error *
     self.ok =
         dc_walk(folders->golden, is_wanted, folders, &self.names, error) &&
         dc_walk(folders->actual, is_wanted, folders, &self.names, error) &&
-        (self.names.count || dc_fail(error, "nothing was checked: neither %s nor %s has a PNG",
+        (self.names.count || dc_fail(error, DC_NOTHING_CHECKED ": neither %s nor %s has an image",
                                      folders->golden, folders->actual));
     dc_pool *pool = self.ok ? dc_pool_create(0, error) : NULL;
     if (pool) {

@@ -1,4 +1,4 @@
-/* Every PNG below one folder against the one of the same name below another. */
+/* Every image below one folder against the one of the same name below another. */
 #ifndef DC_CLI_COMPARE_FOLDERS_H
 #define DC_CLI_COMPARE_FOLDERS_H
 

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/output.h"
 #include "base/png.h"
+#include "base/shell.h"
 #include "compare/diff_picture.h"
 #include "results/report/pictures.h"
 #include "scene/mentions.h"
@@ -29,14 +30,41 @@ bool dc_pair_read(dc_pair *pair, dc_pool *pool, dc_error *error) {
 
 bool dc_png_file_decode(void *context, dc_error *error) {
     dc_png_file *file = context;
-    return dc_png_decode(file->bytes.data, file->bytes.size, &file->image, error) ||
+    return (file->in_full ? dc_png_decode : dc_png_decode_exactly)(
+               file->bytes.data, file->bytes.size, &file->image, error) ||
            dc_fail_in(error, "%s", file->path);
 }
 
+static bool decode_low(void *context, dc_error *error) {
+    dc_png_file *file = context;
+    return dc_png_decode_low_bytes(file->bytes.data, file->bytes.size, &file->low, error) ||
+           dc_fail_in(error, "%s", file->path);
+}
+
+static bool has_low_bytes(const dc_png_file *file) {
+    return file->in_full && dc_png_has_16_bits(file->bytes.data, file->bytes.size);
+}
+
 bool dc_pair_decode(dc_pair *pair, dc_pool *pool, dc_error *error) {
-    return pair->same_bytes ? dc_png_file_decode(&pair->golden, error)
-                            : dc_pool_both(pool, (dc_step){dc_png_file_decode, &pair->golden},
-                                           (dc_step){dc_png_file_decode, &pair->actual}, error);
+    if (pair->same_bytes) {
+        return dc_png_file_decode(&pair->golden, error);
+    }
+    return dc_pool_both(pool, (dc_step){dc_png_file_decode, &pair->golden},
+                        (dc_step){dc_png_file_decode, &pair->actual}, error) &&
+           (!(has_low_bytes(&pair->golden) || has_low_bytes(&pair->actual)) ||
+            dc_pool_both(pool, (dc_step){decode_low, &pair->golden},
+                         (dc_step){decode_low, &pair->actual}, error));
+}
+
+static char *explain(const dc_pair *pair, dc_error *error) {
+    char *text = dc_diff_describe(&pair->diff, &pair->golden.image, &pair->actual.image, error);
+    if (!text || !pair->golden.low.pixels || pair->diff.cause == DC_PICTURE_SIZE) {
+        return text;
+    }
+    char *whole =
+        dc_format(error, "%s\nall 16 bits were compared, and a level is 257 of their steps", text);
+    free(text);
+    return whole;
 }
 
 static json_t *describe_difference(const dc_pair *pair) {
@@ -54,20 +82,42 @@ static json_t *describe_difference(const dc_pair *pair) {
 bool dc_pair_compare(dc_pair *pair, const dc_diff_options *options, dc_error *error) {
     const dc_image *golden = &pair->golden.image;
     const dc_image *actual = &pair->actual.image;
-    if (!pair->same_bytes && !dc_diff_images(golden, actual, options, &pair->diff, error)) {
+    dc_diff_options rules = *options;
+    if (pair->golden.low.pixels) {
+        rules.expected_low = &pair->golden.low;
+        rules.actual_low = &pair->actual.low;
+    }
+    if (!pair->same_bytes && !dc_diff_images(golden, actual, &rules, &pair->diff, error)) {
         return false;
     }
     if (!pair->diff.different_pixels) {
         pair->details = json_pack("{sb si}", "pass", true, "different_pixels", 0);
-    } else if ((pair->message = dc_diff_describe(&pair->diff, golden, actual, error))) {
+    } else if ((pair->message = explain(pair, error))) {
         pair->details = describe_difference(pair);
     }
     return pair->details || dc_fail_memory(error);
 }
 
+bool dc_pair_checks_something(const dc_pair *pair, const dc_diff_options *options,
+                              dc_error *error) {
+    return pair->message || !options->ignored_count ||
+           !dc_diff_ignores_all(options, &pair->golden.image) ||
+           dc_fail(error, DC_NOTHING_CHECKED ": --ignore covers all of %s", pair->actual.path);
+}
+
+bool dc_pair_advise(dc_pair *pair, dc_error *error) {
+    return dc_details_add_command(
+        &pair->details, "if the change is meant",
+        dc_shell_command(error, "cp", pair->actual.path, pair->golden.path, NULL), error);
+}
+
+static const dc_image *image_of(const dc_png_file *file) {
+    return file->image.pixels ? &file->image : NULL;
+}
+
 bool dc_pair_pack(dc_pair *pair, dc_error *error) {
-    const dc_pictures pictures = {.expected = &pair->golden.image,
-                                  .actual = &pair->actual.image,
+    const dc_pictures pictures = {.expected = image_of(&pair->golden),
+                                  .actual = image_of(&pair->actual),
                                   .expected_png = &pair->golden.bytes,
                                   .actual_png = &pair->actual.bytes,
                                   .wrong = pair->diff.mask};
@@ -137,6 +187,8 @@ void dc_pair_free(dc_pair *pair) {
     free(pair->actual.bytes.data);
     dc_image_free(&pair->golden.image);
     dc_image_free(&pair->actual.image);
+    dc_image_free(&pair->golden.low);
+    dc_image_free(&pair->actual.low);
     dc_diff_free(&pair->diff);
     free(pair->message);
     json_decref(pair->details);

@@ -86,6 +86,10 @@ dc_parameters dc_beyond_api(const dc_case *test) {
     return tally_of(test).beyond;
 }
 
+bool dc_case_needs_gl_45(const dc_case *test) {
+    return test->restart == DC_RESTART_LOW && !dc_case_takes(test, DC_TAKES_INDICES);
+}
+
 static bool limit_allows(const dc_gl *gl, GLenum limit, const char *name, int64_t wanted,
                          dc_error *error) {
     const GLint value = dc_gl_integer(gl, limit);
@@ -104,6 +108,9 @@ static bool pass_can_run(const dc_gl *gl, const dc_case_pass *pass, dc_error *er
            (gl->version >= version ||
             dc_fail(error, "the driver lacks the shading language of OpenGL%s %d.%d",
                     gl->es ? " ES" : "", version / 10, version % 10)) &&
+           (!dc_case_needs_gl_45(test) || gl->version >= 45 ||
+            dc_fail(error,
+                    "before OpenGL 4.5, a draw with no indices may obey GL_PRIMITIVE_RESTART")) &&
            LIMIT_ALLOWS(GL_MAX_VERTEX_ATTRIBS, locations) &&
            (test->technique != DC_BY_STORAGE_BUFFER ||
             LIMIT_ALLOWS(GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS, 1)) &&

@@ -11,4 +11,7 @@ dc_parameters dc_beyond_api(const dc_case *test);
 bool dc_needs_are_met(const dc_gl *gl, const dc_passes *passes, const dc_picture *picture,
                       dc_error *error);
 
+/* Whether it expects a draw with no indices to ignore GL_PRIMITIVE_RESTART, as only 4.5 says. */
+bool dc_case_needs_gl_45(const dc_case *test);
+
 #endif

@@ -1,6 +1,7 @@
 #include "conform/check/cases.h"
 
 #include "base/memory.h"
+#include "base/shell.h"
 #include "compare/diff.h"
 #include "conform/check/golden.h"
 #include "conform/facts.h"
@@ -44,7 +45,7 @@ static bool describe(dc_gl_driver *driver, json_t *facts, dc_error *error) {
     return json_object_set_new(facts, "driver", json_string("ref")) == 0 || dc_fail_memory(error);
 }
 
-bool dc_check_start(void *context, json_t *facts, dc_error *error) {
+bool dc_check_start(void *context, const char *chosen, json_t *facts, dc_error *error) {
     dc_check *check = context;
     worker *self = check->worker = dc_allocate(1, sizeof *self, error);
     /* The cores are shared out among the workers that have a scene. */
@@ -52,7 +53,8 @@ bool dc_check_start(void *context, json_t *facts, dc_error *error) {
     const size_t threads = dc_core_count() / DC_MIN(jobs, check->files.count);
     const dc_renderer_options options = {.threads = (uint32_t)DC_MAX(threads, 1)};
     return self && dc_verifier_open(&self->verifier, &options, error) &&
-           (!check->technique_count || (self->driver = dc_gl_driver_open(check->driver, error))) &&
+           (!check->technique_count ||
+            (self->driver = dc_gl_driver_open(chosen ? chosen : check->driver, error))) &&
            describe(self->driver, facts, error);
 }
 
@@ -88,13 +90,21 @@ static bool open_scene(const dc_check *check, const dc_scene_file *file, dc_erro
     return self->is_open;
 }
 
+static char *update_command(const worker *self, dc_error *error) {
+    return dc_shell_command(error, "drawcheck check --update", self->file->path, NULL);
+}
+
 static bool lack_golden(const worker *self, const dc_golden *golden, dc_case_outcome *outcome,
                         dc_error *error) {
     outcome->status = self->file->in_folder ? DC_STATUS_FAIL : DC_STATUS_SKIP;
     outcome->details = json_pack("{sb}", "has_golden", false);
-    outcome->message = dc_format(
-        error, "there is no golden %s%s\nto make it: drawcheck check --update %s", golden->path,
-        self->file->in_folder ? "" : ", so GL is judged against the reference", self->file->path);
+    char *update = update_command(self, error);
+    outcome->message =
+        update ? dc_format(error, "there is no golden %s%s\nto make it: %s", golden->path,
+                           self->file->in_folder ? "" : ", so GL is judged against the reference",
+                           update)
+               : NULL;
+    free(update);
     return (outcome->message && outcome->details) || dc_fail_memory(error);
 }
 
@@ -105,11 +115,14 @@ static bool differ_from_golden(const worker *self, const dc_golden *golden, cons
     outcome->status = DC_STATUS_FAIL;
     outcome->details = json_pack("{sb sI}", "has_golden", true, "different_pixels",
                                  (json_int_t)diff->different_pixels);
-    outcome->message = difference ? dc_format(error,
-                                              "the reference's image is not the golden %s\n%s\n"
-                                              "if the change is meant: drawcheck check --update %s",
-                                              golden->path, difference, self->file->path)
-                                  : NULL;
+    char *update = update_command(self, error);
+    outcome->message = difference && update
+                           ? dc_format(error,
+                                       "the reference's image is not the golden %s\n%s\n"
+                                       "if the change is meant: %s",
+                                       golden->path, difference, update)
+                           : NULL;
+    free(update);
     free(difference);
     const dc_pictures pictures = {.expected = &golden->image,
                                   .actual = reference,

@@ -28,7 +28,7 @@ static inline size_t dc_check_cases_per_scene(const dc_check *check) {
 const char *dc_check_case_kind(const dc_check *check, size_t index);
 
 /* A dc_suite's functions, whose context is a dc_check. */
-bool dc_check_start(void *context, json_t *facts, dc_error *error);
+bool dc_check_start(void *context, const char *chosen, json_t *facts, dc_error *error);
 bool dc_check_run(void *context, size_t index, bool explain, dc_case_outcome *outcome,
                   dc_error *error);
 void dc_check_stop(void *context);

@@ -56,7 +56,7 @@ static bool find(candidate *self, dc_error *error) {
         return false;
     }
     self->is_readable =
-        self->exists && dc_png_decode(file.data, file.size, &golden->image, &self->fault);
+        self->exists && dc_png_decode_exactly(file.data, file.size, &golden->image, &self->fault);
     self->is_by_drawcheck = dc_png_is_by_drawcheck(file.data, file.size);
     free(file.data);
     return !dc_error_is_memory(&self->fault) || dc_fail_memory(error);

@@ -9,12 +9,19 @@
 
 DC_EMBED(dc_page_style, "results/report/page/page.css");
 DC_EMBED(dc_page_body, "results/report/page/body.html");
+DC_EMBED(dc_pictures_script, "results/report/page/pictures.js");
 DC_EMBED(dc_viewer_script, "results/report/page/viewer.js");
 DC_EMBED(dc_page_script, "results/report/page/page.js");
 
 /* Of each status, so that the page stays small. results.csv has them all. */
 #define MOST_LISTED_QUIET 300U
 #define MOST_LISTED 3000U
+
+static json_t *describe(const dc_result *result) {
+    json_t *entry = dc_result_to_json(result);
+    return result->pictures ? dc_json_with(entry, "pictures", json_incref(result->pictures))
+                            : entry;
+}
 
 static json_t *list_results(const dc_report *report) {
     json_t *list = json_array();
@@ -26,10 +33,18 @@ static json_t *list_results(const dc_report *report) {
             !result->pictures) {
             continue;
         }
-        json_t *entry = dc_result_to_json(result);
-        list = dc_json_append(
-            list, result->pictures ? dc_json_with(entry, "pictures", json_incref(result->pictures))
-                                   : entry);
+        list = dc_json_append(list, describe(result));
+    }
+    return list;
+}
+
+static json_t *list_groups(const dc_report *report) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < report->group_count; i++) {
+        const dc_group *group = &report->groups[i];
+        list =
+            dc_json_append(list, json_pack("{ss so*}", "summary", group->summary, "minimal",
+                                           group->minimal.name ? describe(&group->minimal) : NULL));
     }
     return list;
 }
@@ -37,8 +52,8 @@ static json_t *list_results(const dc_report *report) {
 /* With no '<' in it, nothing that a name holds can end the script element. */
 static void write_data(const dc_report *report, dc_text *page) {
     dc_text data = {0};
-    dc_text_take_json(&data, json_pack("{so so}", "run", dc_report_summary(report), "results",
-                                       list_results(report)));
+    dc_text_take_json(&data, json_pack("{so so so}", "run", dc_report_summary(report), "results",
+                                       list_results(report), "groups", list_groups(report)));
     page->failed |= data.failed;
     dc_text_print(page, "<script type=\"application/json\" id=\"data\">");
     for (const char *rest = data.data; !page->failed && *rest;) {
@@ -70,6 +85,6 @@ void dc_format_html(const dc_report *report, dc_text *text) {
                               json_string_length(png));
         dc_text_print(text, "</script>\n");
     }
-    dc_text_print(text, "<script>\n%s%s</script>\n</body>\n</html>\n", dc_viewer_script,
-                  dc_page_script);
+    dc_text_print(text, "<script>\n%s%s%s</script>\n</body>\n</html>\n", dc_pictures_script,
+                  dc_viewer_script, dc_page_script);
 }

@@ -107,6 +107,15 @@ static bool has_shard(const merger *self, size_t driver, uint32_t shard) {
     return false;
 }
 
+/* NULL for none. One shard may well have nothing but skips. */
+static const char *problem_of(const record *run) {
+    const char *problem = json_string_value(json_object_get(run->json, "problem"));
+    return problem && run->report.shard[1] > 1 &&
+                   !strncmp(problem, DC_NOTHING_CHECKED, strlen(DC_NOTHING_CHECKED))
+               ? NULL
+               : problem;
+}
+
 static void find_gaps(const merger *self, size_t index, dc_error *gaps) {
     const record *run = &self->records[index];
     const uint32_t shards = run->report.shard[1];
@@ -123,6 +132,9 @@ static void find_gaps(const merger *self, size_t index, dc_error *gaps) {
         dc_error_append(gaps, "%s%s was cut short, with %zu case%s not run",
                         *gaps->message ? "; " : "", run->place, run->report.unfinished,
                         dc_plural(run->report.unfinished));
+    } else if (problem_of(run)) {
+        dc_error_append(gaps, "%s%s could not be done: %s", *gaps->message ? "; " : "", run->place,
+                        problem_of(run));
     }
 }
 

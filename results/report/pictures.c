@@ -3,7 +3,7 @@
 #include "base/json.h"
 #include "base/memory.h"
 #include "base/png.h"
-#include "compare/diff_picture.h"
+#include "compare/diff.h"
 #include "results/report/report.h"
 
 #include <stdlib.h>
@@ -85,7 +85,7 @@ static uint8_t gather_bits(uint64_t flags) {
 }
 
 /* A grey image with eight pixels in each byte. */
-static bool add_mask_bits(packing *self, const uint8_t *wrong, uint32_t width) {
+static bool add_mask(packing *self, const uint8_t *wrong, uint32_t width) {
     const dc_region window = self->window;
     const uint32_t row_bytes = (window.width + 7) / 8;
     uint8_t *bits = self->mask_bits = dc_allocate(window.height, row_bytes, self->error);
@@ -98,17 +98,6 @@ static bool add_mask_bits(packing *self, const uint8_t *wrong, uint32_t width) {
     }
     add_layer(self, "wrong", (dc_png_source){bits, row_bytes, window.height, 1, row_bytes});
     return bits != NULL;
-}
-
-static bool add_mask(packing *self, const uint8_t *wrong, const dc_image *image) {
-    dc_region spots[DC_MOST_SPOTS];
-    const size_t count = dc_find_spots(wrong, image->width, image->height, spots);
-    json_t *list = json_array();
-    for (const dc_region *spot = spots; spot < spots + count; spot++) {
-        list =
-            dc_json_append(list, json_pack("[iiii]", spot->x, spot->y, spot->width, spot->height));
-    }
-    return set(self, self->packed, "spots", list) && add_mask_bits(self, wrong, image->width);
 }
 
 /* Two RGB images of 24-bit numbers, since a canvas does not keep colours under alpha. The first
@@ -156,10 +145,11 @@ static bool add_scene(packing *self, const dc_pictures *pictures) {
 
     dc_pixel_id *ids =
         dc_allocate_to_fill((size_t)scene->width * scene->height * sizeof *ids, self->error);
-    const bool ok = ids &&
-                    dc_render(pictures->renderer, scene, &self->reference, ids, self->error) &&
-                    (pictures->expected || add_image(self, "expected", &self->reference, NULL)) &&
-                    add_ids(self, ids, scene->width) && add_draws(self, scene);
+    const bool ok =
+        ids && dc_render(pictures->renderer, scene, &self->reference, ids, self->error) &&
+        (pictures->expected || add_image(self, "expected", &self->reference, NULL)) &&
+        set(self, self->packed, "expects_reference", json_boolean(!pictures->expected)) &&
+        add_ids(self, ids, scene->width) && add_draws(self, scene);
 
     free(ids);
     return ok;
@@ -200,7 +190,7 @@ json_t *dc_pictures_pack(const dc_pictures *pictures, dc_error *error) {
     bool ok = set(&self, self.packed, "pngs", self.pngs) &&
               add_image(&self, "expected", pictures->expected, pictures->expected_png) &&
               add_image(&self, "actual", pictures->actual, pictures->actual_png) &&
-              (!wrong || add_mask(&self, wrong, &size));
+              (!wrong || add_mask(&self, wrong, size.width));
     self.window.width = DC_MIN(self.window.width, size.width);
     self.window.height = DC_MIN(self.window.height, size.height);
     ok = ok && (!has_scene || add_scene(&self, pictures)) &&

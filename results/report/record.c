@@ -11,10 +11,11 @@
 #define RECORD_VERSION 1
 
 json_t *dc_result_to_json(const dc_result *result) {
-    return json_pack("{ss ss sf so* so* sO*}", "name", result->name, "status",
+    return json_pack("{ss ss sf so* so* so* sO*}", "name", result->name, "status",
                      dc_status_name(result->status), "seconds", result->seconds, "message",
                      result->message ? dc_json_printable(result->message) : NULL, "trouble",
-                     result->trouble ? json_true() : NULL, "details", result->details);
+                     result->trouble ? json_true() : NULL, "group",
+                     dc_json_unless(result->group, 0), "details", result->details);
 }
 
 bool dc_result_from_json(json_t *json, dc_result *result, dc_error *error) {

@@ -74,7 +74,7 @@ static json_t *keep_png(dc_report *report, json_t *png) {
 }
 
 static bool keep_pictures(dc_report *report, json_t *pictures, json_t **kept, dc_error *error) {
-    if (!pictures || !dc_report_wants_pictures(report)) {
+    if (!pictures) {
         return true;
     }
     *kept = json_object();
@@ -114,20 +114,54 @@ static void free_result(dc_result *result) {
     json_decref(result->pictures);
 }
 
-bool dc_report_add(dc_report *report, const dc_result *result, dc_error *error) {
-    dc_result copy = *result;
-    copy.name = dc_case_name(result->name, error);
-    copy.message = result->message ? dc_printable(result->message, "", error) : NULL;
-    copy.details = copy.pictures = NULL;
-    if (!copy.name || (result->message && !copy.message) ||
-        !keep_details(result->details, &copy.details, error) ||
-        !keep_pictures(report, result->pictures, &copy.pictures, error) ||
-        !DC_RESERVE(report->results, report->capacity, report->count + 1, error)) {
-        free_result(&copy);
+static bool copy_result(dc_report *report, const dc_result *result, dc_result *copy,
+                        dc_error *error) {
+    *copy = *result;
+    copy->name = dc_case_name(result->name, error);
+    copy->message = result->message ? dc_printable(result->message, "", error) : NULL;
+    copy->details = copy->pictures = NULL;
+    if (!copy->name || (result->message && !copy->message) ||
+        !keep_details(result->details, &copy->details, error) ||
+        !keep_pictures(report, result->pictures, &copy->pictures, error)) {
+        free_result(copy);
         return false;
     }
-    report->results[report->count++] = copy;
     return true;
+}
+
+bool dc_report_add(dc_report *report, const dc_result *result, dc_error *error) {
+    dc_result wanted = *result;
+    wanted.pictures = dc_report_wants_pictures(report) ? result->pictures : NULL;
+    const bool ok = DC_RESERVE(report->results, report->capacity, report->count + 1, error) &&
+                    copy_result(report, &wanted, &report->results[report->count], error);
+    report->count += ok;
+    return ok;
+}
+
+bool dc_report_add_group(dc_report *report, const char *summary, const dc_result *minimal,
+                         dc_error *error) {
+    dc_group group = {.summary = dc_printable(summary, "", error)};
+    if (!group.summary ||
+        !DC_RESERVE(report->groups, report->group_capacity, report->group_count + 1, error) ||
+        (minimal && !copy_result(report, minimal, &group.minimal, error))) {
+        free(group.summary);
+        return false;
+    }
+    report->groups[report->group_count++] = group;
+    return true;
+}
+
+bool dc_details_add_command(json_t **details, const char *purpose, char *command, dc_error *error) {
+    *details = *details ? *details : json_object();
+    if (!json_object_get(*details, "commands")) {
+        json_object_set_new(*details, "commands", json_array());
+    }
+    json_t *entry =
+        command ? json_pack("{ss so}", "purpose", purpose, "command", dc_json_printable(command))
+                : NULL;
+    free(command);
+    return json_array_append_new(json_object_get(*details, "commands"), entry) == 0 ||
+           dc_fail_memory(error);
 }
 
 bool dc_report_note(dc_report *report, char *text, dc_error *error) {
@@ -173,7 +207,7 @@ bool dc_report_is_whole(const dc_report *report, dc_error *error) {
                    : dc_fail_in(error, "%zu things could not be checked; the first", troubles);
     }
     return dc_report_count(report, DC_STATUS_SKIP) < report->count ||
-           dc_fail(error, "nothing was checked: %s",
+           dc_fail(error, DC_NOTHING_CHECKED ": %s",
                    report->count ? "every case was skipped" : "there is no case");
 }
 
@@ -191,6 +225,11 @@ void dc_report_free(dc_report *report) {
     for (size_t i = 0; i < report->count; i++) {
         free_result(&report->results[i]);
     }
+    for (size_t i = 0; i < report->group_count; i++) {
+        free(report->groups[i].summary);
+        free_result(&report->groups[i].minimal);
+    }
+    free(report->groups);
     free(report->results);
     json_decref(report->facts);
     json_decref(report->notes);

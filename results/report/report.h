@@ -3,11 +3,13 @@
 #define DC_RESULTS_REPORT_REPORT_H
 
 #include "base/error.h"
+#include "base/words.h"
 
 #include <jansson.h>
 #include <stdint.h>
 
 #define DC_DEFAULT_OUT "drawcheck-out"
+#define DC_NOTHING_CHECKED "nothing was checked"
 
 /* Mesa CI's statuses. */
 typedef enum dc_status {
@@ -41,13 +43,20 @@ typedef struct dc_result {
     double seconds;
     const char *message; /* why it failed or was skipped; may have several lines, or be NULL */
     /* NULL, or an object. The page shows "wrong_pixels", "decided", "instances", "mistakes" and
-     * "findings", each in the shape that --json has. */
+     * "findings", each in the shape that --json has, and "commands". */
     json_t *details;
     dc_figures figures;
     json_t *pictures; /* NULL, or from dc_pictures_pack */
     bool trouble;     /* it is a Fail because the job could not be done: exit status 2 */
     size_t index;     /* the caller's number for the case */
+    uint32_t group;   /* its place among the report's groups, from 1; or 0 */
 } dc_result;
+
+/* Failures that most likely have one cause. */
+typedef struct dc_group {
+    char *summary;     /* a line; a note says the same */
+    dc_result minimal; /* the simplest case that fails alike; its name is NULL if none is known */
+} dc_group;
 
 /* Starts as zeros, with `command` set. */
 typedef struct dc_report {
@@ -56,6 +65,8 @@ typedef struct dc_report {
     size_t count, capacity;
     json_t *facts; /* NULL, or an object: "driver", "renderer", "version", "limits", ... */
     json_t *notes; /* NULL, or an array of lines that sum the run up */
+    dc_group *groups;
+    size_t group_count, group_capacity;
 
     dc_error problem; /* if not empty, why the run could not be done in full */
 
@@ -79,6 +90,14 @@ json_t *dc_json_printable(const char *text);
 /* Copies the strings, made safe for every output, and takes its own references to the JSON. */
 bool dc_report_add(dc_report *report, const dc_result *result, dc_error *error);
 
+/* Copies as dc_report_add does. `minimal` may be NULL. */
+bool dc_report_add_group(dc_report *report, const char *summary, const dc_result *minimal,
+                         dc_error *error);
+
+/* Adds {"purpose", "command"} to the "commands" of `*details`, which may be NULL. Takes over
+ * `command`, and takes NULL for a failed allocation. */
+bool dc_details_add_command(json_t **details, const char *purpose, char *command, dc_error *error);
+
 /* Takes over `text`, and takes NULL for a failed allocation. */
 bool dc_report_note(dc_report *report, char *text, dc_error *error);
 size_t dc_report_count(const dc_report *report, dc_status status);
@@ -97,6 +116,14 @@ void dc_report_free(dc_report *report);
  * report.html. `folder` is created, and NULL means DC_DEFAULT_OUT. Refuses to replace a file
  * that drawcheck did not write, and leaves alone one that is the run's baseline. */
 bool dc_report_save(dc_report *report, const char *folder, dc_error *error);
+
+/* For a run that could not be done, whose `report` has only the problem: it takes the place of the
+ * folder's results if they say "pass". Earlier failures stay, since they may have taken long to
+ * find. A file that cannot be written anew is removed. */
+void dc_report_withdraw_pass(const dc_report *report, const char *folder);
+
+/* The first of the paths that is the folder or one of its result files, or NULL. */
+const char *dc_results_among(const char *folder, const dc_words *paths);
 
 /* Whether it is a run.json that drawcheck wrote, or the findings.json beside one. */
 bool dc_is_result_json(const char *path);

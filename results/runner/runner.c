@@ -50,10 +50,10 @@ static bool accept_message(run *self, json_t *message, dc_error *error) {
     if (json_object_get(message, "error")) {
         return dc_fail(error, "%s", json_string_value(json_object_get(message, "error")));
     }
-    if (json_object_get(message, "facts")) {
-        json_decref(self->report->facts);
-        self->report->facts = json_incref(json_object_get(message, "facts"));
-        return true;
+    json_t *facts = json_object_get(message, "facts");
+    if (facts) {
+        self->report->facts = self->report->facts ? self->report->facts : json_incref(facts);
+        return dc_facts_agree(self->report->facts, facts, error);
     }
     dc_result result;
     if (!dc_result_of_message(message, &result, error)) {

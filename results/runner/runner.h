@@ -5,7 +5,8 @@
  *
  * A failure that the baseline does not expect is run again in a new process. If it passes there,
  * the cases that came before it are replayed too: should it then fail again, state has leaked and
- * it stays a failure, which names the case that leaked. Otherwise it is a Flake. */
+ * it stays a failure, which names the case that leaked. Otherwise it is a Flake.
+ * A failure that cannot be run again stays a failure. */
 #ifndef DC_RESULTS_RUNNER_RUNNER_H
 #define DC_RESULTS_RUNNER_RUNNER_H
 
@@ -33,8 +34,9 @@ typedef struct dc_suite {
     void *context;
 
     /* In each new worker, before its first case. Opens the driver, and describes it in the object
-     * `facts` ("driver", "renderer", "version", "limits"). Failure ends the run. */
-    bool (*start)(void *context, json_t *facts, dc_error *error);
+     * `facts` ("driver", "renderer", "version", "limits"). `chosen` is NULL, or the "driver" of an
+     * earlier worker, which is to be opened again. Failure ends the run, and so do other facts. */
+    bool (*start)(void *context, const char *chosen, json_t *facts, dc_error *error);
 
     /* In a worker. With `explain`, a failure is worth a diagnosis and pictures: it is set for the
      * reruns of as many failures as a report shows. False means that the job could not be done,
@@ -67,11 +69,6 @@ json_t *dc_list_suite(const dc_suite *suite, const dc_runner_options *options, d
 
 /* Runs the chosen cases and saves the report, also after Ctrl-C. The caller frees the report. */
 bool dc_run_suite(const dc_suite *suite, const dc_runner_options *options, dc_report *report,
-                  dc_error *error);
-
-/* One case in a new worker, which sees `context` as it is now: for shrinking a case that may
- * crash or hang. `names` is not used. */
-bool dc_run_alone(const dc_suite *suite, size_t index, uint32_t timeout, dc_status *status,
                   dc_error *error);
 
 #endif

@@ -109,6 +109,10 @@ static bool rerun(supervision *self, const failed_run *failure, const dc_attempt
     if (again->result.trouble) {
         return conclude(self, again, again->result.status, NULL);
     }
+    if (again->result.status == DC_STATUS_SKIP) {
+        return conclude(self, first, dc_baseline_apply(expected, first->result.status),
+                        "it failed, and the driver then lacked what it takes to run it again");
+    }
     if (failed(again)) {
         return conclude(self, again, dc_baseline_apply(expected, again->result.status), NULL);
     }
@@ -127,6 +131,13 @@ static bool investigate(supervision *self, const dc_attempt *first, dc_status ex
     dc_attempt again = {0};
     const bool ok =
         history && rerun(self, &(failed_run){history, count, explain}, first, expected, &again);
+    if (!ok) {
+        /* The run ends here, and this failure may be why. */
+        const dc_error cause = *self->error;
+        conclude(self, first, dc_baseline_apply(expected, first->result.status),
+                 "it failed, and could not be run again");
+        *self->error = cause;
+    }
     json_decref(again.json);
     free(history);
     return ok;

@@ -66,10 +66,12 @@ static bool answer(const dc_suite *suite, json_t *order, int channel) {
 }
 
 static void serve(void *argument, int channel) {
-    const dc_suite *suite = ((const dc_worker *)argument)->suite;
+    const dc_worker *worker = argument;
+    const dc_suite *suite = worker->suite;
+    const char *chosen = json_string_value(json_object_get(worker->facts, "driver"));
     dc_error error = {"out of memory"};
     json_t *facts = json_object();
-    if (!facts || !suite->start(suite->context, facts, &error)) {
+    if (!facts || !suite->start(suite->context, chosen, facts, &error)) {
         dc_channel_send(channel, json_pack("{so}", "error", dc_json_printable(error.message)));
         return;
     }
@@ -115,6 +117,22 @@ static bool is_no_error(const json_t *message, dc_error *error) {
     return !text || dc_fail(error, "%s", text);
 }
 
+static const char *fact(const json_t *facts, const char *name) {
+    const char *value = json_string_value(json_object_get(facts, name));
+    return value ? value : "";
+}
+
+bool dc_facts_agree(const json_t *first, const json_t *later, dc_error *error) {
+    static const char *const names[] = {"renderer", "version", "vendor", "driver"};
+    for (size_t i = 0; first && i < DC_COUNT(names); i++) {
+        if (strcmp(fact(first, names[i]), fact(later, names[i])) != 0) {
+            return dc_fail(error, "the %s changed during the run, from \"%s\" to \"%s\"", names[i],
+                           fact(first, names[i]), fact(later, names[i]));
+        }
+    }
+    return true;
+}
+
 static bool start(dc_worker *worker, dc_error *error) {
     worker->history_count = 0;
     if (!dc_child_start(&worker->process, serve, worker, error)) {
@@ -125,9 +143,11 @@ static bool start(dc_worker *worker, dc_error *error) {
     if (await(worker, seconds, &message, error) != DC_RECEIVED) {
         return dc_fail_in(error, "while opening the driver");
     }
-    json_decref(worker->facts);
-    worker->facts = json_incref(json_object_get(message, "facts"));
-    const bool ok = is_no_error(message, error);
+    json_t *facts = json_object_get(message, "facts");
+    const bool ok = (is_no_error(message, error) ||
+                     (worker->facts && dc_fail_in(error, "the driver no longer opens"))) &&
+                    dc_facts_agree(worker->facts, facts, error);
+    worker->facts = worker->facts ? worker->facts : json_incref(facts);
     json_decref(message);
     return ok;
 }
@@ -174,14 +194,11 @@ void dc_worker_free(dc_worker *worker) {
     free(worker->history);
 }
 
-bool dc_run_alone(const dc_suite *suite, size_t index, uint32_t timeout, dc_status *status,
+bool dc_run_alone(const dc_suite *suite, json_t *facts, size_t index, dc_attempt *attempt,
                   dc_error *error) {
-    dc_worker worker = {.suite = suite, .timeout = timeout};
-    dc_attempt attempt = {0};
-    const bool ok = dc_worker_run(&worker, index, false, &attempt, error) &&
-                    (!attempt.result.trouble || dc_fail(error, "%s", attempt.result.message));
-    *status = attempt.result.status;
-    json_decref(attempt.json);
+    dc_worker worker = {.suite = suite, .facts = json_incref(facts)};
+    const bool ok = dc_worker_run(&worker, index, true, attempt, error) &&
+                    (!attempt->result.trouble || dc_fail(error, "%s", attempt->result.message));
     dc_worker_free(&worker);
     return ok;
 }

@@ -10,7 +10,7 @@ typedef struct dc_worker {
     const dc_suite *suite;
     uint32_t timeout; /* 0: DC_DEFAULT_TIMEOUT */
     dc_child process;
-    json_t *facts;   /* from the last start */
+    json_t *facts;   /* from the first start: every later one must agree */
     size_t *history; /* the cases that the process has run, or had when it died */
     size_t history_count, history_capacity;
 } dc_worker;
@@ -29,6 +29,14 @@ bool dc_worker_run(dc_worker *worker, size_t index, bool explain, dc_attempt *at
 /* Ends the process, so that the next case runs in a new one. */
 void dc_worker_retire(dc_worker *worker);
 void dc_worker_free(dc_worker *worker);
+
+/* One case in a new worker, which sees the suite's `context` as it is now, on the driver that
+ * `facts` describes: for a case that may crash or hang. `names` is not used. */
+bool dc_run_alone(const dc_suite *suite, json_t *facts, size_t index, dc_attempt *attempt,
+                  dc_error *error);
+
+/* Whether two workers drew with the same driver. `first` may be NULL. */
+bool dc_facts_agree(const json_t *first, const json_t *later, dc_error *error);
 
 /* The message that carries a result, pictures and all. NULL if memory ran out. */
 json_t *dc_result_message(const dc_result *result);

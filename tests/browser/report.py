@@ -12,7 +12,10 @@ import unittest
 from selenium import webdriver
 from selenium.webdriver import ActionChains
 from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.actions.action_builder import ActionBuilder
+from selenium.webdriver.common.actions.pointer_input import PointerInput
 from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.ui import WebDriverWait
 
 DRAWCHECK = pathlib.Path(sys.argv[1]).resolve()
@@ -38,7 +41,7 @@ class Report(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
         options = webdriver.ChromeOptions()
-        for flag in "--headless", "--no-sandbox", "--disable-dev-shm-usage", "--window-size=1400,1000":
+        for flag in "--headless", "--no-sandbox", "--disable-dev-shm-usage", "--window-size=1280,800":
             options.add_argument(flag)
         cls.browser = webdriver.Chrome(service=Service("/usr/bin/chromedriver"), options=options)
         cls.addClassCleanup(cls.browser.quit)
@@ -95,7 +98,7 @@ class Report(unittest.TestCase):
         self.open(1, "verify", "three.json", "two.png")
         actual = self.one(".actual canvas")
         self.assertIn("instance-count", [code.text for code in self.all(".finding code")])
-        self.assertIn(f'draw 0 "{MARKUP}", part 0, instance 1', self.hover(actual, 48, 16))
+        self.assertIn(f'Expected shows draw 0 "{MARKUP}", part 0, instance 1', self.hover(actual, 48, 16))
         self.assertIn("background", self.hover(actual, 32, 16))
         readout = self.hover(actual, 80, 10)
         for part in "80,10", "expected 255 0 0 255", "actual 0 0 0 255", "wrong", "instance 2: m":
@@ -138,6 +141,97 @@ class Report(unittest.TestCase):
         self.one("#search").send_keys("three.attr")
         self.assertEqual(self.all(".failure"), [])
         self.assertEqual([name.text for name in self.all(".name")], ["three.attribute"])
+
+    def keys(self, *keys):
+        ActionChains(self.browser).send_keys(*keys).perform()
+        return self.one(".readout").text
+
+    def test_the_readout_blames_no_bystander_and_stays_on_screen(self):
+        tall = {"size": [WIDTH, 3 * HEIGHT]}
+        for name, count in ("three", 3), ("two", 2):
+            (self.folder / f"{name}.json").write_text(json.dumps(squares(count) | tall))
+        self.drawcheck(0, "render", "three.json", "-o", "three.png")
+        self.open(1, "verify", "two.json", "three.png")
+        self.one(".actual canvas")
+        self.assertIn("wrong pixel", self.one(".legend").text)
+        self.press("Next difference")
+        self.assertEqual(self.one(".owner").text,
+                         "Expected shows the background. Actual may show something else here")
+        self.press("Actual")
+        self.browser.execute_script("scrollTo(0, 0)")
+        self.assertTrue(self.browser.execute_script(
+            "return arguments[0].getBoundingClientRect().bottom <= innerHeight + 1", self.one(".readout")))
+
+    def test_a_tap_reads_a_pixel_and_it_stays_read(self):
+        self.open(1, "compare", "three.png", "two.png")
+        canvas, zoom = self.one(".actual canvas"), self.one(".zoom").text
+        finger = ActionBuilder(self.browser, mouse=PointerInput("touch", "finger"))
+        finger.pointer_action.move_to(canvas, 1, 1).pointer_down().pointer_up()
+        finger.perform()
+        self.assertIn("48,16", self.one(".readout").text)
+        self.assertEqual(self.one(".zoom").text, zoom)
+
+    def test_keys_read_pan_and_visit_the_largest_difference_first(self):
+        speck = squares(2)
+        speck["draws"].append({"mesh": MARKUP, "instances": {
+            "transforms": [.125, 0, 0, 0, 0, .125, 0, 0, 0, 0, 1, 0, 32, 14, 0, 1]}})
+        (self.folder / "two.json").write_text(json.dumps(speck))
+        self.drawcheck(0, "render", "two.json", "-o", "two.png")
+        self.open(1, "compare", "three.png", "two.png")
+        canvas = self.one(".diff canvas")
+        self.browser.execute_script("arguments[0].focus()", canvas)
+        self.assertIn("50,15", self.keys(Keys.RIGHT, Keys.RIGHT, Keys.UP))
+        self.assertIn("72,8", self.keys("n"))
+        self.assertEqual(self.one(".spot").text, "1 of 2: 256 pixels")
+        self.assertIn("31,1", self.keys("n"))
+        self.assertEqual(self.one(".spot").text, "2 of 2: 4 pixels")
+        self.assertGreater(self.count(canvas, [224, 0, 32]), 0)
+        ActionChains(self.browser).key_down(Keys.SHIFT).send_keys(Keys.RIGHT * 6).key_up(Keys.SHIFT).perform()
+        self.assertEqual(self.count(canvas, [224, 0, 32]), 0)
+
+    def test_every_instance_at_fault_can_be_reached(self):
+        wide = squares(30)
+        wide["size"][0] *= 10
+        wide["camera"]["vp"][0] /= 10
+        (self.folder / "wide.json").write_text(json.dumps(wide))
+        self.drawcheck(0, "render", "wide.json", "--instance", "0", "-o", "wide.png")
+        self.open(1, "verify", "wide.json", "wide.png")
+        self.one("canvas")
+        self.press("Show all 29")
+        self.press("instance 29")
+        self.assertIn("instance 29: missing", self.one(".owner").text)
+
+    def test_folders_show_new_and_missing_images_and_how_to_accept(self):
+        for name in "goldens/lost.png", f"shots/{MARKUP}.png":
+            (self.folder / name).parent.mkdir()
+            (self.folder / name).hardlink_to(self.folder / "two.png")
+        self.open(1, "compare", "goldens", "shots")
+        self.assertEqual(self.one("#driver").text, "Expected: goldens\nActual: shots")
+        for role in "expected", "actual":
+            self.assertGreater(self.count(self.one(f".{role} canvas"), [255, 0, 0]), 0)
+        self.all("summary")[2].click()
+        script = self.one("#failures > details:not(.failure) code").text
+        subprocess.run(script, shell=True, cwd=self.folder, check=True)
+        self.drawcheck(0, "compare", "goldens", "shots")
+
+    def test_conform_groups_by_bug_with_the_minimal_case_first(self):
+        long = "b.core.arrays-instanced.points.instances=3.divisor=2.first=5.type=u32.components=3" \
+            ".location=7.stride=interleaved.offset=3.sharing=all.tail=none.storage=sub-data.extremes=1"
+        self.open(1, "conform", "--driver", "osmesa", "a.core.arrays.lines.type=u32.extremes=1", long,
+                  "c.core.multi-arrays.triangles.primitives=0.parts=3", "d.core.arrays.points")
+        self.assertIn("2 bugs", self.one("#notes").text)
+        self.assertEqual([title.text for title in self.all("h2")], ["Bug 1 of 2", "Bug 2 of 2"])
+        minimal = self.one(".group .name").text
+        self.assertTrue(minimal.startswith("minimal."))
+        self.one(".group .diff canvas")
+        run, repro = (code.text for code in self.all(".command code")[:2])
+        self.assertEqual(run, f"drawcheck conform --driver osmesa {minimal}")
+        self.assertEqual(repro, f"drawcheck conform --repro {minimal}")
+        self.one("#search").send_keys("SUB-DATA  fail points")
+        self.assertIn(long, [name.text for name in self.all(".group .name")])
+        self.assertEqual(len(self.all(".group")), 1)
+        for summary in self.all("summary"):
+            self.assertEqual(summary.get_property("scrollWidth"), summary.get_property("clientWidth"))
 
     def test_merge_sets_drivers_side_by_side(self):
         self.drawcheck(0, "check", "two.json", "--driver", "ref", "--out", "before")

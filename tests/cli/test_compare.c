@@ -1,6 +1,8 @@
 #include "base/png.h"
 #include "tests/support/testing.h"
 
+#include <png.h>
+
 /* A ramp 40 wide, with `spoilt` pixels of its row 20 changed. */
 static void write_ramp(const char *name, uint32_t height, uint32_t spoilt) {
     dc_error error;
@@ -86,8 +88,10 @@ TEST(a_scene_admits_another_drivers_image_and_names_a_mistake) {
     result = shell("$DRAWCHECK compare $T/gl.png golden/three-parts.png %s", arguments);
     assert_int_equal(result.status, 1);
     assert_contains(result.out, "the golden does not show the scene");
-    result = shell("$DRAWCHECK compare $T/gl.png $T/gl.png %s --ignore 0,0,480,320", arguments);
+    result = shell("$DRAWCHECK compare $T/gl.png $T/gl.png %s --ignore 0,1,480,319", arguments);
     assert_int_equal(result.status, 0);
+    result = shell("$DRAWCHECK compare $T/gl.png $T/gl.png %s --ignore 0,0,480,320", arguments);
+    assert_int_equal(result.status, 2);
     assert_int_equal(compare("golden.png longer.png --samples 4").status, 2);
 }
 
@@ -115,6 +119,69 @@ TEST(two_copies_of_a_damaged_file_do_not_pass) {
     assert_contains(result.err, "c/1.png: not a readable PNG: the file is cut short");
 }
 
+TEST(ignoring_every_pixel_is_no_pass) {
+    assert_int_equal(compare("golden.png spoilt.png --ignore 0,0,40,25 --ignore 0,25,39,5").status,
+                     0);
+    assert_int_equal(compare("golden.png spoilt.png --ignore 0,0,40,25 --ignore 0,25,40,5").status,
+                     2);
+    shell("cd $T && mkdir e f && cp golden.png e && cp golden.png f");
+    assert_contains(compare("e f --ignore 0,0,4294967295,4294967295").err, "--ignore covers all");
+}
+
+/* Opaque grey, 4x4, with one pixel of another value. */
+static void write_16_bits(const char *name, uint16_t value, uint16_t odd_one) {
+    uint16_t pixels[16];
+    for (size_t i = 0; i < 16; i++) {
+        pixels[i] = i == 5 ? odd_one : value;
+    }
+    png_image image = {
+        .version = PNG_IMAGE_VERSION, .width = 4, .height = 4, .format = PNG_FORMAT_LINEAR_Y};
+    assert_true(png_image_write_to_file(&image, scratch_path(name), 0, pixels, 0, NULL));
+}
+
+TEST(all_16_bits_count) {
+    write_16_bits("wide.png", 0x3333, 0x3333);
+    write_16_bits("step.png", 0x3333, 0x3334);
+    write_16_bits("level.png", 0x3333, 0x3435);
+    scratch_write("grey.json",
+                  "{\"version\": 1, \"size\": [4, 4], \"blank\": true, \"background\": [0.2, 0.2, "
+                  "0.2, 1], \"meshes\": {}, \"draws\": []}");
+    shell("cd $T && $DRAWCHECK render grey.json -o narrow.png");
+    assert_int_equal(compare("narrow.png wide.png").status, 0);
+    assert_contains(compare("wide.png step.png").out, "1 of 16 pixels differs");
+    assert_int_equal(compare("step.png narrow.png").status, 1);
+    assert_int_equal(compare("wide.png step.png --color-tolerance 1").status, 0);
+    assert_int_equal(compare("wide.png level.png --color-tolerance 1").status, 1);
+    assert_int_equal(compare("wide.png step.png --ignore 1,1,1,1").status, 0);
+    assert_int_equal(shell("cd $T && $DRAWCHECK verify grey.json wide.png").status, 0);
+    assert_contains(shell("cd $T && $DRAWCHECK verify grey.json step.png").err, "16 bits");
+    assert_int_equal(compare("wide.png step.png --scene grey.json").status, 2);
+    assert_int_equal(
+        shell("cd $T && cp step.png grey.png && $DRAWCHECK check grey.json --driver ref").status,
+        2);
+}
+
+TEST(folders_leave_out_no_type_of_image) {
+    shell("cd $T && mkdir g h && cp golden.png g && cp golden.png h && echo 1 | tee g/a.JPG "
+          ">h/a.JPG && date >h/log.txt");
+    assert_contains(compare("g h").out, "PASS: 2 of 2");
+    shell("cd $T && echo 1 >g/b.exr");
+    assert_int_equal(compare("g h").status, 1);
+    shell("cd $T && echo 2 >h/b.exr");
+    assert_int_equal(compare("g h").status, 2);
+}
+
+TEST(the_commands_that_it_prints_accept_every_change) {
+    shell("cd $T && mkdir -p ./-old new/sub && cp golden.png ./-old/lost.png && cp golden.png "
+          "new/sub/new.png &&"
+          "cp golden.png \"./-old/it's \\$(touch hit).png\" && cp spoilt.png \"new/it's \\$(touch "
+          "hit).png\"");
+    assert_contains(compare("-- -old new").out, "Goldens: -old\nImages:  new\n");
+    compare("-- -old new | sed -n 's/^ *if [a-z ]*: //p' | sh");
+    assert_contains(compare("-- -old new").out, "PASS: 2 of 2");
+    assert_int_equal(shell("test -e $T/hit").status, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(equal_pixels_pass_and_leave_nothing_behind),
@@ -125,6 +192,10 @@ int main(void) {
         cmocka_unit_test(a_scene_admits_another_drivers_image_and_names_a_mistake),
         cmocka_unit_test(folders_match_by_name_in_both_directions),
         cmocka_unit_test(two_copies_of_a_damaged_file_do_not_pass),
+        cmocka_unit_test(ignoring_every_pixel_is_no_pass),
+        cmocka_unit_test(all_16_bits_count),
+        cmocka_unit_test(folders_leave_out_no_type_of_image),
+        cmocka_unit_test(the_commands_that_it_prints_accept_every_change),
     };
     return cmocka_run_group_tests(tests, setup, scratch_remove);
 }

@@ -23,6 +23,19 @@ TEST(a_missing_feature_is_named_and_only_skips_is_no_success) {
     assert_contains(result.out, "1 skipped: the driver lacks shader draw parameters");
 }
 
+TEST(only_gl_45_promises_that_arrays_ignore_the_restart_index) {
+    const char *const name = "a.core.arrays.triangle-strip.restart=low";
+    assert_int_equal(shell(CONFORM "%s", name).status, 0);
+    const shell_result result = shell(
+        "MESA_GL_VERSION_OVERRIDE=4.4 " CONFORM
+        "%s a.core.elements.triangle-strip.restart=low a.core.arrays.triangle-strip.restart=fixed",
+        name);
+    assert_contains(result.out, "1 skipped: before OpenGL 4.5");
+    assert_contains(result.out, "2 Pass");
+    assert_contains(shell(CONFORM "--repro %s -o /dev/stdout | cat", name).out,
+                    "MAJOR = 4, MINOR = 5");
+}
+
 TEST(failures_are_grouped_and_shrunk_to_the_boundary) {
     const shell_result result =
         shell(PLANTING("odd-count-above-256-draws-nothing") "--filter "
@@ -34,6 +47,9 @@ TEST(failures_are_grouped_and_shrunk_to_the_boundary) {
                     "4 failures, which all have any instanced entry point, instances>=257");
     assert_contains(result.out,
                     "shrunk to minimal.core.arrays-instanced.triangles.instances=257\n");
+    assert_contains(result.out, "most likely 1 bug, behind 4 failures");
+    assert_contains(result.out, "drawcheck conform --driver egl minimal.core.arrays-instanced");
+    assert_contains(result.out, "drawcheck conform --repro minimal.core.arrays-instanced");
 }
 
 TEST(a_crash_costs_one_case_and_is_shrunk_too) {
@@ -78,6 +94,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sound_driver_passes_and_its_limits_are_recorded),
         cmocka_unit_test(a_missing_feature_is_named_and_only_skips_is_no_success),
+        cmocka_unit_test(only_gl_45_promises_that_arrays_ignore_the_restart_index),
         cmocka_unit_test(failures_are_grouped_and_shrunk_to_the_boundary),
         cmocka_unit_test(a_crash_costs_one_case_and_is_shrunk_too),
         cmocka_unit_test(a_repro_agrees_with_the_suite),

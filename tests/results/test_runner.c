@@ -15,9 +15,15 @@ typedef struct pretence {
     int cases_run;
 } pretence;
 
-static bool start(void *context, json_t *facts, dc_error *error) {
+static bool start(void *context, const char *chosen, json_t *facts, dc_error *error) {
     const pretence *self = context;
-    json_object_update_new(facts, json_pack("{ss ss?}", "driver", "x", "renderer", self->renderer));
+    /* Once the driver is lost, the best one is another, and so is what its name leads to. */
+    const bool lost = access(scratch_path("lost"), F_OK) == 0;
+    if (lost && chosen && !strcmp(self->renderer, "gpu")) {
+        return dc_fail(error, "%s is gone", chosen);
+    }
+    json_object_update_new(
+        facts, json_pack("{ss ss?}", "driver", "x", "renderer", lost ? "other" : self->renderer));
     return self->renderer || dc_fail(error, "no driver");
 }
 
@@ -35,6 +41,14 @@ static bool run(void *context, size_t index, bool explain, dc_case_outcome *outc
     } else if (strstr(name, "interrupt")) {
         kill(self->runner, SIGINT);
         pause();
+    }
+    if (strstr(name, "loses")) {
+        outcome->status = access(scratch_path("lost"), F_OK) ? DC_STATUS_FAIL : DC_STATUS_PASS;
+        return scratch_write("lost", "");
+    }
+    if (strstr(name, "lacks")) {
+        outcome->status = explain ? DC_STATUS_SKIP : DC_STATUS_FAIL;
+        return true;
     }
     self->spoilt = self->spoilt || strstr(name, "leak");
     const bool fails = strstr(name, "fail") || (strstr(name, "victim") && self->spoilt) ||
@@ -95,6 +109,24 @@ TEST(a_failure_that_does_not_come_back_is_a_flake) {
     RUN(OPTIONS(0), "a", "b.once", "c");
     assert_results("a,Pass b.once,Flake c,Pass\n");
     assert_int_equal(dc_report_failures(&report), 0);
+}
+
+TEST(a_failure_is_never_retried_on_another_driver) {
+    static const char *const causes[][2] = {
+        {"gpu", "the driver no longer opens: x is gone"},
+        {"surfaceless", "the renderer changed during the run, from \"surfaceless\" to \"other\""}};
+    for (size_t i = 0; i < 2; i++) {
+        assert_ok(run_on(causes[i][0], OPTIONS(0), NAMES("a", "b.loses", "c")));
+        unlink(scratch_path("lost"));
+        assert_results("a,Pass b.loses,Fail\n");
+        assert_false(dc_report_is_whole(&report, &error));
+        assert_string_equal(error.message, causes[i][1]);
+    }
+}
+
+TEST(a_failure_that_is_then_skipped_is_no_flake) {
+    RUN(OPTIONS(0), "a.lacks");
+    assert_results("a.lacks,Fail\n");
 }
 
 TEST(leaked_state_stays_a_failure_and_names_the_leak) {
@@ -203,6 +235,8 @@ int main(void) {
         cmocka_unit_test(a_crash_or_a_hang_costs_one_case),
         cmocka_unit_test(workers_are_reused_and_a_failure_is_rerun_alone),
         cmocka_unit_test(a_failure_that_does_not_come_back_is_a_flake),
+        cmocka_unit_test(a_failure_is_never_retried_on_another_driver),
+        cmocka_unit_test(a_failure_that_is_then_skipped_is_no_flake),
         cmocka_unit_test(leaked_state_stays_a_failure_and_names_the_leak),
         cmocka_unit_test(a_baseline_expects_only_the_same_failure),
         cmocka_unit_test(a_baseline_in_the_output_folder_is_kept),
