@@ -167,9 +167,9 @@ static bool compare(const settings *chosen, const dc_words *operands, dc_report 
         return dc_fail(error, "--scene works out the tolerance of each pixel, and takes no other");
     }
     const dc_precision *known = &chosen->verdict.precision;
-    if (!chosen->scene && (known->subpixel_bits || known->depth_bits || known->vertex_float_bits ||
-                           known->fragment_float_bits || known->samples || known->srgb ||
-                           chosen->verdict.coverage_only)) {
+    if (!chosen->scene && (known->subpixel_bits || known->subtexel_bits || known->depth_bits ||
+                           known->vertex_float_bits || known->fragment_float_bits ||
+                           known->samples || known->srgb || chosen->verdict.coverage_only)) {
         return dc_fail(error, "options that describe a driver, and --coverage, need --scene");
     }
     report->facts = json_pack("{so so}", "golden", dc_json_printable(golden), "actual",

@@ -13,8 +13,10 @@ dc_option_parser dc_parse_subpixel_bits, dc_parse_depth_bits, dc_parse_float_bit
 #define DC_PRECISION_OPTIONS \
     {"subpixel-bits", "N", dc_parse_subpixel_bits, DC_FIELD(verdict.precision.subpixel_bits), \
      "the driver's GL_SUBPIXEL_BITS (default: 4, the least that GL allows)"}, \
+    {"subtexel-bits", "N", dc_parse_subpixel_bits, DC_FIELD(verdict.precision.subtexel_bits), \
+     "of a place within a texel (default: 4, the least that Khronos's tests accept)"}, \
     {"depth-bits", "N", dc_parse_depth_bits, DC_FIELD(verdict.precision.depth_bits), \
-     "of its depth buffer (default: 16)"}, \
+     "of its depth buffer (default: 24; an image that needs fewer is not judged)"}, \
     {"vertex-bits", "N", dc_parse_float_bits, DC_FIELD(verdict.precision.vertex_float_bits), \
      "significant bits of vertex shader arithmetic: 16 for ES 2's highp"}, \
     {"fragment-bits", "N", dc_parse_float_bits, DC_FIELD(verdict.precision.fragment_float_bits), \

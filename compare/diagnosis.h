@@ -27,13 +27,19 @@ typedef struct dc_culprit {
     dc_pixel_box pixels; /* the wrong ones that it accounts for */
 } dc_culprit;
 
+/* The id that stands in for mistakes that do nothing but hide whole parts. */
+#define DC_VANISHED "vanished"
+
 typedef struct dc_diagnosis {
     dc_culprit *culprits; /* in draw order */
     size_t culprit_count;
     /* Each reproduces the image; the likeliest is first. Besides the Contract's mistakes, ids such
      * as "red-blue-swapped", "alpha-only" and "size-mismatch" name faults of the image itself. */
     dc_findings mistakes;
-    dc_pixel_box unexplained; /* wrong pixels that no culprit and no mistake accounts for */
+    size_t framebuffer_faults;   /* so many come first, and hold together with any of the rest */
+    dc_findings possible_causes; /* of DC_VANISHED: mistakes that would do it */
+    dc_findings fixes;           /* for each place of a mistake whose places need different ones */
+    dc_pixel_box unexplained;    /* wrong pixels that no culprit and no mistake accounts for */
 } dc_diagnosis;
 
 /* `verdict` is the judge's latest, on this scene and image with these options, and `renderer` is
@@ -51,7 +57,10 @@ void dc_diagnosis_free(dc_diagnosis *diagnosis);
 /* Lines for a person, at most a screenful, with no line feed after the last; for free(). */
 char *dc_diagnosis_text(const dc_diagnosis *diagnosis, const dc_scene *scene, dc_error *error);
 
-/* Sets "instances", "mistakes" and "unexplained_pixels" in `object`. */
+/* The mistake's fix, and a line for each of its other places that needs its own; for free(). */
+char *dc_diagnosis_fix(const dc_diagnosis *diagnosis, const dc_finding *mistake, dc_error *error);
+
+/* Sets "instances", "mistakes", "unexplained_pixels" and the like in `object`. */
 bool dc_diagnosis_json(const dc_diagnosis *diagnosis, json_t *object, dc_error *error);
 
 #endif

@@ -8,7 +8,7 @@
 #define LISTED_CULPRITS 10U
 #define LISTED_GROUPS 12U
 #define LISTED_RUNS 6U
-#define DETAILED_MISTAKES 3U
+#define LISTED_FIXES 12U
 
 const char *dc_problem_name(dc_problem problem) {
     static const char *const names[] = {[DC_PROBLEM_MISSING] = "missing",
@@ -26,22 +26,80 @@ static void print_box(dc_text *text, const dc_pixel_box *box) {
     }
 }
 
-static void print_mistakes(dc_text *text, const dc_findings *mistakes) {
-    if (mistakes->count == 0) {
-        dc_text_print(text, "no known mistake reproduces the image\n");
-    } else if (mistakes->count > 1) {
-        dc_text_print(text, "each of %zu mistakes reproduces the image, the likeliest first:\n",
-                      mistakes->count);
+/* What the image shows, whatever the cause. */
+static void print_summary(dc_text *text, const dc_diagnosis *diagnosis) {
+    static const char *const phrases[] = {[DC_PROBLEM_MISSING] = "missing",
+                                          [DC_PROBLEM_MOVED] = "moved or out of shape",
+                                          [DC_PROBLEM_COLOR] = "in the wrong colour",
+                                          [DC_PROBLEM_EXTRA] = "too many"};
+    size_t counts[DC_PROBLEM_EXTRA + 1] = {0};
+    for (size_t i = 0; i < diagnosis->culprit_count; i++) {
+        counts[diagnosis->culprits[i].problem]++;
     }
-    for (size_t i = 0; i < mistakes->count; i++) {
-        const dc_finding *mistake = &mistakes->items[i];
-        if (i < DETAILED_MISTAKES) {
-            dc_text_print(text, "%s: %s\n  fix: %s\n", mistake->id,
-                          dc_finding_message(mistake).text, mistake->fix);
-        } else {
-            dc_text_print(text, "%s%s%s", i == DETAILED_MISTAKES ? "also: " : "", mistake->id,
-                          i + 1 < mistakes->count ? ", " : "\n");
+    bool started = false;
+    for (dc_problem problem = 0; problem <= DC_PROBLEM_EXTRA; problem++) {
+        const size_t count = counts[problem];
+        if (count && started) {
+            dc_text_print(text, ", %zu %s", count, phrases[problem]);
+        } else if (count) {
+            dc_text_print(text, "the image has %zu instance%s %s", count, dc_plural(count),
+                          phrases[problem]);
+            started = true;
         }
+    }
+    dc_text_print(text, "%s", started ? "\n" : "");
+}
+
+/* A line feed and `indent` go before each line but the first. */
+static void print_fixes(dc_text *text, const dc_diagnosis *diagnosis, const dc_finding *mistake,
+                        const char *indent, size_t most) {
+    dc_text_print(text, "%s", mistake->fix);
+    size_t count = 0;
+    for (size_t i = 0; i < diagnosis->fixes.count; i++) {
+        const dc_finding *place = &diagnosis->fixes.items[i];
+        if (place->id == mistake->id && count++ > 0 && count <= most) {
+            dc_text_print(text, "\n%sfor %s: %s", indent, place->subject.text, place->fix);
+        }
+    }
+    if (count > most) {
+        dc_text_print(text, "\n%sand %zu more, which --json lists", indent, count - most);
+    }
+}
+
+char *dc_diagnosis_fix(const dc_diagnosis *diagnosis, const dc_finding *mistake, dc_error *error) {
+    dc_text text = {0};
+    print_fixes(&text, diagnosis, mistake, "", SIZE_MAX);
+    return dc_text_take(&text, error);
+}
+
+static void print_mistake(dc_text *text, const dc_diagnosis *diagnosis, const dc_finding *mistake,
+                          size_t most_fixes) {
+    dc_text_print(text, "%s: %s\n  fix: ", mistake->id, dc_finding_message(mistake).text);
+    print_fixes(text, diagnosis, mistake, "    ", most_fixes);
+    dc_text_print(text, "\n");
+}
+
+static void print_mistakes(dc_text *text, const dc_diagnosis *diagnosis) {
+    const dc_findings *mistakes = &diagnosis->mistakes;
+    const size_t first = diagnosis->framebuffer_faults;
+    for (size_t i = 0; i < first; i++) {
+        print_mistake(text, diagnosis, &mistakes->items[i], 1);
+    }
+    print_summary(text, diagnosis);
+    if (mistakes->count == first &&
+        (!first || diagnosis->culprit_count || diagnosis->unexplained.count)) {
+        dc_text_print(text, "no known mistake reproduces the %s\n", first ? "rest" : "image");
+    } else if (mistakes->count > first + 1) {
+        dc_text_print(text, "any of these would draw that, the likeliest first:\n");
+    }
+    for (size_t i = first; i < mistakes->count; i++) {
+        print_mistake(text, diagnosis, &mistakes->items[i], LISTED_FIXES);
+    }
+    const dc_findings *causes = &diagnosis->possible_causes;
+    dc_text_print(text, "%s", causes->count ? "  possible causes, among many:\n" : "");
+    for (size_t i = 0; i < causes->count; i++) {
+        dc_text_print(text, "    %s: %s\n", causes->items[i].id,
+                      dc_finding_message(&causes->items[i]).text);
     }
 }
 
@@ -101,7 +159,7 @@ static void print_groups(dc_text *text, const dc_diagnosis *diagnosis, const dc_
 
 char *dc_diagnosis_text(const dc_diagnosis *diagnosis, const dc_scene *scene, dc_error *error) {
     dc_text text = {0};
-    print_mistakes(&text, &diagnosis->mistakes);
+    print_mistakes(&text, diagnosis);
     dc_text_print(&text, "%s", diagnosis->culprit_count ? "at fault:\n" : "");
     if (diagnosis->culprit_count > LISTED_CULPRITS) {
         print_groups(&text, diagnosis, scene);
@@ -146,8 +204,10 @@ static json_t *culprits_json(const dc_diagnosis *diagnosis) {
 
 bool dc_diagnosis_json(const dc_diagnosis *diagnosis, json_t *object, dc_error *error) {
     const dc_pixel_box *unexplained = &diagnosis->unexplained;
-    json_t *fields = json_pack("{so so sI so*}", "instances", culprits_json(diagnosis), "mistakes",
-                               dc_findings_json(&diagnosis->mistakes), "unexplained_pixels",
+    json_t *fields = json_pack("{so so so so sI so*}", "instances", culprits_json(diagnosis),
+                               "mistakes", dc_findings_json(&diagnosis->mistakes),
+                               "possible_causes", dc_findings_json(&diagnosis->possible_causes),
+                               "fixes", dc_findings_json(&diagnosis->fixes), "unexplained_pixels",
                                (json_int_t)unexplained->count, "unexplained_box",
                                unexplained->count ? box_json(unexplained) : NULL);
     return json_object_update_new(object, fields) == 0 || dc_fail_memory(error);

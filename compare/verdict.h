@@ -46,6 +46,9 @@ bool dc_judge_prepare(dc_judge *judge, const dc_scene *scene, const dc_verdict_o
 bool dc_judge_prepared(dc_judge *judge, const dc_image *image, dc_verdict *verdict,
                        dc_error *error);
 
+/* For the images that follow, of the scene that is prepared. The latest verdict holds. */
+bool dc_judge_set_options(dc_judge *judge, const dc_verdict_options *options, dc_error *error);
+
 /* Some pixels of an image, for trying a mistake cheaply: nothing is rendered, and the time is one
  * pass over the instances plus the fragments at these pixels. */
 typedef struct dc_pixel_query {

@@ -31,7 +31,9 @@ typedef struct dc_verified {
     dc_diagnosis diagnosis;
 } dc_verified;
 
-/* Fails if nothing could be verified. The caller frees the diagnosis, even on failure. */
+/* Fails where neither a pass nor a failure would be true: nothing could be verified, the image
+ * lacks what the reference plainly shows, or it needs a smaller depth buffer than was given.
+ * The caller frees the diagnosis, even on failure. */
 bool dc_verify(dc_verifier *verifier, const dc_image *image, bool diagnose, dc_verified *verified,
                dc_error *error);
 

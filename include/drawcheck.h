@@ -115,12 +115,13 @@ DC_API bool dc_scene_render(const dc_scene *scene, void *pixels, const dc_pixel_
 /* What is known of the driver and the framebuffer. The more is known, the tighter the verdict. */
 typedef struct dc_verify_options {
     uint32_t subpixel_bits;              /* GL_SUBPIXEL_BITS; by default the least that GL allows */
-    uint32_t depth_bits;                 /* likewise */
+    uint32_t depth_bits;                 /* by default 24; an image that needs fewer is an error */
     uint32_t vertex_bits, fragment_bits; /* of shader floats, from glGetShaderPrecisionFormat */
     uint32_t samples;                    /* of a multisampled framebuffer */
     bool srgb;                           /* the framebuffer encoded its colours */
     bool ignore_alpha;
-    bool coverage_only; /* judge only where geometry is, for a program with its own shading */
+    bool coverage_only;    /* judge only where geometry is, for a program with its own shading */
+    uint8_t subtexel_bits; /* of a place within a texel; by default 4 */
 } dc_verify_options;
 
 typedef struct dc_faulty_instance {
@@ -146,7 +147,8 @@ typedef struct dc_verification {
     const char *text;                 /* the diagnosis in lines for a person; empty on a pass */
 } dc_verification;
 
-/* NULL only if the job could not be done. `options` may be NULL. */
+/* NULL only if the job could not be done, as when nothing could be verified or the pixels can be
+ * neither passed nor failed. `options` may be NULL. */
 DC_API dc_verification *dc_scene_verify(const dc_scene *scene, const void *pixels,
                                         const dc_pixel_layout *layout,
                                         const dc_verify_options *options, dc_error *error);

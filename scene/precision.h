@@ -7,6 +7,7 @@
 
 typedef struct dc_precision {
     uint32_t subpixel_bits;
+    uint32_t subtexel_bits; /* of a place within a texel; GL has no query for it */
     uint32_t depth_bits;
     uint32_t vertex_float_bits;   /* significant bits of shader arithmetic, as from */
     uint32_t fragment_float_bits; /* glGetShaderPrecisionFormat */

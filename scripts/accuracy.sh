@@ -1,6 +1,7 @@
 #!/bin/sh
 # Measures the verdict on real drivers, and prints two tables. Exits 1 if any verdict was wrong.
 # Usage: accuracy.sh PROGRAM SCENES TRIALS [DRIVER...]; `make accuracy` runs it.
+# SEED is the first seed.
 set -eu
 
 program=$1 scenes=$2 trials=$3
@@ -12,13 +13,13 @@ status=0
 row() {
     name=$1 mode=$2
     shift 2
-    cells=$(scripts/with-driver.sh "$name" "$program" "$mode" "$program-failures/$name" 0 "$@") ||
+    cells=$(scripts/with-driver.sh "$name" "$program" "$mode" "$program-failures/$name" "${SEED:-0}" "$@") ||
         status=$(($? > status ? $? : status))
     echo "| $name $cells"
 }
 
-echo "| driver | scenes | images | false failures | driver bugs | decided, as reported | decided, by default |"
-echo "|---|---|---|---|---|---|---|"
+echo "| driver | scenes | images | false failures | not judged | driver bugs | decided, as reported | decided, by default |"
+echo "|---|---|---|---|---|---|---|---|"
 for driver; do
     row "$driver" right "$scenes" golden/*.json
 done

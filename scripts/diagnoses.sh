@@ -1,6 +1,7 @@
 #!/bin/sh
 # Measures the diagnosis on real drivers, and prints a table. Exits 1 if a row falls short.
 # Usage: diagnoses.sh PROGRAM WORLDS [DRIVER...]; `make diagnoses` runs it.
+# SEED is the first seed.
 set -eu
 
 program=$1 worlds=$2
@@ -18,10 +19,10 @@ row() {
     echo "| $name | $label $cells"
 }
 
-echo "| driver | images by | differ | fail | named | named first | misnamed | other bugs named |"
-echo "|---|---|---|---|---|---|---|---|"
+echo "| driver | images by | differ | fail | named | named first | vanished | misnamed | other bugs named |"
+echo "|---|---|---|---|---|---|---|---|---|"
 for driver; do
-    row "$driver" "the buggy program" 0 "$worlds"
+    row "$driver" "the buggy program" "${SEED:-0}" "$worlds"
     # shellcheck disable=SC2046,SC2086
     row "$driver" '`--mistake`' $(printf 'golden/%s.json ' $goldens)
 done

@@ -1,4 +1,5 @@
-/* A failed verdict, and the ways of looking at its pixels that every step of a diagnosis shares. */
+/* A failed verdict, and the ways of looking at its pixels that every step of a diagnosis shares.
+ * The tests of presence look at a passed one in the same ways. */
 #ifndef DC_COMPARE_EVIDENCE_FAILURE_H
 #define DC_COMPARE_EVIDENCE_FAILURE_H
 

@@ -257,18 +257,20 @@ static bool try_differing_pixels(attempt *tried, size_t count) {
     return try_pixels(tried, fitter->differing, kept);
 }
 
-static bool try_whole_picture(attempt *tried) {
-    dc_fitter *fitter = tried->fitter;
+bool dc_fitter_draw(dc_fitter *fitter, const dc_scene *scene) {
     const dc_failure *failure = fitter->failure;
     if (!fitter->ids) {
         fitter->ids = dc_allocate_to_fill(dc_image_area(failure->image) * sizeof *fitter->ids,
                                           failure->error);
     }
-    size_t count = 0;
     return fitter->ids &&
-           dc_render(failure->renderer, tried->scene, &fitter->picture, fitter->ids,
-                     failure->error) &&
-           compare_picture(tried, &count) && (!tried->fits || try_differing_pixels(tried, count));
+           dc_render(failure->renderer, scene, &fitter->picture, fitter->ids, failure->error);
+}
+
+static bool try_whole_picture(attempt *tried) {
+    size_t count = 0;
+    return dc_fitter_draw(tried->fitter, tried->scene) && compare_picture(tried, &count) &&
+           (!tried->fits || try_differing_pixels(tried, count));
 }
 
 bool dc_fit_scene(dc_fitter *fitter, const dc_mistaken *mistaken, bool excuse, bool *fitted) {

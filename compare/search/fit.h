@@ -32,4 +32,11 @@ bool dc_fit_image(dc_fitter *fitter, const dc_image *image, const dc_verdict_opt
 /* With `excuse`, pixels of primitives that fetch out of range may show anything. */
 bool dc_fit_scene(dc_fitter *fitter, const dc_mistaken *mistaken, bool excuse, bool *fitted);
 
+/* Whether the scene keeps and loses just the instances that the image does, whatever else is drawn
+ * over them. */
+bool dc_fit_with_strays(dc_fitter *fitter, const dc_mistaken *mistaken, bool *fitted);
+
+/* Into `picture` and `ids`. */
+bool dc_fitter_draw(dc_fitter *fitter, const dc_scene *scene);
+
 #endif

@@ -12,6 +12,10 @@
 /* Each query passes over every draw, so beyond this many only the leading one is singled out. */
 #define MANY_DRAWS 256U
 
+/* A fault of one draw among many is taken to spoil less than one pixel in so many. Draws that all
+ * spread over the picture in their own colour leave no evidence against any of them. */
+#define WRONG_OF_LOCAL 8U
+
 #define MOST_INFERRED 4
 
 /* Weak evidence may lower an inferred instance count by at most this much, until the last step. */
@@ -62,7 +66,8 @@ static void choose_scopes(const dc_failure *failure, part_evidence *parts, part_
     for (uint32_t draw = 0; draw < scene->draw_count; draw++) {
         touched += draws[draw].weight > 1;
     }
-    leads->local = scene->draw_count > MANY_DRAWS && touched < scene->draw_count / MANY_DRAWS;
+    leads->local = scene->draw_count > MANY_DRAWS && touched < scene->draw_count / MANY_DRAWS &&
+                   WRONG_OF_LOCAL * failure->verdict->wrong_pixels < dc_image_area(failure->image);
     if (!leads->local) {
         add_scope(leads, (dc_scope){DC_ALL, DC_ALL, false});
     }

@@ -16,10 +16,10 @@ static void undo(dc_picture_undo how, const dc_image *image, const dc_image *und
     }
 }
 
-static dc_finding *add_finding(const dc_scene *scene, const char *id, dc_diagnosis *diagnosis,
+static dc_finding *add_finding(const dc_scene *scene, const char *id, dc_findings *list,
                                dc_error *error) {
     dc_finding *finding =
-        dc_findings_add(&diagnosis->mistakes, id, scene, (dc_place){DC_ALL, DC_ALL, DC_ALL}, error);
+        dc_findings_add(list, id, scene, (dc_place){DC_ALL, DC_ALL, DC_ALL}, error);
     if (finding) {
         finding->subject = (dc_place_name){"the image"};
     }
@@ -41,8 +41,8 @@ bool dc_search_picture_faults(dc_fitter *fitter, dc_diagnosis *diagnosis) {
         undo(fault->undo, failure->image, &undone);
         dc_finding *finding = NULL;
         ok = dc_fit_image(fitter, &undone, &options, &fitted) &&
-             (!fitted ||
-              (finding = add_finding(failure->scene, fault->id, diagnosis, failure->error)));
+             (!fitted || (finding = add_finding(failure->scene, fault->id, &diagnosis->mistakes,
+                                                failure->error)));
         if (finding) {
             dc_finding_say(finding, "%s", fault->predicate);
             dc_finding_fix(finding, "%s", fault->fix);
@@ -52,11 +52,50 @@ bool dc_search_picture_faults(dc_fitter *fitter, dc_diagnosis *diagnosis) {
     return ok;
 }
 
+bool dc_name_background(const dc_failure *failure, const dc_backdrop *backdrop, dc_findings *list) {
+    dc_finding *finding = add_finding(failure->scene, "background-differs", list, failure->error);
+    if (finding) {
+        const float *is = backdrop->color;
+        const float *meant = failure->scene->background;
+        dc_finding_say(finding,
+                       "has the background [%.3g, %.3g, %.3g, %.3g], and the scene's is "
+                       "[%.3g, %.3g, %.3g, %.3g]",
+                       is[0], is[1], is[2], is[3], meant[0], meant[1], meant[2], meant[3]);
+        dc_finding_fix(finding,
+                       "clear to the scene's colour, or give the scene \"background\": "
+                       "[%.4g, %.4g, %.4g, %.4g]",
+                       is[0], is[1], is[2], is[3]);
+    }
+    return finding != NULL;
+}
+
+bool dc_name_hidden_background(const dc_failure *failure, dc_findings *list) {
+    dc_finding *finding = add_finding(failure->scene, "background-hidden", list, failure->error);
+    if (finding) {
+        dc_finding_say(finding, "shows the scene's background nowhere: it was cleared to something "
+                                "else, or something is drawn over all of it");
+        dc_finding_fix(finding, "clear to the scene's \"background\" and draw no sky; if that is "
+                                "so already, `drawcheck run` sees the calls themselves");
+    }
+    return finding != NULL;
+}
+
+bool dc_name_multisampling(const dc_failure *failure, dc_findings *list) {
+    dc_finding *finding = add_finding(failure->scene, "multisampled", list, failure->error);
+    if (finding) {
+        dc_finding_say(finding,
+                       "mixes the colours on both sides of its edges, as multisampling does");
+        dc_finding_fix(finding, "pass --samples with the framebuffer's GL_SAMPLES, such as "
+                                "--samples 4, or draw with one sample a pixel");
+    }
+    return finding != NULL;
+}
+
 bool dc_diagnose_size(const dc_scene *scene, const dc_image *image, dc_diagnosis *diagnosis,
                       dc_error *error) {
     *diagnosis = (dc_diagnosis){0};
     dc_finding *finding =
-        add_finding(scene, dc_picture_faults[DC_PICTURE_SIZE].id, diagnosis, error);
+        add_finding(scene, dc_picture_faults[DC_PICTURE_SIZE].id, &diagnosis->mistakes, error);
     if (!finding) {
         return false;
     }

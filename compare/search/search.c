@@ -3,12 +3,15 @@
 #include "base/memory.h"
 #include "compare/blame/faults.h"
 #include "compare/search/leads.h"
+#include "compare/search/names.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-/* Nearly any mistake, made in just the right part, makes that part vanish. Such a fit says little,
- * so it has this much added to its rank, and is left out if there is a telling one. */
-#define RANK_OF_WEAK_FIT 100000U
+/* Added to the rank of a fit that says little: any call out of range may be dropped, and nearly any
+ * mistake can hide a part. Such a fit is left out if there is a telling one. */
+#define RANK_OF_DROPPED_CALL 100000U
+#define RANK_OF_HIDING 200000U
 
 /* For each way in which a fit is unusual. Among equals, the order is the table's. */
 #define RANK_STEP 100U
@@ -28,31 +31,68 @@ typedef struct search {
     const dc_scene *laid_out; /* the right scene, in the layout being tried */
     dc_inferred inferred[DC_INFER_DIVISOR + 1];
 
-    uint32_t *ranks; /* of each listed mistake; the lowest is the likeliest */
-    size_t rank_capacity;
+    dc_fit *fits; /* the likeliest first */
+    size_t fit_count, fit_capacity;
+    bool *shows;      /* for each part, in the latest picture */
     bool narrow;      /* as the current wave is */
     bool scope_known; /* a fit shows its changed shapes or colours, so no other scope can fit */
     dc_scope known_scope;
     uint64_t least_far_off; /* of the listed mistakes' pictures */
-    bool has_telling_fit; /* one made everywhere, with no undefined fetch and a picture that is not
-                             blank */
+    bool
+        has_telling_fit; /* one made everywhere, with no undefined fetch, that does not only hide */
     dc_mistake retries[MOST_RETRIES];
     size_t retry_count;
 } search;
 
-/* The fitter has just drawn this scene. */
-static uint32_t rank_fit(search *work, const dc_mistake *mistake, const dc_mistaken *mistaken) {
+/* The fitter has just drawn this scene. Returns the greatest effect on a part at a wrong pixel,
+ * leaving out the pixels of parts that are gone altogether. */
+static dc_effect find_shown_effect(const search *work, const dc_mistaken *mistaken) {
+    const dc_failure *failure = work->failure;
+    const dc_verdict *right = failure->verdict;
     const dc_pixel_id *ids = work->fitter->ids;
-    bool anything_shows = false;
-    dc_effect shown_effect = DC_EFFECT_NONE;
-    for (size_t at = 0;
-         shown_effect <= DC_EFFECT_INSTANCES && at < dc_image_area(work->failure->image); at++) {
-        if (ids[at].part != DC_NO_PART && !dc_shows_background(work->failure, at)) {
-            anything_shows = true;
-            shown_effect = DC_MAX(shown_effect, mistaken->effects[ids[at].part]);
+    const size_t area = dc_image_area(failure->image);
+    bool *shows = work->shows;
+    memset(shows, 0, failure->part_count * sizeof *shows);
+    for (size_t at = 0; at < area; at++) {
+        const uint32_t part = ids[at].part;
+        if (part != DC_NO_PART && !shows[part]) {
+            shows[part] = (right->wrong[at] || part == right->ids[at].part) &&
+                          !dc_shows_background(failure, at);
         }
     }
-    const bool change_shows = shown_effect != DC_EFFECT_NONE;
+    dc_effect shown = DC_EFFECT_NONE;
+    for (size_t at = 0; (at = dc_next_wrong(failure, at)) < area; at++) {
+        const uint32_t due = right->ids[at].part;
+        const uint32_t part = ids[at].part;
+        if (due != DC_NO_PART && !shows[due]) {
+            continue;
+        }
+        shown = DC_MAX(shown, due != DC_NO_PART ? mistaken->effects[due] : DC_EFFECT_NONE);
+        shown = DC_MAX(shown, part != DC_NO_PART && shows[part] ? mistaken->effects[part]
+                                                                : DC_EFFECT_NONE);
+    }
+    return shown;
+}
+
+/* Whether each draw that loses a changed part keeps another. Call after find_shown_effect. */
+static bool hides_parts_in_parts(const search *work, const dc_mistaken *mistaken) {
+    const uint32_t *first_parts = work->failure->first_parts;
+    for (uint32_t d = 0; d < work->failure->scene->draw_count; d++) {
+        bool changed = false;
+        bool shows = false;
+        for (uint32_t part = first_parts[d]; part < first_parts[d + 1]; part++) {
+            changed |= mistaken->effects[part] && work->leads.vacated[part];
+            shows |= work->shows[part];
+        }
+        if (changed && !shows) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static dc_fit rank_fit(search *work, const dc_mistake *mistake, const dc_mistaken *mistaken) {
+    const dc_effect shown_effect = find_shown_effect(work, mistaken);
     /* New shapes or colours that match the image in three quarters of the wrong pixels pin the
      * scope. */
     if (shown_effect > DC_EFFECT_INSTANCES &&
@@ -62,13 +102,22 @@ static uint32_t rank_fit(search *work, const dc_mistake *mistake, const dc_mista
     }
     const bool undefined = mistaken->out_of_range || mistaken->misaligned;
     const bool chosen = mistake->scope.draw != DC_ALL || mistake->draw_values;
-    const bool weak = mistake->reaction == DC_DROPS_OUT_OF_RANGE || (chosen && !change_shows);
-    work->has_telling_fit |= !undefined && !chosen && anything_shows;
+    /* A plain mistake, made everywhere, that draws parts in their siblings' place has not been
+     * picked to fit, though all that shows is that they are gone. */
+    const bool plain =
+        !undefined && !chosen && !mistake->layout && mistake->variant == mistake->kind->variants;
+    const bool only_hides =
+        shown_effect == DC_EFFECT_NONE && !(plain && hides_parts_in_parts(work, mistaken));
+    work->has_telling_fit |= !undefined && !chosen && !only_hides;
     const uint32_t steps = mistake->kind->rarity + (mistake->variant != mistake->kind->variants) +
                            (mistake->layout != 0) + (mistake->scope.draw != DC_ALL) +
-                           (mistake->scope.part != DC_ALL) + (undefined && !change_shows);
+                           (mistake->scope.part != DC_ALL) + (undefined && only_hides) +
+                           (mistake->draw_values ? mistake->variant->inferred_rarity : 0);
     const uint32_t row = (uint32_t)(mistake->kind - dc_mistake_kind_at(0));
-    return steps * RANK_STEP + row + (weak ? RANK_OF_WEAK_FIT : 0);
+    const uint32_t rank = steps * RANK_STEP + row +
+                          (mistake->reaction == DC_DROPS_OUT_OF_RANGE ? RANK_OF_DROPPED_CALL : 0) +
+                          (only_hides ? RANK_OF_HIDING : 0);
+    return (dc_fit){*mistake, mistaken->finding, rank, only_hides};
 }
 
 /* Two pictures of one shape still differ from a driver's at their edges: a few pixels, and more as
@@ -86,28 +135,24 @@ static bool is_much_farther(const search *work, uint64_t far_off, uint64_t other
 
 static bool list_fit(search *work, const dc_mistake *mistake, const dc_mistaken *mistaken) {
     const dc_failure *failure = work->failure;
-    dc_findings *list = &work->diagnosis->mistakes;
     const uint64_t far_off = work->fitter->far_off;
-    if (list->count && is_much_farther(work, far_off, work->least_far_off)) {
+    if (work->fit_count && is_much_farther(work, far_off, work->least_far_off)) {
         return true;
     }
-    if (!list->count || is_much_farther(work, work->least_far_off, far_off)) {
-        list->count = 0;
+    if (!work->fit_count || is_much_farther(work, work->least_far_off, far_off)) {
+        work->fit_count = 0;
         work->has_telling_fit = work->scope_known = false;
         work->least_far_off = far_off;
     }
-    if (!DC_RESERVE(work->ranks, work->rank_capacity, list->count + 1, failure->error) ||
-        !DC_RESERVE(list->items, list->capacity, list->count + 1, failure->error)) {
+    if (!DC_RESERVE(work->fits, work->fit_capacity, work->fit_count + 1, failure->error)) {
         return false;
     }
-    const uint32_t rank = rank_fit(work, mistake, mistaken);
-    size_t place = list->count++;
-    for (; place > 0 && work->ranks[place - 1] > rank; place--) {
-        work->ranks[place] = work->ranks[place - 1];
-        list->items[place] = list->items[place - 1];
+    const dc_fit fit = rank_fit(work, mistake, mistaken);
+    size_t place = work->fit_count++;
+    for (; place > 0 && work->fits[place - 1].rank > fit.rank; place--) {
+        work->fits[place] = work->fits[place - 1];
     }
-    work->ranks[place] = rank;
-    list->items[place] = mistaken->finding;
+    work->fits[place] = fit;
     for (uint32_t part = 0; part < failure->part_count; part++) {
         work->leads.required[part] |= work->leads.vacated[part] && mistaken->effects[part];
     }
@@ -132,9 +177,8 @@ static bool changes_required_parts(const search *work, const dc_mistaken *mistak
 }
 
 static bool is_listed(const search *work, const dc_mistake *mistake) {
-    const dc_findings *list = &work->diagnosis->mistakes;
-    for (size_t i = 0; i < list->count; i++) {
-        if (list->items[i].id == mistake->kind->id) {
+    for (size_t i = 0; i < work->fit_count; i++) {
+        if (work->fits[i].mistake.kind == mistake->kind) {
             return true;
         }
     }
@@ -308,26 +352,54 @@ static bool try_wave(search *work, struct wave wave) {
     return ok;
 }
 
+/* The last resort: in all draws, by the variant's likeliest value, in each layout. */
+static bool try_with_strays(search *work, dc_mistake mistake) {
+    const dc_scene *scene = work->failure->scene;
+    mistake.scope = (dc_scope){DC_ALL, DC_ALL, false};
+    mistake.value = mistake.variant->values[0];
+    bool ok = true;
+    do {
+        dc_mistaken mistaken;
+        bool fitted = false;
+        ok = dc_mistake_make(scene, &mistake, &mistaken, work->failure->error) &&
+             (!mistaken.scene || dc_fit_with_strays(work->fitter, &mistaken, &fitted)) &&
+             (!fitted || list_fit(work, &mistake, &mistaken));
+        dc_mistaken_free(&mistaken);
+    } while (ok && !work->fit_count && scene->draw_count <= DC_LAYOUT_MOST_DRAWS &&
+             dc_layout_next(mistake.kind->layouts, &mistake.layout));
+    return ok;
+}
+
 bool dc_search_mistakes(dc_fitter *fitter, dc_evidence *evidence, dc_diagnosis *diagnosis) {
     const dc_failure *failure = fitter->failure;
-    search work = {
-        .failure = failure, .fitter = fitter, .evidence = evidence, .diagnosis = diagnosis};
-    bool ok = dc_leads_find(failure, evidence, &work.leads) &&
+    search work = {.failure = failure,
+                   .fitter = fitter,
+                   .evidence = evidence,
+                   .diagnosis = diagnosis,
+                   .shows = dc_allocate(failure->part_count, sizeof(bool), failure->error)};
+    bool ok = work.shows && dc_leads_find(failure, evidence, &work.leads) &&
               dc_infer(failure, evidence, DC_INFER_COUNT, &work.inferred[DC_INFER_COUNT]) &&
               dc_infer(failure, evidence, DC_INFER_DIVISOR, &work.inferred[DC_INFER_DIVISOR]);
     for (size_t i = 0; ok && i < DC_COUNT(waves); i++) {
         ok = try_wave(&work, waves[i]);
     }
-    const size_t retries = diagnosis->mistakes.count ? 0 : work.retry_count;
+    const size_t retries = work.fit_count ? 0 : work.retry_count;
     for (size_t i = 0; ok && i < retries; i++) {
         ok = is_listed(&work, &work.retries[i]) || make_and_try(&work, &work.retries[i], true);
     }
-    while (work.has_telling_fit && work.ranks[diagnosis->mistakes.count - 1] >= RANK_OF_WEAK_FIT) {
-        diagnosis->mistakes.count--;
+    for (size_t i = 0; ok && !work.fit_count && dc_mistake_kind_at(i); i++) {
+        const dc_mistake_kind *kind = dc_mistake_kind_at(i);
+        ok = !kind->variants->strays ||
+             try_with_strays(&work, (dc_mistake){.kind = kind, .variant = kind->variants});
     }
+    while (work.has_telling_fit && work.fits[work.fit_count - 1].rank >= RANK_OF_DROPPED_CALL) {
+        work.fit_count--;
+    }
+    ok = ok && dc_name_fits(failure, work.fits, work.fit_count, diagnosis);
     dc_leads_free(&work.leads);
     free(work.inferred[DC_INFER_COUNT].values);
     free(work.inferred[DC_INFER_DIVISOR].values);
-    free(work.ranks);
+    free(work.fits);
+    free(work.shows);
     return ok;
 }

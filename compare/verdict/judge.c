@@ -52,6 +52,14 @@ bool dc_judge_prepare(dc_judge *judge, const dc_scene *scene, const dc_verdict_o
     return ok;
 }
 
+bool dc_judge_set_options(dc_judge *judge, const dc_verdict_options *options, dc_error *error) {
+    const dc_scene *scene = judge->bounded.scene;
+    assert(scene);
+    judge->options = *options;
+    dc_bounded_free(&judge->bounded);
+    return dc_bounded_create(&judge->bounded, scene, &options->precision, error);
+}
+
 bool dc_judge_prepared(dc_judge *judge, const dc_image *image, dc_verdict *verdict,
                        dc_error *error) {
     assert(judge->bounded.scene && image->width == judge->reference.width &&

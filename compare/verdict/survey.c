@@ -27,6 +27,7 @@ typedef struct surveying {
     dc_shown_instances instances;
     uint8_t *answers;
     const dc_pixel_id *ids;
+    bool anything_passes; /* coverage alone is judged, and no pixel is surely bare */
 } surveying;
 
 /* What is at a pixel, as far as coverage goes. */
@@ -53,7 +54,7 @@ static bool note_decided(void *context, size_t index, dc_stack *stack) {
     const dc_range hull = dc_candidates_hull(&seen.candidates);
     work->answers[index] =
         comparison->options->coverage_only
-            ? seen.may_be_covered != seen.may_be_bare
+            ? !seen.may_be_covered
             : dc_comparison_meets(comparison, (dc_range){hull.low, hull.low + DECIDED_LEVELS},
                                   (dc_range){hull.high, hull.high});
     return true;
@@ -90,6 +91,7 @@ static bool measure_decided(surveying *work, uint32_t side, dc_survey *survey, d
         total += decided[i];
     }
     survey->decided = (double)total / (double)count;
+    work->anything_passes = work->comparison.options->coverage_only && total == 0;
     return ok;
 }
 
@@ -133,7 +135,7 @@ static bool note_verified(void *context, size_t index, dc_stack *stack) {
         hit->absent |= dc_same_instance(hit->primitive->id, id);
     }
     look(comparison, stack, &without);
-    work->answers[index] = !can_be_confused(comparison, &with, &without);
+    work->answers[index] = !work->anything_passes && !can_be_confused(comparison, &with, &without);
     return true;
 }
 

@@ -168,8 +168,8 @@ static double seconds_for_driver(const dc_check *check) {
 }
 
 static bool same_precision(const dc_precision *a, const dc_precision *b) {
-    return a->subpixel_bits == b->subpixel_bits && a->depth_bits == b->depth_bits &&
-           a->vertex_float_bits == b->vertex_float_bits &&
+    return a->subpixel_bits == b->subpixel_bits && a->subtexel_bits == b->subtexel_bits &&
+           a->depth_bits == b->depth_bits && a->vertex_float_bits == b->vertex_float_bits &&
            a->fragment_float_bits == b->fragment_float_bits && a->samples == b->samples &&
            a->srgb == b->srgb && a->no_alpha == b->no_alpha;
 }

@@ -42,6 +42,10 @@ static dc_range round_outwards(dc_range color, float error, const dc_tolerance *
                       255 - round_down(dc_vec4_max(255 - color.high * 255 - margin, zero))};
 }
 
+dc_vec4 dc_decode_color(dc_vec4 levels, const dc_tolerance *tolerance) {
+    return tolerance->srgb ? decode_srgb(levels * DC_LEVEL) : levels * DC_LEVEL;
+}
+
 dc_range dc_store_color(dc_range color, const dc_tolerance *tolerance) {
     return round_outwards(color, COLOR_ERROR, tolerance);
 }
@@ -63,10 +67,8 @@ dc_range dc_blend_color(dc_range stored, dc_range color, const dc_tolerance *tol
     if (color.high[3] == 0) {
         return stored;
     }
-    dc_range under = {stored.low * DC_LEVEL, stored.high * DC_LEVEL};
-    if (tolerance->srgb) {
-        under = (dc_range){decode_srgb(under.low), decode_srgb(under.high)};
-    }
+    const dc_range under = {dc_decode_color(stored.low, tolerance),
+                            dc_decode_color(stored.high, tolerance)};
     color = dc_range_clamp(dc_range_widen(color, dc_vec4_of(BLEND_ERROR * DC_LEVEL)));
     const float least = color.low[3];
     const float most = color.high[3];

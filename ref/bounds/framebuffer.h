@@ -14,4 +14,7 @@ dc_range dc_round_background(const dc_scene *scene, const dc_tolerance *toleranc
 
 dc_range dc_blend_color(dc_range stored, dc_range color, const dc_tolerance *tolerance);
 
+/* The colour, from 0 to 1, that stored levels stand for. */
+dc_vec4 dc_decode_color(dc_vec4 levels, const dc_tolerance *tolerance);
+
 #endif

@@ -12,7 +12,8 @@
 
 /* The reference snaps to this grid, and its own image must be admissible. */
 #define MOST_SUBPIXEL_BITS 8U
-/* Khronos's tests expect so many, and warn down to 4. */
+/* Khronos's tests expect the most, and accept the least. */
+#define LEAST_SUBTEXEL_BITS 4U
 #define MOST_SUBTEXEL_BITS 7U
 #define FLOAT_FRACTION_BITS 23U
 
@@ -29,6 +30,7 @@ dc_tolerance dc_tolerance_of(const dc_scene *scene, const dc_precision *precisio
     const bool known = precision->subpixel_bits > 0;
     const uint32_t subpixel_bits = known ? precision->subpixel_bits : LEAST_SUBPIXEL_BITS;
     const uint32_t depth_bits = precision->depth_bits ? precision->depth_bits : LEAST_DEPTH_BITS;
+    const uint32_t subtexel_bits = DC_MAX(precision->subtexel_bits, LEAST_SUBTEXEL_BITS);
     return (dc_tolerance){
         .half_width = scene->width / 2.0,
         .half_height = scene->height / 2.0,
@@ -41,7 +43,7 @@ dc_tolerance dc_tolerance_of(const dc_scene *scene, const dc_precision *precisio
         .vertex_rounding = rounding_of(precision->vertex_float_bits),
         .fragment_rounding = (float)rounding_of(precision->fragment_float_bits),
         .depth_step = (float)(step_of(DC_MIN(depth_bits, 32)) / 2 + DC_WINDOW_ROUNDING),
-        .subtexel = (float)step_of(DC_MIN(subpixel_bits, MOST_SUBTEXEL_BITS)),
+        .subtexel = (float)step_of(DC_MIN(subtexel_bits, MOST_SUBTEXEL_BITS)),
         .srgb = precision->srgb,
     };
 }

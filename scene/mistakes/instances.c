@@ -59,13 +59,29 @@ bool dc_change_instance_count(const dc_alteration *change) {
     return !spare || add_spare_instance(change);
 }
 
-/* In whole instances: one whose matrix is cut short has no translation and no w, so never shows. */
-static uint64_t shortened_size(const dc_alteration *change, const dc_attribute *attribute) {
+/* How many instances the array has, for all the draws that share it. */
+static uint64_t shared_reach(const dc_alteration *change, dc_slot slot) {
+    const dc_attribute *own = &change->was->attributes[slot];
+    const dc_scene *scene = change->scene;
+    uint64_t reach = dc_instance_reach(change->was);
+    for (uint32_t d = 0; scene->draw_count <= DC_LAYOUT_MOST_DRAWS && d < scene->draw_count; d++) {
+        const dc_attribute *other = &scene->draws[d].attributes[slot];
+        if (other->enabled && other->buffer == own->buffer && other->offset == own->offset) {
+            reach = DC_MAX(reach, dc_instance_reach(&scene->draws[d]));
+        }
+    }
+    return reach;
+}
+
+/* A size in floats may end within an instance, which then keeps some of its columns. */
+static uint64_t shortened_size(const dc_alteration *change, dc_slot slot) {
+    const dc_attribute *attribute = &change->was->attributes[slot];
+    const uint64_t all = shared_reach(change, slot) * attribute->stride;
     const uint64_t held =
-        change->how ? dc_instance_reach(change->was) / DC_MAX(change->value, 1) : change->value;
+        change->how ? all / DC_MAX(change->value, 1) : (uint64_t)change->value * attribute->stride;
     /* An array that starts further into its buffer keeps what comes before it. */
     const uint64_t start = attribute->offset - attribute->offset % DC_MAX(attribute->stride, 1);
-    return start + held * attribute->stride;
+    return start + held;
 }
 
 bool dc_shorten_instances(const dc_alteration *change) {
@@ -78,7 +94,7 @@ bool dc_shorten_instances(const dc_alteration *change) {
             continue;
         }
         const dc_bytes source = change->scene->buffers[attribute->buffer];
-        const uint64_t size = shortened_size(change, attribute);
+        const uint64_t size = shortened_size(change, slot);
         if (size >= source.size ||
             dc_element_count(attribute, size) >= dc_instance_reach(change->was)) {
             continue;
@@ -127,7 +143,7 @@ bool dc_drop_base_instance(const dc_alteration *change) {
     const uint64_t count = dc_instance_reach(change->was);
     switch (change->how) {
     case DC_REPEAT_HALF:
-        return repeat_batch(change, count / 2);
+        return repeat_batch(change, (count + (change->value > 0)) / 2);
     case DC_REPEAT_BATCH:
         /* A last batch of one instance is an off-by-one count by another name. */
         return change->value + UINT64_C(1) >= count || repeat_batch(change, change->value);

@@ -74,14 +74,30 @@ static void react(job *work, const dc_draw *draw, dc_part *part) {
     }
 }
 
-static void note_change(job *work, uint32_t d, const dc_draw *wrong, uint32_t p) {
+/* A mistake is told of whole draws where it is about one and spares no part of it. */
+static bool is_about_whole_draws(const dc_mistake *mistake) {
+    return mistake->kind->extent == DC_ABOUT_DRAW && mistake->scope.part == DC_ALL;
+}
+
+static bool note_change(job *work, uint32_t d, const dc_draw *wrong, uint32_t p) {
     dc_mistaken *result = work->result;
+    dc_mistake here = *work->mistake;
+    here.value = dc_mistake_value(&here, d);
     if (result->changed_count++ == 0) {
         result->finding.place = (dc_place){d, p, DC_ALL};
-        dc_mistake here = *work->mistake;
-        here.value = dc_mistake_value(&here, d);
         dc_mistake_describe(&here, &work->scene->draws[d], wrong, p, &result->finding);
     }
+    dc_findings *places = here.places;
+    const bool whole = is_about_whole_draws(&here);
+    if (!places || (whole && places->count && places->items[places->count - 1].place.draw == d)) {
+        return true;
+    }
+    dc_finding *finding = dc_findings_add(places, here.kind->id, work->scene,
+                                          (dc_place){d, whole ? DC_ALL : p, DC_ALL}, work->error);
+    if (finding) {
+        dc_mistake_describe(&here, &work->scene->draws[d], wrong, p, finding);
+    }
+    return finding != NULL;
 }
 
 /* Adds the parts from `first` up to `end` of `source`, in its state. */
@@ -110,7 +126,9 @@ static bool add_parts(job *work, uint32_t d, dc_draw *wrong) {
         if ((of_state || of_call) && dc_scope_includes(work->mistake->scope, d, p) &&
             was->parts[p].count && (part->instance_count || was->parts[p].instance_count)) {
             effects[p] = DC_MAX(of_state, of_call);
-            note_change(work, d, wrong, p);
+            if (!note_change(work, d, wrong, p)) {
+                return false;
+            }
             react(work, wrong, part);
         } else {
             *part = was->parts[p];
@@ -156,12 +174,10 @@ static void swap_draws(job *work) {
     scene->draw_capacity = before.draw_capacity;
 }
 
-/* Speaks of a whole draw where the mistake is about one and spares no part of it. */
 static void name_subject(const job *work, const dc_scene *scene) {
     const dc_mistake *mistake = work->mistake;
     dc_finding *finding = &work->result->finding;
-    const bool whole_draws =
-        mistake->kind->extent == DC_ABOUT_DRAW && mistake->scope.part == DC_ALL;
+    const bool whole_draws = is_about_whole_draws(mistake);
     finding->slot = DC_SLOT_COUNT;
     finding->repeats = (whole_draws ? work->changed_draws : work->result->changed_count) - 1;
     finding->place.part = whole_draws ? DC_ALL : finding->place.part;

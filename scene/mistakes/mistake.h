@@ -31,7 +31,9 @@ typedef struct dc_variant {
     uint32_t how;
     const uint32_t *values; /* the usual ones, likeliest first */
     uint32_t value_count;
+    bool strays; /* it may throw triangles anywhere, and the rest of its picture is still telling */
     dc_inference inference;
+    uint32_t inferred_rarity; /* added to the kind's: a number worked out to fit is no evidence */
 } dc_variant;
 
 /* What a mistake's message is about. */
@@ -83,6 +85,7 @@ typedef struct dc_mistake {
     dc_layout layout;
     bool laid_out; /* the scene has that layout already */
     dc_reaction reaction;
+    dc_findings *places; /* NULL, or gets a finding for each part, or draw, that it changes */
 } dc_mistake;
 
 static inline uint32_t dc_mistake_value(const dc_mistake *mistake, uint32_t draw) {

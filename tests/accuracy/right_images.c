@@ -1,6 +1,7 @@
 /* No right image may fail: neither at the precision that its driver reports, nor at the least. */
 #include "base/memory.h"
 #include "base/png.h"
+#include "compare/verify.h"
 #include "scene/load.h"
 #include "scene/write.h"
 #include "tests/accuracy/accuracy.h"
@@ -16,7 +17,7 @@
 #define LEAST_DECIDED 0.8
 
 typedef struct tally {
-    uint32_t scenes, images, false_failures, driver_bugs;
+    uint32_t scenes, images, false_failures, driver_bugs, not_judged;
     double least_decided[2], total_decided[2]; /* at the reported precision, and at the least */
     uint32_t ordinary_scenes;
 } tally;
@@ -55,6 +56,22 @@ static bool note_failure(measurement *session, const dc_scene *scene, const char
     return true;
 }
 
+/* Counts an admissible image that `verify` would not pass, unless its scene shows nothing. */
+static bool note_refusal(measurement *session, const dc_scene *scene, const char *name,
+                         const char *way, dc_precision precision, tally *sums) {
+    dc_verifier verifier = {.renderer = session->renderer, .judge = session->judge};
+    dc_verifier_set(&verifier, scene, (dc_verdict_options){.precision = precision});
+    dc_verified verified;
+    dc_error why;
+    if (dc_verify(&verifier, &session->image, false, &verified, &why) ||
+        strstr(why.message, "shows nothing")) {
+        return true;
+    }
+    fprintf(stderr, "%s, %s: not judged: %s\n", name, way, why.message);
+    sums->not_judged++;
+    return keep_evidence(session, scene, name, way);
+}
+
 static bool judge_image(measurement *session, const dc_scene *scene, const char *name,
                         const dc_technique *technique, bool ordinary, tally *sums) {
     dc_verdict_options options[2] = {0};
@@ -70,6 +87,7 @@ static bool judge_image(measurement *session, const dc_scene *scene, const char 
         dc_survey survey;
         /* The reference's word is not taken for any pixel. */
         options[i].no_shortcut = i == 0;
+        options[i].precision.depth_bits = options[0].precision.depth_bits;
         if (!dc_judge_image(session->judge, scene, &session->image, &options[i], &verdict,
                             &session->error) ||
             (ordinary && !dc_judge_survey(session->judge, &survey, &session->error))) {
@@ -85,7 +103,8 @@ static bool judge_image(measurement *session, const dc_scene *scene, const char 
         }
     }
     sums->ordinary_scenes += ordinary;
-    return true;
+    return note_refusal(session, scene, name, dc_technique_name(technique), options[1].precision,
+                        sums);
 }
 
 static bool judge_screenshot(measurement *session, const dc_scene *scene, const char *name,
@@ -99,8 +118,9 @@ static bool judge_screenshot(measurement *session, const dc_scene *scene, const 
     dc_verdict verdict;
     return dc_judge_image(session->judge, scene, &session->image, &options, &verdict,
                           &session->error) &&
-           (verdict.pass ||
-            note_failure(session, scene, name, kind->name, kind, &options, &verdict, sums));
+           (verdict.pass
+                ? note_refusal(session, scene, name, kind->name, kind->precision, sums)
+                : note_failure(session, scene, name, kind->name, kind, &options, &verdict, sums));
 }
 
 static size_t technique_count(void) {
@@ -130,8 +150,11 @@ static bool judge_random_scene(measurement *session, uint32_t seed, tally *sums)
 static bool judge_file(measurement *session, const char *path, tally *sums) {
     dc_scene *scene = dc_scene_load(path, NULL, &session->error);
     const char *slash = strrchr(path, '/');
-    const bool ok = scene && judge_image(session, scene, slash ? slash + 1 : path,
-                                         dc_technique_default(session->driver), false, sums);
+    const char *name = slash ? slash + 1 : path;
+    const bool ok =
+        scene &&
+        judge_image(session, scene, name, dc_technique_default(session->driver), false, sums) &&
+        judge_screenshot(session, scene, name, screenshot_kind_at(0), sums);
     dc_scene_free(scene);
     return ok;
 }
@@ -149,7 +172,8 @@ bool judge_right_images(measurement *session, uint32_t first_seed, uint32_t seed
     if (!ok || sums.images == 0) {
         return ok && dc_fail(&session->error, "the driver drew none of the scenes");
     }
-    printf("| %u | %u | %u | %u ", sums.scenes, sums.images, sums.false_failures, sums.driver_bugs);
+    printf("| %u | %u | %u | %u | %u ", sums.scenes, sums.images, sums.false_failures,
+           sums.not_judged, sums.driver_bugs);
     *faults = sums.false_failures;
     for (int i = 0; i < 2; i++) {
         printf("| %.2f, %.2f ", sums.total_decided[i] / DC_MAX(sums.ordinary_scenes, 1),

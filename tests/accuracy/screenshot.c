@@ -9,11 +9,11 @@
 static const screenshot_kind KINDS[] = {
     {"multisampled", GL_RGBA8, GL_DEPTH_COMPONENT24, {.samples = SAMPLES}},
     {"srgb", GL_SRGB8_ALPHA8, GL_DEPTH_COMPONENT24, {.srgb = true}},
-    {"rgb-depth16", GL_RGB8, GL_DEPTH_COMPONENT16, {.no_alpha = true}},
+    {"rgb-depth16", GL_RGB8, GL_DEPTH_COMPONENT16, {.depth_bits = 16, .no_alpha = true}},
     {"multisampled-srgb",
      GL_SRGB8_ALPHA8,
      GL_DEPTH_COMPONENT16,
-     {.samples = SAMPLES, .srgb = true}},
+     {.depth_bits = 16, .samples = SAMPLES, .srgb = true}},
 };
 
 const screenshot_kind *screenshot_kind_at(uint32_t number) {

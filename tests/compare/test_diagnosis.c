@@ -1,5 +1,6 @@
 #include "base/memory.h"
 #include "base/random.h"
+#include "base/text.h"
 #include "compare/diagnosis.h"
 #include "tests/support/drawing.h"
 #include "tests/support/loading.h"
@@ -16,6 +17,7 @@ static dc_diagnosis diagnose_mistaken(const dc_scene *scene, dc_mistaken *mistak
 }
 
 static const dc_finding *find_mistake(const dc_diagnosis *diagnosis, const char *id) {
+    assert_in_range(diagnosis->mistakes.count - diagnosis->framebuffer_faults, 0, 3);
     size_t i = 0;
     while (i < diagnosis->mistakes.count && strcmp(diagnosis->mistakes.items[i].id, id) != 0) {
         i++;
@@ -26,13 +28,22 @@ static const dc_finding *find_mistake(const dc_diagnosis *diagnosis, const char 
 
 TEST(each_mistake_is_named) {
     dc_scene *scene = load_scene(write_sample_scene());
+    size_t vanished = 0;
     for (size_t i = 0; dc_mistake_id_at(i); i++) {
         dc_mistaken mistaken = make_mistake(scene, dc_mistake_id_at(i));
         dc_diagnosis diagnosis = diagnose_mistaken(scene, &mistaken, (dc_verdict_options){0});
-        find_mistake(&diagnosis, dc_mistake_id_at(i));
+        if (diagnosis.possible_causes.count) {
+            /* One that leaves nothing to see is not claimed. */
+            assert_int_equal(diagnosis.mistakes.count, 1);
+            find_mistake(&diagnosis, DC_VANISHED);
+            vanished++;
+        } else {
+            find_mistake(&diagnosis, dc_mistake_id_at(i));
+        }
         assert_int_equal(diagnosis.unexplained.count, 0);
         dc_diagnosis_free(&diagnosis);
     }
+    assert_in_range(vanished, 0, 4);
     dc_scene_free(scene);
 }
 
@@ -147,12 +158,131 @@ TEST(faults_of_the_picture_are_named_and_noise_is_not) {
     dc_scene_free(scene);
 }
 
+/* The ids, with spaces between. Frees the image. */
+static void assert_named(const dc_scene *scene, dc_image image, bool coverage, const char *ids) {
+    dc_diagnosis diagnosis =
+        diagnose_image(scene, &image, (dc_verdict_options){.coverage_only = coverage});
+    char named[256] = "";
+    char *end = named;
+    for (size_t i = 0; i < diagnosis.mistakes.count; i++) {
+        end = stpcpy(stpcpy(end, i ? " " : ""), diagnosis.mistakes.items[i].id);
+    }
+    assert_string_equal(named, ids);
+    dc_diagnosis_free(&diagnosis);
+    dc_image_free(&image);
+}
+
+TEST(another_background_is_named_and_hides_no_mistake) {
+    dc_scene *scene = load_scene(write_sample_scene());
+    dc_scene *other = load_scene(write_sample_scene());
+    memcpy(other->background, (float[]){0.2F, 0.6F, 0.9F, 1}, sizeof other->background);
+    dc_mistaken mistaken = make_mistake(other, "count-in-triangles");
+    for (int coverage = 0; coverage < 2; coverage++) {
+        assert_named(scene, reference_image(other, NULL, NULL), coverage, "background-differs");
+        assert_named(scene, reference_image(mistaken.scene, NULL, NULL), coverage,
+                     "background-differs count-in-triangles");
+    }
+    dc_image sky = reference_image(other, NULL, NULL);
+    for (size_t at = 0; at < dc_image_area(&sky); at++) {
+        sky.pixels[4 * at] = (uint8_t)(100 + at / sky.width);
+    }
+    assert_named(scene, sky, true, "background-hidden");
+    dc_mistaken_free(&mistaken);
+    dc_scene_free(other);
+    dc_scene_free(scene);
+}
+
+TEST(a_multisampled_image_is_named_and_hides_no_mistake) {
+    dc_scene *scene = load_scene(write_sample_scene());
+    assert_named(scene, multisampled_image(scene), false, "multisampled");
+    assert_named(scene, multisampled_image(scene), true, "multisampled");
+    dc_mistaken mistaken = make_mistake(scene, "normal-matrix");
+    assert_named(scene, multisampled_image(mistaken.scene), false, "multisampled normal-matrix");
+    dc_mistaken_free(&mistaken);
+    dc_scene_free(scene);
+}
+
+TEST(a_draw_that_is_gone_has_only_possible_causes) {
+    dc_error error;
+    dc_scene *scene = load_scene(write_sample_scene());
+    dc_mistaken mistaken;
+    assert_ok(dc_mistake_make_named(scene, "instance-count=0", (dc_scope){1, DC_ALL, false},
+                                    &mistaken, &error));
+    dc_diagnosis diagnosis = diagnose_mistaken(scene, &mistaken, (dc_verdict_options){0});
+    assert_int_equal(diagnosis.mistakes.count, 1);
+    assert_int_equal(find_mistake(&diagnosis, DC_VANISHED)->place.draw, 1);
+    assert_in_range(diagnosis.possible_causes.count, 1, 3);
+    assert_int_equal(diagnosis.culprits[0].problem, DC_PROBLEM_MISSING);
+    dc_diagnosis_free(&diagnosis);
+    dc_scene_free(scene);
+}
+
+TEST(each_broken_part_gets_its_own_fix) {
+    dc_error error;
+    dc_scene *scene = load_scene("golden/three-parts.json");
+    dc_mistaken mistaken = make_mistake(scene, "base-vertex-missing");
+    dc_diagnosis diagnosis = diagnose_mistaken(scene, &mistaken, (dc_verdict_options){0});
+    char *text = dc_diagnosis_text(&diagnosis, scene, &error);
+    assert_contains(text, "the image has 24 instances moved");
+    assert_contains(text, "fix: pass base vertex 3 ");
+    assert_contains(text, "for part 2 of \"house\": pass base vertex 7 ");
+    free(text);
+    dc_diagnosis_free(&diagnosis);
+    dc_scene_free(scene);
+}
+
+TEST(a_buffer_sized_in_floats_is_named_under_stray_triangles) {
+    dc_scene *scene = load_scene(write_sample_scene());
+    dc_mistaken mistaken = make_mistake(scene, "instance-buffer-short");
+    dc_image image = reference_image(mistaken.scene, NULL, NULL);
+    for (uint32_t y = 0; y < image.height; y++) {
+        memset(dc_image_at(&image, image.width / 2, y), UINT8_MAX, (size_t)4 * (y / 4));
+    }
+    assert_named(scene, image, false, "instance-buffer-short");
+    dc_mistaken_free(&mistaken);
+    dc_scene_free(scene);
+}
+
+/* Transposed, they all spread over the picture, and over their own places, in their own colour. */
+TEST(transposing_is_named_in_many_draws_of_one_instance) {
+    enum {
+        SIDE = 17
+    };
+    dc_error error;
+    dc_text draws = {0};
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        dc_text_print(&draws, "%s{\"mesh\": \"q\", \"instances\": {\"positions\": [%d, %d, 0]}}",
+                      i ? "," : "", 2 * (i % SIDE) - SIDE, 2 * (i / SIDE) - SIDE);
+    }
+    char *list = dc_text_take(&draws, &error);
+    char *text = dc_format(&error,
+                           "{\"size\": [96, 72], \"meshes\": {\"q\": {\"shape\": \"quad\"}}, "
+                           "\"draws\": [%s]}",
+                           list);
+    write_bytes("many.json", text, strlen(text));
+    dc_scene *scene = load_scene(scratch_path("many.json"));
+    dc_mistaken mistaken = make_mistake(scene, "matrix-transposed");
+    dc_diagnosis diagnosis = diagnose_mistaken(scene, &mistaken, (dc_verdict_options){0});
+    find_mistake(&diagnosis, "matrix-transposed");
+    dc_diagnosis_free(&diagnosis);
+    dc_scene_free(scene);
+    free(text);
+    free(list);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_mistake_is_named),
         cmocka_unit_test(a_mistake_in_one_part_blames_that_part_alone),
         cmocka_unit_test(a_mistake_that_makes_parts_coincide_is_named),
         cmocka_unit_test(the_instance_count_is_inferred),
+        cmocka_unit_test(another_background_is_named_and_hides_no_mistake),
+        cmocka_unit_test(a_multisampled_image_is_named_and_hides_no_mistake),
+        cmocka_unit_test(a_draw_that_is_gone_has_only_possible_causes),
+        cmocka_unit_test(each_broken_part_gets_its_own_fix),
+        cmocka_unit_test(a_buffer_sized_in_floats_is_named_under_stray_triangles),
+        cmocka_unit_test(transposing_is_named_in_many_draws_of_one_instance),
+
         cmocka_unit_test(faults_of_the_picture_are_named_and_noise_is_not),
     };
     return cmocka_run_group_tests(tests, scratch_create, scratch_remove);

@@ -243,6 +243,11 @@ TEST(a_filtered_texel_is_held_near_its_value) {
     /* Column 11 is 3.5 / 16 of the way from the first texel to the second: 21.9. */
     add_textured((const uint8_t[][4]){{0, 0, 0, 255}, {100, 0, 0, 255}}, 2, 1, DC_FILTER_LINEAR);
     options.precision.subpixel_bits = 8;
+    /* With 4 bits, it may be 3 / 16 or 4 / 16, however fine the subpixel grid is. */
+    assert_true(admits(11, 3, 19U << 24 | 0xff));
+    assert_true(admits(11, 3, 28U << 24 | 0xff));
+    assert_false(admits(11, 3, 34U << 24 | 0xff));
+    options.precision.subtexel_bits = 8;
     assert_true(admits(11, 3, 24U << 24 | 0xff));
     assert_false(admits(11, 3, 28U << 24 | 0xff));
     assert_false(admits(11, 3, 16U << 24 | 0xff));

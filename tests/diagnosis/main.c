@@ -24,7 +24,7 @@ typedef struct bench {
     dc_renderer *renderer;
     dc_judge *judge;
     dc_image right, wrong;
-    uint32_t differ, fail, named, first, misnamed;
+    uint32_t differ, fail, named, first, vanished, misnamed;
     uint32_t others, others_named;
     dc_error error;
 } bench;
@@ -53,11 +53,16 @@ static bool keep(bench *run, const dc_scene *scene, const char *name, const char
 
 /* NULL if the diagnosis is as it should be. */
 static const char *score(bench *run, const char *bug, bool known, bool passes,
-                         const dc_findings *mistakes) {
+                         const dc_diagnosis *diagnosis) {
+    const dc_findings *mistakes = &diagnosis->mistakes;
+    const bool vanished = diagnosis->possible_causes.count > 0;
+    /* These two say what the image shows, and claim no cause. */
+    const bool claims =
+        mistakes->count && !vanished && strcmp(mistakes->items[0].id, "background-hidden") != 0;
     if (!known) {
         run->others++;
-        run->others_named += mistakes->count > 0;
-        return mistakes->count ? "MISNAMED" : NULL;
+        run->others_named += claims;
+        return claims ? "MISNAMED" : NULL;
     }
     size_t place = 0;
     while (place < mistakes->count && strcmp(mistakes->items[place].id, bug) != 0) {
@@ -68,8 +73,9 @@ static const char *score(bench *run, const char *bug, bool known, bool passes,
     run->fail += !passes;
     run->named += named;
     run->first += named && place == 0;
-    run->misnamed += mistakes->count && !named;
-    return named ? NULL : passes ? "PASSES" : mistakes->count ? "MISNAMED" : "not named";
+    run->vanished += vanished;
+    run->misnamed += claims && !named;
+    return named || vanished ? NULL : passes ? "PASSES" : claims ? "MISNAMED" : "not named";
 }
 
 /* At the least precision, as `verify` judges an image from elsewhere. */
@@ -86,7 +92,7 @@ static bool diagnose(bench *run, const dc_scene *scene, const char *name, const 
                      &run->error)) {
         return false;
     }
-    const char *outcome = score(run, bug, known, verdict.pass, &diagnosis.mistakes);
+    const char *outcome = score(run, bug, known, verdict.pass, &diagnosis);
     dc_diagnosis_free(&diagnosis);
     return !outcome || keep(run, scene, name, bug, outcome);
 }
@@ -193,8 +199,8 @@ int main(int argc, char **argv) {
     const bool ok = measure(&run, argv + 2) &&
                     (run.differ || dc_fail(&run.error, "no mistake changed an image"));
     if (ok) {
-        printf("| %u | %u | %u | %u | %u | %u of %u |\n", run.differ, run.fail, run.named,
-               run.first, run.misnamed, run.others_named, run.others);
+        printf("| %u | %u | %u | %u | %u | %u | %u of %u |\n", run.differ, run.fail, run.named,
+               run.first, run.vanished, run.misnamed, run.others_named, run.others);
     } else {
         fprintf(stderr, "diagnoses: %s\n", run.error.message);
     }
@@ -204,7 +210,7 @@ int main(int argc, char **argv) {
     dc_renderer_destroy(run.renderer);
     dc_gl_driver_close(run.driver);
     const bool met = run.fail == run.differ &&
-                     100 * run.named >= LEAST_NAMED_PERCENT * run.differ &&
+                     100 * (run.named + run.vanished) >= LEAST_NAMED_PERCENT * run.differ &&
                      run.misnamed + run.others_named == 0;
     return !ok ? 2 : !met;
 }

@@ -1,5 +1,6 @@
 #include "tests/support/sample_scenes.h"
 
+#include "tests/support/drawing.h"
 #include "tests/support/loading.h"
 #include "tests/support/testing.h"
 
@@ -44,4 +45,32 @@ dc_diagnosis diagnose_image(const dc_scene *scene, const dc_image *image,
     dc_judge_destroy(judge);
     dc_renderer_destroy(renderer);
     return diagnosis;
+}
+
+dc_image multisampled_image(const dc_scene *scene) {
+    /* Mirrored from the pattern that the tests of presence use. */
+    static const float samples[4][2] = {{1, -3}, {-3, -1}, {3, 1}, {-1, 3}};
+    dc_error error;
+    dc_image images[4];
+    for (int i = 0; i < 4; i++) {
+        dc_scene *moved = dc_scene_derive(scene, &error);
+        assert_ok(moved);
+        dc_mat4 shift = dc_mat4_identity();
+        shift.m[12] = samples[i][0] / 4 / (float)scene->width;
+        shift.m[13] = samples[i][1] / 4 / (float)scene->height;
+        for (dc_draw *draw = moved->draws; draw < moved->draws + moved->draw_count; draw++) {
+            draw->view_projection = dc_mat4_multiply(&shift, &draw->view_projection);
+        }
+        images[i] = reference_image(moved, NULL, NULL);
+        dc_scene_free(moved);
+    }
+    for (size_t at = 0; at < 4 * dc_image_area(images); at++) {
+        images[0].pixels[at] = (uint8_t)((images[0].pixels[at] + images[1].pixels[at] +
+                                          images[2].pixels[at] + images[3].pixels[at] + 2) /
+                                         4);
+    }
+    for (int i = 1; i < 4; i++) {
+        dc_image_free(&images[i]);
+    }
+    return images[0];
 }

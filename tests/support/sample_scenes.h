@@ -17,4 +17,7 @@ dc_mistaken make_mistake(const dc_scene *scene, const char *name);
 dc_diagnosis diagnose_image(const dc_scene *scene, const dc_image *image,
                             dc_verdict_options options);
 
+/* The mean of four of the reference's pictures, each moved by part of a pixel. */
+dc_image multisampled_image(const dc_scene *scene);
+
 #endif

@@ -1,0 +1,204 @@
+#include "compare/presence/marks.h"
+
+#include "base/memory.h"
+#include "compare/verdict/judge.h"
+#include "ref/bounds/shade.h"
+
+#include <stdlib.h>
+
+/* In steps of the depth buffer: surfaces this close tie, and the reference's choice is arbitrary.
+ */
+#define TIE_STEPS 3
+#define FINEST_DEPTH_BITS 24U
+
+/* Pixels are swept so many at a time, which bounds the memory for their list. */
+#define BATCH_PIXELS (1U << 20)
+
+/* The usual four samples, in pixels from the centre. */
+static const float SAMPLES[][2] = {
+    {-0.125F, -0.375F}, {0.375F, -0.125F}, {-0.375F, 0.125F}, {0.125F, 0.375F}};
+#define SAMPLES_OF_SOLID 3
+
+bool dc_is_interior(const dc_failure *passed, size_t at) {
+    const dc_pixel_id *ids = passed->verdict->ids;
+    const dc_pixel_box box = dc_pixel_surroundings(passed, at, 1);
+    bool same = true;
+    for (size_t y = box.top; y <= box.bottom; y++) {
+        for (size_t x = box.left; x <= box.right; x++) {
+            same &= dc_same_instance(ids[y * passed->image->width + x], ids[at]);
+        }
+    }
+    return same;
+}
+
+bool dc_is_of_triangles(const dc_failure *passed, uint32_t part) {
+    const uint32_t draw = dc_place_of(passed->scene, passed->first_parts, part, 0).draw;
+    return passed->scene->draws[draw].mode >= DC_TRIANGLES;
+}
+
+/* Whether the pixel's colour has gone to a neighbour, as a line's may. */
+static bool is_displaced(const dc_failure *passed, size_t at) {
+    const uint8_t *color = passed->verdict->reference->pixels + 4 * at;
+    const dc_pixel_box box = dc_pixel_surroundings(passed, at, 1);
+    for (size_t y = box.top; y <= box.bottom; y++) {
+        for (size_t x = box.left; x <= box.right; x++) {
+            const size_t beside = y * passed->image->width + x;
+            if (dc_gap_to_color(passed, beside, color, true) <= DC_LEAST_CHANGE &&
+                dc_gap_to_reference(passed, beside) > DC_LEAST_CHANGE) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+typedef struct marking {
+    const dc_failure *passed;
+    dc_bounded_scene bounded; /* for one sample, whatever the image has */
+    double tie;
+    uint8_t *marks;
+} marking;
+
+static double depth_of(const dc_hit *hit) {
+    return ((double)hit->nearest + hit->farthest) / 2;
+}
+
+/* Whether the hit may give the pixel's colour, from a range no wider than `widest` levels. */
+static bool gives_color(const marking *work, const dc_stack *stack, const dc_hit *hit, size_t at,
+                        float widest) {
+    dc_palette palette;
+    if (hit->primitive->part->draw->alpha == DC_ALPHA_BLEND ||
+        dc_bound_color(hit->primitive, &work->bounded, stack->at, &palette) == DC_ALWAYS) {
+        return false;
+    }
+    for (uint32_t i = 0; i < palette.count; i++) {
+        const dc_range range = dc_store_color(palette.ranges[i], &work->bounded.tolerance);
+        if (dc_gap_to_range(work->passed, at, range) <= 0 &&
+            dc_mask4_all(range.high - range.low <= dc_vec4_of(widest))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Depths are compared as they are, with no allowance for a driver's errors. */
+static bool mark_pixel(void *context, size_t index, dc_stack *stack) {
+    (void)index;
+    const marking *work = context;
+    const size_t at = (size_t)stack->pixel.y * work->passed->image->width + stack->pixel.x;
+    const dc_pixel_id id = work->passed->verdict->ids[at];
+    const dc_hit *end = stack->hits + (stack->overflowed ? 0 : stack->count);
+    double limit = -1;
+    bool may_be_cut_out = false;
+    for (const dc_hit *hit = stack->hits; hit < end; hit++) {
+        dc_palette palette;
+        if (dc_pixel_id_equal(hit->primitive->id, id)) {
+            limit = depth_of(hit) + work->tie;
+            may_be_cut_out =
+                dc_bound_color(hit->primitive, &work->bounded, stack->at, &palette) != DC_NEVER;
+        }
+    }
+    /* At an edge, a wide range might hold a mixture with the instance's own colour. */
+    const bool interior = dc_is_interior(work->passed, at);
+    const float widest = interior ? UINT8_MAX : DC_PLAIN_CONTRAST;
+    bool behind = dc_gap_to_range(work->passed, at, work->passed->background) <= 1;
+    for (const dc_hit *hit = stack->hits; hit < end; hit++) {
+        if (depth_of(hit) > limit) {
+            behind = behind || gives_color(work, stack, hit, at, widest);
+        } else if (gives_color(work, stack, hit, at, UINT8_MAX)) {
+            return true;
+        }
+    }
+    if (behind && !may_be_cut_out) {
+        work->marks[at] = DC_MARK_LACKING | (interior ? DC_MARK_INTERIOR : 0);
+    }
+    return true;
+}
+
+/* Sweeps the next pixels that are far from the reference's. */
+static bool mark_batch(marking *work, dc_pixel *pixels, size_t *at) {
+    const dc_failure *passed = work->passed;
+    const dc_verdict *verdict = passed->verdict;
+    dc_sweep sweep = {.pixels = pixels,
+                      .keep = DC_KEEP_LIKELY,
+                      .see_through = verdict->ids,
+                      .visit = mark_pixel,
+                      .context = work};
+    for (; *at < dc_image_area(passed->image) && sweep.pixel_count < BATCH_PIXELS; ++*at) {
+        const size_t byte = 4 * *at;
+        if (memcmp(passed->image->pixels + byte, verdict->reference->pixels + byte, 4) != 0 &&
+            verdict->ids[*at].part != DC_NO_PART &&
+            dc_gap_to_reference(passed, *at) > DC_PLAIN_CONTRAST && !is_displaced(passed, *at)) {
+            pixels[sweep.pixel_count++] = dc_pixel_at(passed, *at);
+        }
+    }
+    dc_precision precision = passed->options.precision;
+    precision.samples = precision.vertex_float_bits = precision.fragment_float_bits = 0;
+    return !sweep.pixel_count ||
+           ((work->bounded.scene ||
+             dc_bounded_create(&work->bounded, passed->scene, &precision, passed->error)) &&
+            dc_sweep_run(&work->bounded, dc_renderer_pool(passed->renderer), &sweep,
+                         passed->error));
+}
+
+bool dc_mark_lacking(const dc_failure *passed, uint8_t *marks, size_t *count) {
+    const size_t area = dc_image_area(passed->image);
+    const uint32_t bits = DC_MIN(passed->options.precision.depth_bits, FINEST_DEPTH_BITS);
+    assert(bits > 0);
+    marking work = {.passed = passed, .tie = ldexp(TIE_STEPS, -(int)bits), .marks = marks};
+    dc_pixel *pixels =
+        dc_allocate_to_fill(DC_MIN(area, BATCH_PIXELS) * sizeof *pixels, passed->error);
+    bool ok = pixels != NULL;
+    for (size_t at = 0; ok && at < area;) {
+        ok = mark_batch(&work, pixels, &at);
+    }
+    *count = 0;
+    for (size_t at = 0; work.bounded.scene && at < area; at++) {
+        *count += marks[at] & DC_MARK_LACKING;
+    }
+    dc_bounded_free(&work.bounded);
+    free(pixels);
+    return ok;
+}
+
+/* Adds 1 to `votes` where the scene, moved by part of a pixel, shows the same instance. */
+static bool vote(const dc_failure *passed, const float offset[2], dc_pixel_id *ids,
+                 uint8_t *votes) {
+    dc_scene *moved = dc_scene_derive(passed->scene, passed->error);
+    dc_mat4 shift = dc_mat4_identity();
+    shift.m[12] = 2 * offset[0] / (float)passed->scene->width;
+    shift.m[13] = 2 * offset[1] / (float)passed->scene->height;
+    for (uint32_t i = 0; moved && i < moved->draw_count; i++) {
+        dc_mat4 *camera = &moved->draws[i].view_projection;
+        *camera = dc_mat4_multiply(&shift, camera);
+    }
+    dc_image picture = {0};
+    const bool ok = moved && dc_render(passed->renderer, moved, &picture, ids, passed->error);
+    for (size_t at = 0; ok && at < dc_image_area(&picture); at++) {
+        votes[at] = (uint8_t)(votes[at] + dc_same_instance(ids[at], passed->verdict->ids[at]));
+    }
+    dc_image_free(&picture);
+    dc_scene_free(moved);
+    return ok;
+}
+
+bool dc_mark_solid(const dc_failure *passed, uint8_t *marks) {
+    const size_t area = dc_image_area(passed->image);
+    dc_pixel_id *ids = dc_allocate_to_fill(area * sizeof *ids, passed->error);
+    uint8_t *votes = dc_allocate(area, sizeof *votes, passed->error);
+    bool ok = ids && votes;
+    for (size_t i = 0; ok && i < DC_COUNT(SAMPLES); i++) {
+        ok = vote(passed, SAMPLES[i], ids, votes);
+    }
+    for (size_t at = 0; ok && at < area; at++) {
+        const uint32_t part = passed->verdict->ids[at].part;
+        /* Points and lines are a pixel wide wherever they lie. */
+        if (part != DC_NO_PART &&
+            (votes[at] >= SAMPLES_OF_SOLID || !dc_is_of_triangles(passed, part))) {
+            marks[at] |= DC_MARK_SOLID;
+        }
+    }
+    free(ids);
+    free(votes);
+    return ok;
+}

@@ -1,0 +1,23 @@
+/* What is known of each pixel of an image that passed, as bits. */
+#ifndef DC_COMPARE_PRESENCE_MARKS_H
+#define DC_COMPARE_PRESENCE_MARKS_H
+
+#include "compare/presence/presence.h"
+
+enum {
+    DC_MARK_LACKING = 1,  /* the image shows what lies behind the reference's instance */
+    DC_MARK_INTERIOR = 2, /* of lacking pixels: that instance is in all eight neighbours too */
+    DC_MARK_SOLID = 4     /* it covers so much of the pixel that any samples would meet it */
+};
+
+/* Sets the first two, and counts the lacking pixels. `marks` starts as zeros. */
+bool dc_mark_lacking(const dc_failure *passed, uint8_t *marks, size_t *count);
+
+bool dc_mark_solid(const dc_failure *passed, uint8_t *marks);
+
+/* Whether the reference has the same instance, or the background, all round a pixel. */
+bool dc_is_interior(const dc_failure *passed, size_t at);
+
+bool dc_is_of_triangles(const dc_failure *passed, uint32_t part);
+
+#endif
