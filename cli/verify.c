@@ -123,9 +123,9 @@ const dc_command dc_verify_command = {
     .operands = "SCENE IMAGE.png",
     .summary = "judge an image of a scene, and name the instances and the mistake",
     .details = "Passes if a conforming driver could have drawn every pixel of the image. If not,\n"
-               "it lists the instances at fault, and each known mistake that reproduces the image.",
+               "it lists the instances at fault, and the likeliest mistakes that reproduce it.",
     .examples = "drawcheck verify scene.json screenshot.png\n"
-                "drawcheck verify model.glb frame.png --subpixel-bits 8 --depth-bits 24 --json\n"
+                "drawcheck verify model.glb frame.png --subpixel-bits 8 --depth-bits 16 --json\n"
                 "drawcheck verify scene.json window.png --samples 4 --ignore-alpha --coverage",
     .least_operands = 2,
     .most_operands = 2,

@@ -33,8 +33,9 @@ typedef struct dc_culprit {
 typedef struct dc_diagnosis {
     dc_culprit *culprits; /* in draw order */
     size_t culprit_count;
-    /* Each reproduces the image; the likeliest is first. Besides the Contract's mistakes, ids such
-     * as "red-blue-swapped", "alpha-only" and "size-mismatch" name faults of the image itself. */
+    /* Up to three that reproduce the image; the likeliest is first. Besides the Contract's
+     * mistakes, ids such as "red-blue-swapped", "alpha-only" and "size-mismatch" name faults of the
+     * image itself. */
     dc_findings mistakes;
     size_t framebuffer_faults;   /* so many come first, and hold together with any of the rest */
     dc_findings possible_causes; /* of DC_VANISHED: mistakes that would do it */
