@@ -9,6 +9,7 @@
 #include "results/report/pictures.h"
 #include "results/report/report.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #define MOST_PRINTED 20U
@@ -25,11 +26,11 @@ static json_t *number_json(uint32_t number) {
 static json_t *finding_json(const dc_session *session, const dc_logged *finding) {
     const dc_site *site = &finding->site;
     const dc_caller *caller = caller_of(session, finding);
-    json_t *place =
-        caller ? json_pack("{ss* ss* ss* ss* so*}", "call", caller->call, "function",
-                           caller->function, "module", caller->module_name, "file", caller->file,
-                           "line", number_json(caller->file ? caller->line : DC_ALL))
-               : NULL;
+    json_t *place = caller ? json_pack("{ss* ss* ss* sI ss* so*}", "call", caller->call, "function",
+                                       caller->function, "module", caller->module_name, "offset",
+                                       (json_int_t)caller->record.address, "file", caller->file,
+                                       "line", number_json(caller->file ? caller->line : DC_ALL))
+                           : NULL;
     json_t *instances = dc_instances_json(finding->instances, finding->instance_count);
     const char *kind = site->cause ? site->cause : site->attribute ? "attribute" : NULL;
     const bool is_call = kind && caller && !strcmp(kind, "call");
@@ -71,7 +72,7 @@ static uint64_t checked_calls(const dc_session *session) {
 }
 
 static uint64_t unchecked_calls(const dc_session *session) {
-    return session->analysis.unchecked_calls;
+    return session->sink.unseen_calls + session->analysis.unchecked_calls;
 }
 
 json_t *dc_session_json(const dc_session *session) {
@@ -89,14 +90,18 @@ json_t *dc_session_json(const dc_session *session) {
 }
 
 static void print_caller(dc_text *text, const dc_caller *caller, uint32_t call) {
-    dc_text_print(text, "\n  at: call %u, %s", call, caller->call ? caller->call : "a draw");
+    dc_text_print(text, "\n  at: ");
+    if (call != DC_ALL) {
+        dc_text_print(text, "call %u, ", call);
+    }
+    dc_text_print(text, "%s", caller->call ? caller->call : "a draw");
     if (caller->function) {
         dc_text_print(text, " in %s", caller->function);
     }
     if (caller->file) {
         dc_text_print(text, " (%s:%u)", caller->file, caller->line);
     } else if (caller->module_name) {
-        dc_text_print(text, " (%s)", caller->module_name);
+        dc_text_print(text, " (%s+0x%" PRIx64 ")", caller->module_name, caller->record.address);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "capture/session.h"
 
 #include "base/text.h"
+#include "capture/analysis/rules.h"
 #include "capture/golden/changes.h"
 #include "capture/golden/file.h"
 
@@ -63,17 +64,31 @@ static bool log_instability(dc_session *session, const instability *found, dc_er
     return dc_log_add(&session->log, &finding, &found->first, false, NULL, error);
 }
 
+static bool hint_at_unchecked(dc_session *session, uint64_t calls, dc_error *error) {
+    dc_finding hint = {.id = DC_ID_NOT_CHECKED, .hint = true};
+    dc_finding_say(&hint, "has %s call%s whose positions the golden does not check", dc_count(calls).text, dc_plural(calls));
+    dc_finding_fix(&hint, "check those some other way, and pass --allow " DC_ID_NOT_CHECKED);
+    return dc_log_add(&session->log, &hint, &DC_WHOLE_RUN, false, NULL, error);
+}
+
 static bool note_coverage(dc_session *session, const char *verb, uint64_t covered, uint64_t others,
                           dc_error *error) {
     return dc_log_note(&session->log, error, "%s %s: the positions of %" PRIu64 " call%s.", verb,
                        session->options->golden, covered, dc_plural(covered)) &&
-           (!others || dc_log_note(&session->log, error,
+           (!others || hint_at_unchecked(session, others, error)) && (!others || dc_log_note(&session->log, error,
                                    "  %" PRIu64 " more could not be checked: no "
                                    "positions, or other positions in each run.",
                                    others));
 }
 
 static bool update(dc_session *session, const dc_launch *launch, dc_error *error) {
+    if (!session->geometry.shows_anything &&
+        !dc_words_have(&session->log.allowed, DC_ID_NOTHING_DRAWN)) {
+        return dc_fail(
+            error, "no golden was written: the program draws nothing that can be seen. Check "
+                   "its matrices, counts, viewport and culling; if a blank picture is meant, pass "
+                   "--allow " DC_ID_NOTHING_DRAWN);
+    }
     instability found = {0};
     if (!run_again(session, launch, &found, error) ||
         (found.changes && !log_instability(session, &found, error))) {
@@ -102,6 +117,11 @@ static bool compare(dc_session *session, const dc_launch *launch, dc_error *erro
          !dc_log_note(&session->log, error, "  The golden ends after %u frames.",
                       session->golden.frame_limit))) {
         return false;
+    }
+    if (session->log.count == findings && match.lost_calls) {
+        return dc_fail(error,
+                       "%" PRIu64 " call%s that the golden checks could not be checked this time",
+                       match.lost_calls, dc_plural(match.lost_calls));
     }
     if (session->log.count == findings) {
         return match.compared_calls ||

@@ -9,7 +9,7 @@ GLint dc_gl_integer(const dc_gl *gl, GLenum name) {
     return values[0];
 }
 
-bool dc_gl_check(const dc_gl *gl, const char *doing, dc_error *error) {
+const char *dc_gl_error_name(GLenum error) {
     static const char *const names[] = {"GL_INVALID_ENUM",
                                         "GL_INVALID_VALUE",
                                         "GL_INVALID_OPERATION",
@@ -18,16 +18,20 @@ bool dc_gl_check(const dc_gl *gl, const char *doing, dc_error *error) {
                                         "GL_OUT_OF_MEMORY",
                                         "GL_INVALID_FRAMEBUFFER_OPERATION",
                                         "GL_CONTEXT_LOST"};
+    return error - GL_INVALID_ENUM < DC_COUNT(names) ? names[error - GL_INVALID_ENUM]
+                                                     : "an unknown GL error";
+}
+
+bool dc_gl_check(const dc_gl *gl, const char *doing, dc_error *error) {
     const GLenum first = gl->GetError();
     if (first == GL_NO_ERROR) {
         return true;
     }
     /* There is a flag for each kind at most, but a lost context may report for ever. */
-    for (size_t i = 0; i < DC_COUNT(names) && gl->GetError() != GL_NO_ERROR; i++) {
+    for (GLenum kind = GL_INVALID_ENUM; kind <= GL_CONTEXT_LOST && gl->GetError() != GL_NO_ERROR;
+         kind++) {
     }
-    return first - GL_INVALID_ENUM < DC_COUNT(names)
-               ? dc_fail(error, "%s while %s", names[first - GL_INVALID_ENUM], doing)
-               : dc_fail(error, "GL error 0x%x while %s", first, doing);
+    return dc_fail(error, "%s while %s", dc_gl_error_name(first), doing);
 }
 
 static const struct {

@@ -92,6 +92,8 @@ bool dc_gl_require(const dc_gl *gl, uint64_t features, dc_error *error);
 
 GLint dc_gl_integer(const dc_gl *gl, GLenum name);
 
+const char *dc_gl_error_name(GLenum error);
+
 /* Empties GL's error flags, and fails with "GL_INVALID_ENUM while <doing>" if one was set. */
 bool dc_gl_check(const dc_gl *gl, const char *doing, dc_error *error);
 

@@ -34,13 +34,16 @@ WATCHED := $(BUILD)/tests/capture/programs
 $(WATCHED)/grass: tests/capture/programs/grass.c tests/capture/programs/stage.c $(GRASS_SOURCES)
 	$(link_program) -lEGL -lGL -lm
 $(WATCHED)/ways: $(wildcard tests/capture/programs/*ways.[ch] tests/capture/programs/stage.[ch])
-	$(link_program) -lEGL -lGL -lm
+	$(link_program) -lEGL -lGL -lm -ldl
 
 $(WATCHED)/loader $(WATCHED)/record: $(WATCHED)/%: tests/capture/programs/%.c capture/shared/channel.h
 	$(link_program) -ldl
 
+$(WATCHED)/plug_in.so $(WATCHED)/odd_driver.so: $(WATCHED)/%.so: tests/capture/programs/%.c
+	$(link_program) -shared -fPIC -lGL -ldl
+
 $(addprefix check-capture/,findings golden reader watching): \
-    $(addprefix $(WATCHED)/,grass ways loader record)
+    $(addprefix $(WATCHED)/,grass ways loader record plug_in.so odd_driver.so)
 
 bench-programs: $(BUILD)/bench/many_draws
 $(BUILD)/bench/many_draws: bench/many_draws.c tests/capture/programs/stage.c

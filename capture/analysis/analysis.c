@@ -1,6 +1,8 @@
 #include "capture/analysis/analysis.h"
 
 #include "base/memory.h"
+#include "base/text.h"
+#include "capture/analysis/rejections.h"
 #include "capture/analysis/rules.h"
 #include "scene/validate.h"
 
@@ -187,7 +189,9 @@ static bool examine(dc_analysis *analysis, const dc_frame *frame, dc_error *erro
                              .mapped = &mapped,
                              .roles = &mapped.roles[i],
                              .index = i};
-        if (dc_rules_run(&work)) {
+        explained[i] =
+            frame->draws[i].spoiled && !dc_words_have(&analysis->log->allowed, DC_ID_GL_ERROR);
+        if (!explained[i] && dc_rules_run(&work)) {
             explained[i] =
                 !work.finding.pattern && !dc_words_have(&analysis->log->allowed, work.finding.id);
             ok = report(analysis, frame, &work.finding, work.attribute, work.cause, error);
@@ -199,7 +203,36 @@ static bool examine(dc_analysis *analysis, const dc_frame *frame, dc_error *erro
     return ok;
 }
 
+static bool log_trial(dc_analysis *analysis, dc_error *error) {
+    const bool ok = !analysis->trial.id || dc_log_add(analysis->log, &analysis->trial,
+                                                      &analysis->trial_site, false, NULL, error);
+    analysis->trial.id = NULL;
+    return ok;
+}
+
+static bool log_rejection(dc_analysis *analysis, const dc_frame *frame,
+                          const dc_frame_rejection *rejection, dc_error *error) {
+    dc_finding finding;
+    dc_rejection_describe(analysis->log->sink, frame, rejection, &finding);
+    dc_site site = dc_site_in(frame, finding.place);
+    site.caller = rejection->record.caller;
+    site.call = rejection->record.flags & DC_REJECTED_DRAW ? site.call : DC_ALL;
+    site.cause = rejection->record.flags & DC_REJECTED_PROGRAM ? "shader" : "call";
+    if ((rejection->record.flags & DC_REJECTED_PROBE) && !frame->number && !analysis->trial.id) {
+        analysis->trial = finding;
+        analysis->trial_site = site;
+        return true;
+    }
+    return (site.caller != analysis->trial_site.caller || log_trial(analysis, error)) &&
+           dc_log_add(analysis->log, &finding, &site, false, NULL, error);
+}
+
 bool dc_analyse(dc_analysis *analysis, const dc_frame *frame, dc_error *error) {
+    for (size_t i = 0; i < frame->rejection_count; i++) {
+        if (!log_rejection(analysis, frame, &frame->rejections[i], error)) {
+            return false;
+        }
+    }
     const uint64_t signature = dc_frame_signature(frame), unchecked = analysis->unchecked_calls;
     if (signature != analysis->last_signature) {
         analysis->repeated_count = 0;
@@ -218,8 +251,23 @@ bool dc_analysis_has_finding(const dc_analysis *analysis) {
     return analysis->log->count || dc_suspicions_has_finding(&analysis->suspicions, analysis->log);
 }
 
+static bool log_unchecked(dc_analysis *analysis, dc_error *error) {
+    const dc_sink *sink = analysis->log->sink;
+    const uint64_t count = sink->unseen_calls + analysis->unchecked_calls;
+    if (!count || !sink->unseen[0]) {
+        return true;
+    }
+    dc_finding finding = {.id = DC_ID_NOT_CHECKED, .hint = true};
+    dc_finding_say(&finding, "has %s call%s that could not be checked: %s",
+                   dc_count(count).text, dc_plural(count), sink->unseen[0]);
+    dc_finding_fix(&finding, "check those some other way, and pass --allow " DC_ID_NOT_CHECKED);
+    return dc_log_add(analysis->log, &finding, &DC_WHOLE_RUN, false, NULL, error);
+}
+
 bool dc_analysis_conclude(dc_analysis *analysis, dc_error *error) {
-    return dc_suspicions_conclude(&analysis->suspicions, analysis->log, error);
+    analysis->trial.hint = analysis->log->sink->frames > 1;
+    return log_trial(analysis, error) && log_unchecked(analysis, error) &&
+           dc_suspicions_conclude(&analysis->suspicions, analysis->log, error);
 }
 
 void dc_analysis_free(dc_analysis *analysis) {

@@ -16,6 +16,10 @@ typedef struct dc_analysis {
     } * repeated;
     size_t repeated_count, repeated_capacity;
     dc_suspicions suspicions;
+    /* A first draw that was rejected. If the program goes on without it, it may have been a trial.
+     */
+    dc_finding trial;
+    dc_site trial_site;
     uint64_t unchecked_calls;
 } dc_analysis;
 

@@ -25,7 +25,11 @@ dc_count_text dc_count(uint64_t number) {
 
 static char *describe(const dc_finding *finding, const dc_site *site, dc_error *error) {
     dc_text text = {0};
-    dc_text_print(&text, "frame %u", site->frame);
+    if (site->frame == DC_ALL) {
+        dc_text_print(&text, "the run");
+    } else {
+        dc_text_print(&text, "frame %u", site->frame);
+    }
     if (site->draw != DC_ALL) {
         dc_text_print(&text, ", draw %u", site->draw);
     }

@@ -9,7 +9,7 @@
 
 #define DC_NO_CALLER UINT32_MAX
 
-/* Where in the run a finding is. Any number but the frame may be DC_ALL. */
+/* Where in the run a finding is. Any number may be DC_ALL. */
 typedef struct dc_site {
     uint32_t frame, draw, part, instance;
     uint32_t call;         /* counted through the frame */
@@ -17,6 +17,8 @@ typedef struct dc_site {
     const char *attribute; /* or another input's name; may be NULL */
     const char *cause;     /* its kind, if that is not "attribute"; static */
 } dc_site;
+
+#define DC_WHOLE_RUN (dc_site){DC_ALL, DC_ALL, DC_ALL, DC_ALL, DC_ALL, DC_NO_CALLER, NULL, NULL}
 
 /* A finding of a run, with those that were folded into it. */
 typedef struct dc_logged {

@@ -1,6 +1,7 @@
 #include "capture/analysis/rules.h"
 
 #include "base/memory.h"
+#include "capture/analysis/rejections.h"
 
 static dc_rule *const rules[] = {
     dc_rule_missing_memory, dc_rule_location_overlap, dc_rule_integer_pointer,
@@ -20,7 +21,9 @@ const char *dc_rule_id_at(size_t index) {
         "element-buffer-missing",   "element-buffer-replaced",
         "attribute-buffer-missing", "location-overlap",
         "integer-pointer",          "uniform-block-short",
-        "uniform-block-padding",    NULL,
+        "uniform-block-padding",    DC_ID_GL_ERROR,
+        DC_ID_NOT_LINKED,           DC_ID_NOT_CHECKED,
+        DC_ID_NOTHING_DRAWN,        NULL,
     };
     return ids[index];
 }

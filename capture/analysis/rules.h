@@ -20,6 +20,9 @@ typedef void dc_rule(dc_rule_case *work);
 /* Runs the rules until one fires. They go from causes to symptoms. */
 bool dc_rules_run(dc_rule_case *work);
 
+#define DC_ID_NOT_CHECKED "not-checked"
+#define DC_ID_NOTHING_DRAWN "nothing-drawn"
+
 /* The ids that only `run` reports; NULL past the last. */
 const char *dc_rule_id_at(size_t index);
 

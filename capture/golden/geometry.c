@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "capture/analysis/analysis.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static void free_body(dc_geometry_body *body) {
@@ -97,6 +98,37 @@ static bool same_body(const dc_geometry_body *left, const dc_geometry_body *righ
            same_bytes(left->summaries, right->summaries, left->summary_count * sizeof(dc_summary));
 }
 
+static bool is_blank(const dc_frame *frame) {
+    const dc_image *image = &frame->screenshot;
+    for (size_t i = 0; i < 4 * dc_image_area(image); i++) {
+        if (i % 4 < 3 && image->pixels[i] != image->pixels[i % 4]) {
+            return false;
+        }
+    }
+    for (size_t i = 0; image->pixels && i < 3; i++) {
+        if (fabsf(image->pixels[i] - frame->background[i] * UINT8_MAX) > 1) {
+            return false;
+        }
+    }
+    return image->pixels != NULL;
+}
+
+static bool shows_anything(const dc_frame *frame) {
+    for (size_t i = 0; i < frame->draw_count; i++) {
+        const dc_frame_draw *draw = &frame->draws[i];
+        for (size_t part = 0; part < draw->call_count; part++) {
+            const dc_frame_call *call = &frame->calls[draw->first_call + part];
+            const dc_record_draw *record = &call->record;
+            const bool unknown = call->unshaded || draw->shader->record.later_stages;
+            if (record->count && record->instance_count && record->width && record->height &&
+                !(record->state & DC_STATE_DISCARD) && (call->may_show || unknown)) {
+                return !is_blank(frame);
+            }
+        }
+    }
+    return false;
+}
+
 bool dc_geometry_add(dc_geometry *geometry, dc_frame *frame, dc_error *error) {
     dc_geometry_frame *stored = frame_for(geometry, frame, error);
     if (!stored) {
@@ -112,6 +144,7 @@ bool dc_geometry_add(dc_geometry *geometry, dc_frame *frame, dc_error *error) {
         }
     }
     stored->open = !frame->last_piece;
+    geometry->shows_anything = geometry->shows_anything || shows_anything(frame);
     if (geometry->frame_count <= DC_MAX_SCREENSHOTS && frame->last_piece) {
         stored->screenshot = frame->screenshot;
         frame->screenshot = (dc_image){0};

@@ -49,6 +49,7 @@ typedef struct dc_geometry {
     dc_geometry_body *bodies;
     size_t frame_count, body_count, frame_capacity, body_capacity;
     size_t summary_count;                            /* in all bodies */
+    bool shows_anything;                             /* only in a live run */
     char input_names[DC_INPUT_BITS][DC_RECORD_NAME]; /* of each bit; only in a live run */
 } dc_geometry;
 

@@ -123,6 +123,7 @@ static bool compare_calls(const pairing *work, dc_change *pair, dc_error *error)
     const bool comparable = both_shaded(pair);
     work->match->compared_calls += comparable;
     work->match->skipped_calls += !comparable;
+    work->match->lost_calls += !comparable && pair->expected->standing == DC_CALL_SHADED;
     if (pair->expected->standing == DC_CALL_UNSTABLE) {
         return true;
     }

@@ -35,6 +35,7 @@ typedef struct dc_match {
     bool (*take_change)(void *context, const dc_change *change, dc_error *error);
     void *context;
     uint64_t compared_calls, skipped_calls; /* by their positions */
+    uint64_t lost_calls;                    /* skipped, though the golden has their positions */
     uint64_t frames_past_golden;
 } dc_match;
 

@@ -114,6 +114,13 @@ static void allow_driver_writes(dc_context *context, GLuint name) {
     }
 }
 
+/* A shader may now write to it through a pointer. */
+void dc_on_buffer_resident(dc_hooked_call *call) {
+    const dc_buffer *buffer = acquire(call);
+    allow_driver_writes(call->context, buffer ? buffer->name : 0);
+    dc_process_unlock();
+}
+
 void dc_on_buffer_bind(dc_hooked_call *call) {
     const GLenum target = (GLenum)call->arguments[0];
     if (target == GL_ELEMENT_ARRAY_BUFFER) {

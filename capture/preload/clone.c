@@ -204,18 +204,17 @@ static void copy_block_binding(dc_context *context, const dc_program *program, u
     const dc_record_store *store = &program->record.stores[index];
     const GLuint clone = program->clone->name, block = (GLuint)program->stores[index].block;
     if (store->kind == DC_STORE_UNIFORM_BLOCK) {
-        GLint binding = 0;
-        queries->GetActiveUniformBlockiv(program->name, block, GL_UNIFORM_BLOCK_BINDING, &binding);
         const GLuint copy = context->gl.GetUniformBlockIndex(clone, store->block);
         if (copy != GL_INVALID_INDEX) {
-            context->gl.UniformBlockBinding(clone, copy, (GLuint)binding);
+            context->gl.UniformBlockBinding(clone, copy,
+                                            dc_block_binding(context, program->name, block, false));
         }
     } else if (store->kind == DC_STORE_STORAGE_BLOCK && !context->gl.es) {
         const GLuint copy =
             queries->GetProgramResourceIndex(clone, GL_SHADER_STORAGE_BLOCK, store->block);
         if (copy != GL_INVALID_INDEX) {
             queries->ShaderStorageBlockBinding(
-                clone, copy, (GLuint)dc_storage_block_binding(context, program->name, block));
+                clone, copy, dc_block_binding(context, program->name, block, true));
         }
     }
 }

@@ -1,8 +1,11 @@
 #include "capture/preload/context.h"
 
+#include "capture/preload/checks.h"
 #include "capture/preload/symbols.h"
 
 #include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <stdio.h>
 
 typedef dc_gl_proc get_proc_address(const char *name);
 
@@ -12,6 +15,35 @@ static dc_context *context_for(dc_word handle) {
         context->group = dc_process_allocate(sizeof *context->group);
     }
     return context && context->group ? context : NULL;
+}
+
+/* The same number in GLX. */
+#define NO_ERROR_ATTRIBUTE EGL_CONTEXT_OPENGL_NO_ERROR_KHR
+
+/* A context with no error checks would hide the program's errors, and crash on a query of ours
+ * that does not apply. So the driver is asked for an ordinary one, and the program is not told. */
+void dc_on_context_request(dc_hooked_call *call) {
+    enum {
+        MOST_WORDS = 128
+    };
+    static _Thread_local EGLint copy[MOST_WORDS];
+    const EGLint *attributes = (const EGLint *)dc_hook_argument(call, 'a');
+    size_t count = 0, value = 0;
+    for (; attributes && attributes[count] && attributes[count] != EGL_NONE; count += 2) {
+        value = attributes[count] == NO_ERROR_ATTRIBUTE ? count + 1 : value;
+    }
+    call->asks_no_error = value && attributes[value] && count < MOST_WORDS;
+    if (call->asks_no_error) {
+        memcpy(copy, attributes, (count + 1) * sizeof *copy);
+        copy[value] = 0;
+        call->arguments[strcspn(call->hook->arguments, "a")] = (dc_word)copy;
+    }
+}
+
+void dc_on_get_integer(dc_hooked_call *call) {
+    if (call->context->no_error && (GLenum)call->arguments[0] == GL_CONTEXT_FLAGS) {
+        *(GLint *)call->arguments[1] |= GL_CONTEXT_FLAG_NO_ERROR_BIT;
+    }
 }
 
 void dc_on_context_create(dc_hooked_call *call) {
@@ -24,13 +56,24 @@ void dc_on_context_create(dc_hooked_call *call) {
     dc_context *context = dc_map_get(&dc_this_process.contexts, call->result, sizeof *context);
     if (context) {
         /* The handle may be that of a destroyed context. */
-        *context = (dc_context){.group = sharer ? sharer->group : NULL};
+        *context =
+            (dc_context){.group = sharer ? sharer->group : NULL, .no_error = call->asks_no_error};
     }
     dc_process_unlock();
 }
 
+/* Before EGL 1.5, eglGetProcAddress need not give core functions. */
 static dc_gl_proc look_up(void *user, const char *name) {
-    return ((get_proc_address *)user)(name);
+    const dc_gl_proc found = ((get_proc_address *)user)(name);
+    return found ? found : (dc_gl_proc)dc_symbol_exported(name, user);
+}
+
+static dc_gl_proc look_up_query(const dc_gl *gl, void *loader, const char *name) {
+    char suffixed[DC_RECORD_NAME];
+    snprintf(suffixed, sizeof suffixed, "%sKHR", name);
+    const bool by_extension =
+        gl->es && gl->version < 32 && (strstr(name, "Debug") || strstr(name, "GetPointerv"));
+    return look_up(loader, by_extension ? suffixed : name);
 }
 
 static void *find_get_proc_address(const dc_hooked_call *call) {
@@ -53,17 +96,21 @@ static bool load(dc_context *context, void *loader) {
         NEVER = 99
     };
     dc_gl *gl = &context->gl;
+    if (loader && !look_up(loader, "glGetString")) {
+        dc_symbol_load_core();
+    }
     if (!loader || !dc_gl_load(gl, look_up, loader, 0, &(dc_error){0}) || gl->version < 20) {
         return false;
     }
 #define LOAD_QUERY(name)                                                                           \
-    context->queries.name = (__typeof__(gl##name) *)look_up(loader, "gl" #name);
+    context->queries.name = (__typeof__(gl##name) *)look_up_query(gl, loader, "gl" #name);
     DC_QUERY_LIST(LOAD_QUERY)
     context->has_debug_output = has(gl, 43, 32, "GL_KHR_debug");
     context->has_pipelines = has(gl, 41, 31, "GL_ARB_separate_shader_objects");
     context->has_resource_queries = has(gl, 43, 31, "GL_ARB_program_interface_query");
     context->has_nv_restart = gl->compatibility && has(gl, NEVER, NEVER, "GL_NV_primitive_restart");
     context->has_feedback = gl->version >= 30;
+    context->has_feedback_objects = has(gl, 40, 30, "GL_ARB_transform_feedback2");
     context->indexed_feedback = has(gl, 30, 32, "GL_OES_geometry_shader");
     return true;
 }
@@ -97,7 +144,7 @@ void dc_on_make_current(dc_hooked_call *call) {
     }
     if (context && !context->loaded) {
         dc_process_lock();
-        dc_send_text(DC_RECORD_UNSEEN, "a context is older than OpenGL 2.0 or OpenGL ES 2.0");
+        dc_send_unseen("a context is older than OpenGL 2.0 or OpenGL ES 2.0");
         dc_process_unlock();
         context = NULL;
     }
@@ -155,6 +202,10 @@ void dc_on_get_error(dc_hooked_call *call) {
         call->result = call->context->program_error;
         call->context->program_error = GL_NO_ERROR;
     }
+    if (call->context->no_error && (GLenum)call->result != GL_OUT_OF_MEMORY) {
+        call->result = GL_NO_ERROR;
+    }
+    dc_check_note_asking(call->context);
 }
 
 void dc_on_state_change(dc_hooked_call *call) {

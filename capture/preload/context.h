@@ -14,6 +14,8 @@ typedef struct dc_share_group {
     dc_map buffers, programs;
     uint64_t driver_writes; /* calls after which the driver may have written to buffers */
     uint64_t links;
+    struct dc_rejections *rejections; /* failed calls that a draw may yet depend on */
+    _Atomic uint32_t rejection_count;
     struct dc_shared_objects *recorded; /* the recorder's */
 } dc_share_group;
 
@@ -44,12 +46,16 @@ typedef struct dc_context {
     dc_queries queries;
     bool loaded, windowed;
     bool has_debug_output, has_pipelines, has_resource_queries, has_feedback, has_nv_restart;
+    bool has_feedback_objects;
+    bool has_addresses;    /* it may fetch vertices with no buffer bound */
+    bool no_error;         /* as the program asked for it */
     bool indexed_feedback; /* ES 3.0 and 3.1 have transform feedback only without indices */
     uint32_t id;           /* given at its first draw */
     dc_share_group *group;
 
     bool quiet, debug_output_was_on;
     GLenum program_error; /* taken from GL before our own calls, and owed to the program */
+    bool just_rejected, just_asked, any_draw_accepted;
     uint32_t open_scopes; /* queries and the like, which would notice a draw of ours */
 
     bool state_known, array_known;
@@ -59,7 +65,6 @@ typedef struct dc_context {
     GLuint array_name;
     struct dc_program *program; /* NULL when it must be queried */
     uint64_t program_links;
-    const char *last_unseen;
 
     dc_map arrays, layouts;
     struct dc_client_buffer {

@@ -1,14 +1,11 @@
-/* Turns each draw call into records, before the driver sees it. */
+/* Turns each draw call into records, before the driver sees it. Why a call has none is sent
+ * afterwards, unless GL rejects it. */
+#include "capture/preload/callers.h"
 #include "capture/preload/feedback.h"
 #include "capture/preload/frames.h"
 #include "capture/preload/layout.h"
 
-#include <dlfcn.h>
-#include <limits.h>
-#include <link.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 /* What is the same for all the draws of one call. */
 typedef struct batch {
@@ -29,53 +26,6 @@ typedef struct multi {
     bool indirect, counted;
     uintptr_t commands, count_offset;
 } multi;
-
-/* Needs the lock. */
-static void send_unseen(dc_hooked_call *call, const char *reason) {
-    dc_context *context = call->context;
-    call->unseen = reason;
-    if (context->last_unseen != reason) {
-        context->last_unseen = reason;
-        dc_send_text(DC_RECORD_UNSEEN, reason);
-    }
-}
-
-static void send_caller(const dc_hooked_call *call) {
-    /* The byte before the return address is inside the call instruction. */
-    const char *address = (const char *)call->caller - 1;
-    dc_record_caller record = {0};
-    char executable[PATH_MAX] = "";
-    const char *path = "";
-    Dl_info place;
-    struct link_map *module;
-    /* The loader's lock is never taken inside ours: a library's constructor may call GL. */
-    dc_process_unlock();
-    if (dladdr1(address, &place, (void **)&module, RTLD_DL_LINKMAP)) {
-        record.address = (uintptr_t)address - module->l_addr;
-        snprintf(record.symbol, sizeof record.symbol, "%s", place.dli_sname ? place.dli_sname : "");
-        const bool is_executable = !module->l_name[0];
-        if (is_executable ? readlink("/proc/self/exe", executable, sizeof executable - 1) > 0
-                          : realpath(module->l_name, executable) != NULL) {
-            path = executable;
-        }
-    }
-    dc_process_lock();
-    snprintf(record.function, sizeof record.function, "%s", call->hook->name);
-    record.id = ++dc_this_process.caller_count;
-    dc_send(DC_RECORD_CALLER, &record, sizeof record, path, strlen(path));
-}
-
-static uint32_t caller_id(const dc_hooked_call *call) {
-    struct caller {
-        const dc_hook *hook;
-        uint32_t id;
-    } *caller = dc_map_get(&dc_this_process.callers, (uintptr_t)call->caller, sizeof *caller);
-    if (caller && caller->hook != call->hook) {
-        send_caller(call);
-        *caller = (struct caller){call->hook, dc_this_process.caller_count};
-    }
-    return caller ? caller->id : 0;
-}
 
 static uint32_t index_size_of(GLenum type) {
     for (uint32_t size = 1; size <= sizeof(GLuint); size *= 2) {
@@ -121,7 +71,7 @@ static void send_draw(const batch *work, dc_record_draw draw) {
     const bool gl_refuses_it = (GLsizei)draw.count < 0 || (GLsizei)draw.instance_count < 0 ||
                                (!draw.index_size && draw.base_vertex < 0);
     if (gl_refuses_it) {
-        send_unseen(work->call, "GL refuses its negative count or first vertex");
+        work->call->unseen = "GL refuses its negative count or first vertex";
         return;
     }
     const bool geometry = dc_process_wants_geometry();
@@ -129,7 +79,7 @@ static void send_draw(const batch *work, dc_record_draw draw) {
     dc_span vertices;
     const char *problem = dc_layout_send(context, work->layout, &draw, geometry ? &vertices : NULL);
     if (problem) {
-        send_unseen(work->call, problem);
+        work->call->unseen = problem;
         return;
     }
     dc_program_send_uniforms(context, work->program, &draw);
@@ -203,14 +153,19 @@ static void record_call(dc_hooked_call *call) {
     batch work = {.call = call, .context = context, .draw = {.instance_count = 1}};
     multi more = {.draw_count = 1};
     if (!read_arguments(call, &work.draw, &more) || work.draw.mode > GL_PATCHES) {
-        send_unseen(call, "GL refuses its mode or index type");
+        call->unseen = "GL refuses its mode or index type";
         return;
     }
-    work.draw.caller = caller_id(call);
+    if (context->has_addresses && (context->gl.IsEnabled(GL_VERTEX_ATTRIB_ARRAY_UNIFIED_NV) ||
+                                   context->gl.IsEnabled(GL_ELEMENT_ARRAY_UNIFIED_NV))) {
+        dc_on_opaque_draw(call);
+        return;
+    }
+    work.draw.caller = dc_caller_id(call);
     work.program = dc_program_current(context);
     work.layout = work.program ? dc_layout_current(context, work.program) : NULL;
     if (!work.layout) {
-        send_unseen(call, "no vertex shader is in use");
+        call->unseen = "no vertex shader is in use";
         return;
     }
     dc_frames_note_draw(context, &work.draw);
@@ -218,7 +173,7 @@ static void record_call(dc_hooked_call *call) {
     if (!more.indirect) {
         send_direct(&work, &more);
     } else if (!send_indirect(&work, &more)) {
-        send_unseen(call, "its indirect commands are outside their buffer");
+        call->unseen = "its indirect commands are outside their buffer";
     }
 }
 
@@ -230,10 +185,21 @@ void dc_on_draw(dc_hooked_call *call) {
     dc_process_unlock();
 }
 
+void dc_on_opaque_draw(dc_hooked_call *call) {
+    call->unseen =
+        "it is a mesh, bindless or command-list draw, or has a count that only the driver knows";
+}
+
 /* It may come between glBegin and glEnd, where no query is allowed. */
 void dc_on_unseen_draw(dc_hooked_call *call) {
+    call->unseen = "it is made in immediate mode or by a display list, or draws pixels or paths";
     dc_process_lock();
-    send_unseen(call, "it is made in immediate mode, by a display list, or with a count "
-                      "that only the driver knows");
+    if (dc_frames_are_recorded(call->context)) {
+        dc_send_unseen(call->unseen);
+    }
     dc_process_unlock();
+}
+
+void dc_on_buffer_address(dc_hooked_call *call) {
+    call->context->has_addresses = true;
 }

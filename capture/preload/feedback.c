@@ -6,7 +6,8 @@
 
 /* The state that our draw changes. */
 typedef struct saved_state {
-    GLint program, generic_buffer, buffer;
+    GLint program, generic_buffer, buffer, object;
+    GLuint our_object;
     GLint64 start, size;
 } saved_state;
 
@@ -23,6 +24,9 @@ static const char *objection(dc_context *context, const dc_program *program) {
         gl->IsEnabled(GL_VERTEX_PROGRAM_ARB)) {
         return "it uses an assembly vertex program";
     }
+    if (program->link_failure) {
+        return "its program's last link failed, so it could not be put to use again";
+    }
     GLint deleted = 0;
     if (program->name) {
         gl->GetProgramiv(program->name, GL_DELETE_STATUS, &deleted);
@@ -35,14 +39,25 @@ static saved_state save_state(const dc_context *context) {
         .program = dc_gl_integer(&context->gl, GL_CURRENT_PROGRAM),
         .generic_buffer = dc_gl_integer(&context->gl, GL_TRANSFORM_FEEDBACK_BUFFER_BINDING),
     };
+    /* The program's object keeps the count that glDrawTransformFeedback draws. */
+    if (context->has_feedback_objects) {
+        saved.object = dc_gl_integer(&context->gl, GL_TRANSFORM_FEEDBACK_BINDING);
+        context->queries.GenTransformFeedbacks(1, &saved.our_object);
+        context->queries.BindTransformFeedback(GL_TRANSFORM_FEEDBACK, saved.our_object);
+    }
     context->queries.GetIntegeri_v(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, 0, &saved.buffer);
     context->queries.GetInteger64i_v(GL_TRANSFORM_FEEDBACK_BUFFER_START, 0, &saved.start);
     context->queries.GetInteger64i_v(GL_TRANSFORM_FEEDBACK_BUFFER_SIZE, 0, &saved.size);
     return saved;
 }
 
-static void restore_state(const dc_gl *gl, const saved_state *saved, const dc_record_draw *draw) {
-    if (saved->size) {
+static void restore_state(const dc_context *context, const saved_state *saved,
+                          const dc_record_draw *draw) {
+    const dc_gl *gl = &context->gl;
+    if (saved->our_object) {
+        context->queries.BindTransformFeedback(GL_TRANSFORM_FEEDBACK, (GLuint)saved->object);
+        context->queries.DeleteTransformFeedbacks(1, &saved->our_object);
+    } else if (saved->size) {
         gl->BindBufferRange(GL_TRANSFORM_FEEDBACK_BUFFER, 0, (GLuint)saved->buffer, saved->start,
                             saved->size);
     } else {
@@ -116,7 +131,7 @@ static const char *shade(dc_context *context, const dc_program *program, const d
         send_positions(*plan, draw->instance_count, positions);
         gl->UnmapBuffer(GL_TRANSFORM_FEEDBACK_BUFFER);
     }
-    restore_state(gl, &saved, draw);
+    restore_state(context, &saved, draw);
     gl->DeleteBuffers(1, &buffer);
     return positions ? NULL : "the driver refused to draw it";
 }

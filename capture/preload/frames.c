@@ -48,7 +48,11 @@ static void end_if_due(const dc_context *context) {
     }
 }
 
-static void introduce(dc_context *context) {
+bool dc_frames_are_recorded(const dc_context *context) {
+    return !is_past_limit(context);
+}
+
+void dc_frames_introduce(dc_context *context) {
     if (!context->id) {
         context->id = ++dc_this_process.context_count;
         dc_this_process.unfinished_contexts++;
@@ -58,7 +62,7 @@ static void introduce(dc_context *context) {
 }
 
 bool dc_frames_admit_draw(dc_context *context) {
-    introduce(context);
+    dc_frames_introduce(context);
     end_if_due(context);
     context->frames.draws++;
     context->frames.drawn = true;
@@ -109,7 +113,7 @@ static void send_frame(dc_context *context, dc_frame_sign sign) {
 static void end_frame(dc_context *context, dc_frame_sign sign) {
     dc_frames *frames = &context->frames;
     dc_process_lock();
-    introduce(context);
+    dc_frames_introduce(context);
     end_if_due(context);
     const bool recorded = !is_past_limit(context);
     if (recorded) {

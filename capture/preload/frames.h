@@ -1,9 +1,15 @@
 /* Where frames end, also in a program that never swaps; and the end of the program at the limit.
- * Both functions need the process's lock. */
+ * The functions need the process's lock. */
 #ifndef DC_CAPTURE_PRELOAD_FRAMES_H
 #define DC_CAPTURE_PRELOAD_FRAMES_H
 
 #include "capture/preload/context.h"
+
+/* Gives the context its number, if it has none. */
+void dc_frames_introduce(dc_context *context);
+
+/* False past the frame limit. */
+bool dc_frames_are_recorded(const dc_context *context);
 
 /* Whether a draw is to be recorded. Past the frame limit it is not, or the program ends here. */
 bool dc_frames_admit_draw(dc_context *context);

@@ -6,7 +6,7 @@
  *             s their stride, q where their number is stored
  *   buffers   t target, n name, o offset, s size, d data, a access bits; N names, c their number
  *   objects   n name; N names, c their number; t target
- *   contexts  c context, s the one it shares with, d display, w surface
+ *   contexts  c context, s the one it shares with, d display, w surface, a attributes
  *
  * Floats and doubles have no letter: see dc_hook_float. */
 #ifndef DC_CAPTURE_PRELOAD_HOOK_LIST_H
@@ -17,8 +17,11 @@
 #define DC_WITH_2(X, name, a, b, ...) DC_WITH_1(X, name, a, __VA_ARGS__) X(name##b, __VA_ARGS__)
 #define DC_WITH_4(X, name, a, b, c, d, ...) \
     DC_WITH_2(X, name, a, b, __VA_ARGS__) X(name##c, __VA_ARGS__) X(name##d, __VA_ARGS__)
+#define DC_NV_AND_EXT(X, name, ...) X(name##NV, __VA_ARGS__) X(name##EXT, __VA_ARGS__)
 
 #define DC_DRAW dc_on_draw, NULL
+#define DC_OPAQUE dc_on_opaque_draw, NULL, ""
+#define DC_UNSEEN dc_on_unseen_draw, NULL, ""
 #define DC_DRAW_HOOKS(X) \
     DC_WITH_1(X, glDrawArrays, EXT, DC_DRAW, "mvc") \
     DC_WITH_4(X, glDrawArraysInstanced, ARB, EXT, NV, ANGLE, DC_DRAW, "mvcn") \
@@ -44,13 +47,36 @@
     DC_WITH_2(X, glMultiDrawElementsIndirect, EXT, AMD, DC_DRAW, "mtpds") \
     DC_WITH_1(X, glMultiDrawArraysIndirectCount, ARB, DC_DRAW, "mpqds") \
     DC_WITH_1(X, glMultiDrawElementsIndirectCount, ARB, DC_DRAW, "mtpqds") \
-    DC_WITH_2(X, glDrawTransformFeedback, EXT, NV, dc_on_unseen_draw, NULL, "") \
-    DC_WITH_1(X, glDrawTransformFeedbackInstanced, EXT, dc_on_unseen_draw, NULL, "") \
-    X(glDrawTransformFeedbackStream, dc_on_unseen_draw, NULL, "") \
-    X(glDrawTransformFeedbackStreamInstanced, dc_on_unseen_draw, NULL, "") \
-    X(glMultiModeDrawArraysIBM, dc_on_unseen_draw, NULL, "") \
-    X(glMultiModeDrawElementsIBM, dc_on_unseen_draw, NULL, "") \
-    X(glBegin, dc_on_unseen_draw, NULL, "") \
+    DC_WITH_2(X, glDrawTransformFeedback, EXT, NV, DC_OPAQUE) \
+    DC_WITH_1(X, glDrawTransformFeedbackInstanced, EXT, DC_OPAQUE) \
+    X(glDrawTransformFeedbackStream, DC_OPAQUE) \
+    X(glDrawTransformFeedbackStreamInstanced, DC_OPAQUE) \
+    X(glMultiModeDrawArraysIBM, DC_OPAQUE) X(glMultiModeDrawElementsIBM, DC_OPAQUE) \
+    DC_NV_AND_EXT(X, glDrawMeshTasks, DC_OPAQUE) \
+    DC_NV_AND_EXT(X, glDrawMeshTasksIndirect, DC_OPAQUE) \
+    DC_NV_AND_EXT(X, glMultiDrawMeshTasksIndirect, DC_OPAQUE) \
+    DC_NV_AND_EXT(X, glMultiDrawMeshTasksIndirectCount, DC_OPAQUE) \
+    X(glMultiDrawArraysIndirectBindlessNV, DC_OPAQUE) \
+    X(glMultiDrawArraysIndirectBindlessCountNV, DC_OPAQUE) \
+    X(glMultiDrawElementsIndirectBindlessNV, DC_OPAQUE) \
+    X(glMultiDrawElementsIndirectBindlessCountNV, DC_OPAQUE) \
+    X(glDrawCommandsNV, DC_OPAQUE) X(glDrawCommandsAddressNV, DC_OPAQUE) \
+    X(glDrawCommandsStatesNV, DC_OPAQUE) X(glDrawCommandsStatesAddressNV, DC_OPAQUE) \
+    X(glCallCommandListNV, DC_OPAQUE) X(glDrawMeshArraysSUN, DC_OPAQUE) \
+    X(glDrawElementArrayAPPLE, DC_OPAQUE) X(glDrawRangeElementArrayAPPLE, DC_OPAQUE) \
+    X(glDrawElementArrayATI, DC_OPAQUE) X(glDrawRangeElementArrayATI, DC_OPAQUE) \
+    X(glMultiDrawElementArrayAPPLE, DC_OPAQUE) X(glMultiDrawRangeElementArrayAPPLE, DC_OPAQUE) \
+    X(glBufferAddressRangeNV, NULL, dc_on_buffer_address, "") \
+    X(glBegin, DC_UNSEEN) X(glEvalMesh1, DC_UNSEEN) X(glEvalMesh2, DC_UNSEEN) \
+    DC_WITH_1(X, glRectf, v, DC_UNSEEN) DC_WITH_1(X, glRectd, v, DC_UNSEEN) \
+    DC_WITH_1(X, glRecti, v, DC_UNSEEN) DC_WITH_1(X, glRects, v, DC_UNSEEN) \
+    X(glDrawPixels, DC_UNSEEN) X(glCopyPixels, DC_UNSEEN) X(glBitmap, DC_UNSEEN) \
+    X(glDrawTextureNV, DC_UNSEEN) X(glDrawVkImageNV, DC_UNSEEN) \
+    X(glCoverFillPathNV, DC_UNSEEN) X(glCoverFillPathInstancedNV, DC_UNSEEN) \
+    X(glCoverStrokePathNV, DC_UNSEEN) X(glCoverStrokePathInstancedNV, DC_UNSEEN) \
+    X(glStencilThenCoverFillPathNV, DC_UNSEEN) X(glStencilThenCoverFillPathInstancedNV, DC_UNSEEN) \
+    X(glStencilThenCoverStrokePathNV, DC_UNSEEN) \
+    X(glStencilThenCoverStrokePathInstancedNV, DC_UNSEEN) \
     X(glCallList, dc_on_unseen_draw, dc_on_any_change, "") \
     X(glCallLists, dc_on_unseen_draw, dc_on_any_change, "")
 
@@ -74,18 +100,31 @@
     X(glClearBufferSubData, DC_WRITE, "t-os") \
     DC_WITH_1(X, glClearNamedBufferData, EXT, DC_WRITE, "n") \
     DC_WITH_1(X, glClearNamedBufferSubData, EXT, DC_WRITE, "n") \
+    X(glBufferStorageExternalEXT, NULL, dc_on_buffer_import, "t") \
+    X(glNamedBufferStorageExternalEXT, NULL, dc_on_buffer_import, "n") \
+    X(glBufferAttachMemoryNV, NULL, dc_on_buffer_import, "t") \
+    X(glNamedBufferAttachMemoryNV, NULL, dc_on_buffer_import, "n") \
+    X(glBufferPageCommitmentMemNV, NULL, dc_on_buffer_import, "t") \
+    X(glNamedBufferPageCommitmentMemNV, NULL, dc_on_buffer_import, "n") \
+    X(glMakeBufferResidentNV, NULL, dc_on_buffer_resident, "t") \
+    X(glMakeNamedBufferResidentNV, NULL, dc_on_buffer_resident, "n") \
+    X(glMulticastBufferSubDataNV, DC_WRITE, "-nosd") \
+    X(glLGPUNamedBufferSubDataNVX, DC_WRITE, "-nosd") \
+    X(glMulticastCopyBufferSubDataNV, DC_WRITE, "---n-os") \
+    X(glAsyncCopyBufferSubDataNVX, DC_WRITE, "------n-os") \
+    X(glGetQueryBufferObjecti64v, DC_WRITE, "-n") X(glGetQueryBufferObjectui64v, DC_WRITE, "-n") \
     X(glGetQueryBufferObjectiv, DC_WRITE, "-n") X(glGetQueryBufferObjectuiv, DC_WRITE, "-n") \
     DC_WITH_2(X, glMapBuffer, ARB, OES, DC_MAP, "t") \
     DC_WITH_1(X, glMapNamedBuffer, EXT, DC_MAP, "n") \
     DC_WITH_1(X, glMapBufferRange, EXT, DC_MAP, "tosa") \
     DC_WITH_1(X, glMapNamedBufferRange, EXT, DC_MAP, "nosa") \
-    DC_WITH_1(X, glFlushMappedBufferRange, EXT, NULL, dc_on_buffer_flush, "tos") \
+    DC_WITH_2(X, glFlushMappedBufferRange, EXT, APPLE, NULL, dc_on_buffer_flush, "tos") \
     DC_WITH_1(X, glFlushMappedNamedBufferRange, EXT, NULL, dc_on_buffer_flush, "nos") \
     DC_WITH_1(X, glDeleteBuffers, ARB, dc_on_buffers_delete, NULL, "cN") \
     DC_WITH_1(X, glBindBuffer, ARB, dc_on_buffer_bind, NULL, "tn") \
-    DC_WITH_1(X, glBindBufferBase, EXT, NULL, dc_on_range_bind, "t-n") \
-    DC_WITH_1(X, glBindBufferRange, EXT, NULL, dc_on_range_bind, "t-n") \
-    X(glBindBufferOffsetEXT, NULL, dc_on_range_bind, "t-n") \
+    DC_WITH_2(X, glBindBufferBase, EXT, NV, NULL, dc_on_range_bind, "t-n") \
+    DC_WITH_2(X, glBindBufferRange, EXT, NV, NULL, dc_on_range_bind, "t-n") \
+    DC_NV_AND_EXT(X, glBindBufferOffset, NULL, dc_on_range_bind, "t-n") \
     X(glBindBuffersBase, NULL, dc_on_range_bind, "t-cN") \
     X(glBindBuffersRange, NULL, dc_on_range_bind, "t-cN") \
     X(glTransformFeedbackBufferBase, NULL, dc_on_range_bind, "--n") \
@@ -95,9 +134,24 @@
     DC_WITH_2(X, glTexBufferRange, EXT, OES, NULL, dc_on_range_bind, "--n") \
     X(glTextureBuffer, NULL, dc_on_range_bind, "--n") \
     X(glTextureBufferRange, NULL, dc_on_range_bind, "--n") \
-    DC_WITH_1(X, glMemoryBarrier, EXT, DC_DRIVER_WRITES) \
-    X(glDispatchCompute, DC_DRIVER_WRITES) X(glDispatchComputeIndirect, DC_DRIVER_WRITES) \
-    X(glPauseTransformFeedback, DC_DRIVER_WRITES) X(glGetTexImage, DC_DRIVER_WRITES)
+    X(glTextureBufferEXT, NULL, dc_on_range_bind, "---n") \
+    X(glTextureBufferRangeEXT, NULL, dc_on_range_bind, "---n") \
+    X(glMultiTexBufferEXT, NULL, dc_on_range_bind, "---n") \
+    DC_WITH_2(X, glMemoryBarrier, EXT, ByRegion, DC_DRIVER_WRITES) \
+    DC_WITH_2(X, glDispatchCompute, Indirect, GroupSizeARB, DC_DRIVER_WRITES) \
+    DC_WITH_1(X, glPauseTransformFeedback, NV, DC_DRIVER_WRITES) \
+    X(glGetTexImage, DC_DRIVER_WRITES) DC_WITH_1(X, glGetnTexImage, ARB, DC_DRIVER_WRITES) \
+    DC_WITH_1(X, glGetTextureImage, EXT, DC_DRIVER_WRITES) \
+    X(glGetTextureSubImage, DC_DRIVER_WRITES) X(glGetMultiTexImageEXT, DC_DRIVER_WRITES) \
+    DC_WITH_1(X, glGetCompressedTexImage, ARB, DC_DRIVER_WRITES) \
+    DC_WITH_1(X, glGetnCompressedTexImage, ARB, DC_DRIVER_WRITES) \
+    DC_WITH_1(X, glGetCompressedTextureImage, EXT, DC_DRIVER_WRITES) \
+    X(glGetCompressedTextureSubImage, DC_DRIVER_WRITES) \
+    X(glGetCompressedMultiTexImageEXT, DC_DRIVER_WRITES) \
+    DC_WITH_2(X, glGetQueryObjectiv, ARB, EXT, DC_DRIVER_WRITES) \
+    DC_WITH_2(X, glGetQueryObjectuiv, ARB, EXT, DC_DRIVER_WRITES) \
+    DC_WITH_1(X, glGetQueryObjecti64v, EXT, DC_DRIVER_WRITES) \
+    DC_WITH_1(X, glGetQueryObjectui64v, EXT, DC_DRIVER_WRITES)
 
 #define DC_EDIT NULL, dc_on_array_edit, ""
 #define DC_EDIT_NAMED NULL, dc_on_array_edit, "n"
@@ -117,7 +171,11 @@
     X(glEnableClientState, dc_on_state_change, dc_on_array_edit, "") \
     X(glDisableClientState, dc_on_state_change, dc_on_array_edit, "") \
     DC_WITH_1(X, glVertexPointer, EXT, DC_EDIT) DC_WITH_1(X, glNormalPointer, EXT, DC_EDIT) \
-    DC_WITH_1(X, glColorPointer, EXT, DC_EDIT) \
+    DC_WITH_1(X, glColorPointer, EXT, DC_EDIT) DC_WITH_1(X, glTexCoordPointer, EXT, DC_EDIT) \
+    DC_WITH_1(X, glSecondaryColorPointer, EXT, DC_EDIT) X(glMultiTexCoordPointerEXT, DC_EDIT) \
+    DC_WITH_1(X, glFogCoordPointer, EXT, DC_EDIT) \
+    X(glEnableClientStateiEXT, DC_EDIT) X(glEnableClientStateIndexedEXT, DC_EDIT) \
+    X(glDisableClientStateiEXT, DC_EDIT) X(glDisableClientStateIndexedEXT, DC_EDIT) \
     X(glPopClientAttrib, dc_on_any_change, dc_on_array_edit, "") \
     DC_WITH_1(X, glEnableVertexArrayAttrib, EXT, DC_EDIT_NAMED) \
     DC_WITH_1(X, glDisableVertexArrayAttrib, EXT, DC_EDIT_NAMED) \
@@ -157,15 +215,15 @@
     DC_WITH_2(X, glViewportArrayv, NV, OES, DC_STATE) \
     X(glPrimitiveRestartIndexNV, DC_STATE) DC_WITH_1(X, glBindFramebuffer, EXT, DC_STATE) \
     DC_WITH_1(X, glDeleteFramebuffers, EXT, DC_STATE) \
-    X(glGetError, NULL, dc_on_get_error, "") \
+    X(glGetError, NULL, dc_on_get_error, "") X(glGetIntegerv, NULL, dc_on_get_integer, "") \
     DC_WITH_2(X, glBeginQuery, ARB, EXT, NULL, dc_on_scope_begin, "t") \
     DC_WITH_2(X, glEndQuery, ARB, EXT, NULL, dc_on_scope_end, "t") \
     X(glBeginQueryIndexed, NULL, dc_on_scope_begin, "t") \
     X(glEndQueryIndexed, NULL, dc_on_scope_end, "t") \
-    DC_WITH_1(X, glBeginTransformFeedback, EXT, NULL, dc_on_scope_begin, "") \
-    DC_WITH_1(X, glEndTransformFeedback, EXT, dc_on_driver_writes, dc_on_scope_end, "") \
-    DC_WITH_1(X, glBeginConditionalRender, NV, NULL, dc_on_scope_begin, "") \
-    DC_WITH_1(X, glEndConditionalRender, NV, NULL, dc_on_scope_end, "") \
+    DC_WITH_2(X, glBeginTransformFeedback, EXT, NV, NULL, dc_on_scope_begin, "") \
+    DC_WITH_2(X, glEndTransformFeedback, EXT, NV, dc_on_driver_writes, dc_on_scope_end, "") \
+    DC_WITH_2(X, glBeginConditionalRender, NV, NVX, NULL, dc_on_scope_begin, "") \
+    DC_WITH_2(X, glEndConditionalRender, NV, NVX, NULL, dc_on_scope_end, "") \
     X(glNewList, NULL, dc_on_scope_begin, "") X(glEndList, NULL, dc_on_scope_end, "")
 
 #define DC_CREATE NULL, dc_on_context_create
@@ -174,9 +232,10 @@
     X(eglGetProcAddress, NULL, dc_on_get_proc_address, "n") \
     X(OSMesaGetProcAddress, NULL, dc_on_get_proc_address, "n") \
     X(glXCreateContext, DC_CREATE, "--s") X(glXCreateNewContext, DC_CREATE, "---s") \
-    X(glXCreateContextAttribsARB, DC_CREATE, "--s") \
+    X(glXCreateContextAttribsARB, dc_on_context_request, dc_on_context_create, "--s-a") \
     X(glXCreateContextWithConfigSGIX, DC_CREATE, "---s") \
-    X(eglCreateContext, DC_CREATE, "--s") X(OSMesaCreateContext, DC_CREATE, "-s") \
+    X(eglCreateContext, dc_on_context_request, dc_on_context_create, "--sa") \
+    X(OSMesaCreateContext, DC_CREATE, "-s") \
     X(OSMesaCreateContextExt, DC_CREATE, "----s") X(OSMesaCreateContextAttribs, DC_CREATE, "-s") \
     X(glXMakeCurrent, NULL, dc_on_make_current, "dwc") \
     X(glXMakeContextCurrent, NULL, dc_on_make_current, "dw-c") \
@@ -189,10 +248,31 @@
     X(eglSwapBuffersWithDamageKHR, dc_on_swap, NULL, "") \
     X(glFinish, dc_on_finish, NULL, "") X(glReadPixels, dc_on_finish, dc_on_driver_writes, "") \
     DC_WITH_2(X, glReadnPixels, ARB, EXT, dc_on_finish, dc_on_driver_writes, "") \
+    X(glReadnPixelsKHR, dc_on_finish, dc_on_driver_writes, "") \
     X(glClear, dc_on_clear, NULL, "a") X(glClearBufferfv, dc_on_clear, NULL, "t") \
     X(glFlush, dc_on_flush, NULL, "")
 
+/* These are only checked for errors: see checks.c. */
+#define DC_CHECKED NULL, NULL, ""
+#define DC_EACH_SIZE(X, head, tail) \
+    DC_WITH_1(X, head##1##tail, v, DC_CHECKED) DC_WITH_1(X, head##2##tail, v, DC_CHECKED) \
+    DC_WITH_1(X, head##3##tail, v, DC_CHECKED) DC_WITH_1(X, head##4##tail, v, DC_CHECKED)
+#define DC_EACH_UNIFORM(X, head) \
+    DC_EACH_SIZE(X, head, f) DC_EACH_SIZE(X, head, i) DC_EACH_SIZE(X, head, ui) \
+    X(head##Matrix2fv, DC_CHECKED) X(head##Matrix2x3fv, DC_CHECKED) \
+    X(head##Matrix2x4fv, DC_CHECKED) X(head##Matrix3x2fv, DC_CHECKED) \
+    X(head##Matrix3fv, DC_CHECKED) X(head##Matrix3x4fv, DC_CHECKED) \
+    X(head##Matrix4x2fv, DC_CHECKED) X(head##Matrix4x3fv, DC_CHECKED) \
+    X(head##Matrix4fv, DC_CHECKED)
+#define DC_CHECKED_HOOKS(X) \
+    DC_EACH_UNIFORM(X, glUniform) DC_EACH_UNIFORM(X, glProgramUniform) \
+    X(glBindTexture, DC_CHECKED) X(glBindTextureUnit, DC_CHECKED) X(glBindSampler, DC_CHECKED) \
+    X(glScissor, DC_CHECKED) X(glDrawBuffers, DC_CHECKED) \
+    DC_WITH_1(X, glBlendFunc, Separate, DC_CHECKED) \
+    DC_WITH_1(X, glBlendEquation, Separate, DC_CHECKED)
+
 #define DC_HOOKS(X) \
+    DC_CHECKED_HOOKS(X) \
     DC_DRAW_HOOKS(X) DC_BUFFER_HOOKS(X) DC_ARRAY_HOOKS(X) DC_STATE_HOOKS(X) DC_WINDOW_HOOKS(X)
 /* clang-format on */
 

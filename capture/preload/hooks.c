@@ -3,7 +3,9 @@
  *
  * All stand-ins share one signature. On Linux's calling conventions a function may be called with
  * more words than it declares, and floats go in registers of their own. */
+#include "capture/preload/checks.h"
 #include "capture/preload/context.h"
+#include "capture/preload/deep_binding.h"
 #include "capture/preload/hook_list.h"
 #include "capture/preload/symbols.h"
 
@@ -30,12 +32,13 @@ enum {
 static const dc_hook hooks[HOOK_COUNT] = {DC_HOOKS(HOOK_ROW)};
 
 /* Stand-ins that are handed out by address: one for each function of each library asked. */
-#define SPARE_COUNT 1024
+#define SPARE_COUNT 2048
 
 /* The exported stand-ins come first. */
 static struct binding {
     const dc_hook *_Atomic hook;
     void *_Atomic target;
+    const dc_check *_Atomic check;
 } bindings[HOOK_COUNT + SPARE_COUNT];
 
 static bool is_window_system_call(const dc_hook *hook) {
@@ -58,6 +61,36 @@ static void handle(dc_handler *handler, dc_hooked_call *call) {
     errno = program_errno;
 }
 
+dc_word dc_hook_invoke(const dc_hooked_call *call) {
+    const dc_word *w = call->arguments;
+    const double *r = call->reals;
+    return ((any_function *)call->target)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8],
+                                          w[9], w[10], w[11], w[12], w[13], w[14], r[0], r[1], r[2],
+                                          r[3]);
+}
+
+/* NULL if the call's errors are of no interest. */
+static const dc_check *start_check(dc_hooked_call *call, struct binding *binding) {
+    const dc_check *check = binding->check;
+    if (!check) {
+        binding->check = check = dc_check_for(call->hook);
+    }
+    dc_context *context = dc_this_thread.context;
+    if (check->subject == DC_SUBJECT_NONE || !context || !context->loaded) {
+        return NULL;
+    }
+    call->context = context;
+    dc_hook_check_error(call);
+    return check;
+}
+
+static void finish_check(dc_hooked_call *call, const dc_check *check) {
+    const int program_errno = errno;
+    dc_check_call(call, check);
+    dc_context_end_quiet(call->context);
+    errno = program_errno;
+}
+
 __attribute__((noinline)) static dc_word dispatch(PARAMETERS, size_t index, const void *caller) {
     const dc_hook *hook = index < HOOK_COUNT ? &hooks[index] : bindings[index].hook;
     void *target = bindings[index].target;
@@ -77,12 +110,17 @@ __attribute__((noinline)) static dc_word dispatch(PARAMETERS, size_t index, cons
                            .arguments = {WORDS},
                            .reals = {x, y, z, w}};
     dc_this_thread.inside_hook = true;
+    dc_deep_binding_catch_up();
     handle(hook->before, &call);
-    call.result = function(ARGUMENTS);
+    const dc_check *check = start_check(&call, &bindings[index]);
+    call.result = dc_hook_invoke(&call);
     if (call.checks_error) {
         call.error = dc_context_take_error(call.context);
     }
     handle(hook->after, &call);
+    if (check) {
+        finish_check(&call, check);
+    }
     dc_this_thread.inside_hook = false;
     return call.result;
 }
@@ -94,19 +132,19 @@ __attribute__((noinline)) static dc_word dispatch(PARAMETERS, size_t index, cons
     }
 DC_HOOKS(DEFINE_EXPORT)
 
-/* Calls X with each octal number from 00000 to 01777. */
+/* Calls X with each octal number from 00000 to 03777. */
 #define EIGHT(X, n) X(n##0) X(n##1) X(n##2) X(n##3) X(n##4) X(n##5) X(n##6) X(n##7)
 #define SIXTY_FOUR(X, n)                                                                           \
     EIGHT(X, n##0)                                                                                 \
     EIGHT(X, n##1)                                                                                 \
     EIGHT(X, n##2) EIGHT(X, n##3) EIGHT(X, n##4) EIGHT(X, n##5) EIGHT(X, n##6) EIGHT(X, n##7)
-#define HALF(X, n)                                                                                 \
+#define QUARTER(X, n)                                                                              \
     SIXTY_FOUR(X, n##0)                                                                            \
     SIXTY_FOUR(X, n##1)                                                                            \
     SIXTY_FOUR(X, n##2)                                                                            \
     SIXTY_FOUR(X, n##3)                                                                            \
     SIXTY_FOUR(X, n##4) SIXTY_FOUR(X, n##5) SIXTY_FOUR(X, n##6) SIXTY_FOUR(X, n##7)
-#define SPARES(X) HALF(X, 00) HALF(X, 01)
+#define SPARES(X) QUARTER(X, 00) QUARTER(X, 01) QUARTER(X, 02) QUARTER(X, 03)
 
 #define DEFINE_SPARE(number)                                                                       \
     static dc_word spare_##number(PARAMETERS) {                                                    \
@@ -117,7 +155,7 @@ SPARES(DEFINE_SPARE)
 #define SPARE_ROW(number) spare_##number,
 static any_function *const spares[SPARE_COUNT] = {SPARES(SPARE_ROW)};
 
-static const dc_hook *hook_named(const char *name) {
+const dc_hook *dc_hook_named(const char *name) {
     if (name[0] != 'g' && name[0] != 'e' && name[0] != 'O') {
         return NULL;
     }
@@ -130,7 +168,7 @@ static const dc_hook *hook_named(const char *name) {
 }
 
 /* Takes no lock: dlsym may be called while the loader holds its own. */
-static void *stand_in_for(const dc_hook *hook, void *target) {
+void *dc_hook_stand_in(const dc_hook *hook, void *target) {
     for (size_t i = 0; i < SPARE_COUNT; i++) {
         struct binding *binding = &bindings[HOOK_COUNT + i];
         const dc_hook *bound = binding->hook;
@@ -147,14 +185,14 @@ static void *stand_in_for(const dc_hook *hook, void *target) {
 }
 
 void dc_on_get_proc_address(dc_hooked_call *call) {
-    const dc_hook *hook = call->result ? hook_named((const char *)call->arguments[0]) : NULL;
+    const dc_hook *hook = call->result ? dc_hook_named((const char *)call->arguments[0]) : NULL;
     if (!hook) {
         return;
     }
     /* A library that takes the address of its own exported function gets ours. */
     void *target = (void *)call->result;
     void *theirs = dc_symbol_is_ours(target) ? dc_symbol_near(call->target, hook->name) : NULL;
-    call->result = (dc_word)stand_in_for(hook, theirs ? theirs : target);
+    call->result = (dc_word)dc_hook_stand_in(hook, theirs ? theirs : target);
 }
 
 __attribute__((noinline)) static void *look_up_hooked(void *handle, const dc_hook *hook,
@@ -165,11 +203,12 @@ __attribute__((noinline)) static void *look_up_hooked(void *handle, const dc_hoo
         symbol = dc_real_dlsym()(RTLD_NEXT, hook->name);
         symbol = symbol ? symbol : dc_symbol_near(caller, hook->name);
     }
-    return symbol && dc_process_attach() ? stand_in_for(hook, symbol) : symbol;
+    return symbol && dc_process_attach() ? dc_hook_stand_in(hook, symbol) : symbol;
 }
 
 EXPORTED void *dlsym(void *restrict handle, const char *restrict name) {
-    const dc_hook *hook = handle == RTLD_NEXT ? NULL : hook_named(name);
+    dc_deep_binding_catch_up();
+    const dc_hook *hook = handle == RTLD_NEXT ? NULL : dc_hook_named(name);
     if (hook) {
         return look_up_hooked(handle, hook, __builtin_return_address(0));
     }

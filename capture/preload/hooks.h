@@ -29,6 +29,7 @@ struct dc_hooked_call {
     dc_word arguments[DC_MAX_ARGUMENTS]; /* without the floats and doubles */
     double reals[DC_MAX_REALS];          /* those, as the registers that they came in */
     dc_word result;
+    bool asks_no_error;
     bool checks_error; /* see dc_hook_check_error */
     uint32_t error;
     /* Of a draw call, once its handler has run: the draws that were recorded, and why any was not.
@@ -36,6 +37,15 @@ struct dc_hooked_call {
     uint32_t recorded_draws;
     const char *unseen;
 };
+
+/* Calls the function that the program meant, with the arguments as they are now. */
+dc_word dc_hook_invoke(const dc_hooked_call *call);
+
+/* NULL if the library does not stand in for this function. */
+const dc_hook *dc_hook_named(const char *name);
+
+/* A function that runs the hook, and calls `target`. */
+void *dc_hook_stand_in(const dc_hook *hook, void *target);
 
 /* For a `before` handler. The `after` handlers then find the call's own GL error in `error`, and
  * the program still gets it. */
@@ -61,13 +71,13 @@ static inline dc_word dc_hook_argument(const dc_hooked_call *call, char letter) 
 dc_handler dc_on_get_proc_address;
 
 /* context.c */
-dc_handler dc_on_context_create, dc_on_make_current, dc_on_get_error, dc_on_any_change,
-    dc_on_state_change, dc_on_scope_begin, dc_on_scope_end;
+dc_handler dc_on_context_request, dc_on_context_create, dc_on_get_integer, dc_on_make_current,
+    dc_on_get_error, dc_on_any_change, dc_on_state_change, dc_on_scope_begin, dc_on_scope_end;
 
 /* buffer_hooks.c */
 dc_handler dc_on_buffer_allocate, dc_on_buffer_import, dc_on_buffer_write, dc_on_buffer_map,
     dc_on_buffer_flush, dc_on_buffers_delete, dc_on_buffer_bind, dc_on_range_bind,
-    dc_on_driver_writes;
+    dc_on_buffer_resident, dc_on_driver_writes;
 
 /* layout.c */
 dc_handler dc_on_array_bind, dc_on_arrays_delete, dc_on_array_edit;
@@ -76,7 +86,7 @@ dc_handler dc_on_array_bind, dc_on_arrays_delete, dc_on_array_edit;
 dc_handler dc_on_program_link, dc_on_program_load, dc_on_program_create, dc_on_program_switch;
 
 /* draw.c */
-dc_handler dc_on_draw, dc_on_unseen_draw;
+dc_handler dc_on_draw, dc_on_opaque_draw, dc_on_unseen_draw, dc_on_buffer_address;
 
 /* frames.c */
 dc_handler dc_on_swap, dc_on_finish, dc_on_clear, dc_on_flush;

@@ -6,7 +6,7 @@
 
 #define HALF_FLOAT_OES 0x8D61
 
-static GLuint bound_array_name(dc_context *context) {
+GLuint dc_bound_array_name(dc_context *context) {
     if (!context->array_known) {
         const bool has_arrays = dc_gl_has(&context->gl, DC_GL_VERTEX_ARRAY);
         context->array_name =
@@ -42,14 +42,14 @@ void dc_on_arrays_delete(dc_hooked_call *call) {
 void dc_on_array_edit(dc_hooked_call *call) {
     dc_context *context = call->context;
     dc_vertex_array *array = edit(context, call->hook->arguments[0] ? (GLuint)call->arguments[0]
-                                                                    : bound_array_name(context));
+                                                                    : dc_bound_array_name(context));
     if (array) {
         array->first_elements = array->elements;
     }
 }
 
 void dc_layout_note_elements(dc_context *context, GLuint name) {
-    const GLuint array_name = bound_array_name(context);
+    const GLuint array_name = dc_bound_array_name(context);
     dc_vertex_array *array = edit(context, array_name);
     if (array && array_name) {
         array->elements = name;
@@ -235,7 +235,7 @@ static bool is_out_of_date(const dc_layout *layout) {
 }
 
 dc_layout *dc_layout_current(dc_context *context, const dc_program *program) {
-    const GLuint name = bound_array_name(context);
+    const GLuint name = dc_bound_array_name(context);
     dc_layout *layout =
         dc_map_get(&context->layouts, (uint64_t)program->name << 32 | name, sizeof *layout);
     if (layout && layout->program != program->record.id) {

@@ -22,6 +22,8 @@ typedef struct dc_layout {
     dc_array_source *sources; /* for the program's columns */
 } dc_layout;
 
+GLuint dc_bound_array_name(dc_context *context);
+
 /* Of the bound vertex array. Needs the lock. */
 dc_layout *dc_layout_current(dc_context *context, const dc_program *program);
 

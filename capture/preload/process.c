@@ -49,6 +49,7 @@ static void attach(void) {
         channel->loaded++;
         dc_this_process.channel = channel;
         dc_this_process.watched = true;
+        unsetenv("MESA_NO_ERROR"); /* as dc_on_context_request does */
         pthread_atfork(NULL, NULL, start_afresh);
     }
     errno = program_errno;
@@ -140,4 +141,9 @@ void dc_send(dc_record_kind kind, const void *head, size_t head_size, const void
 
 void dc_send_text(dc_record_kind kind, const char *text) {
     dc_send(kind, text, strlen(text), NULL, 0);
+}
+
+void dc_send_unseen(const char *reason) {
+    dc_send_text(DC_RECORD_UNSEEN, reason == dc_this_process.last_unseen ? "" : reason);
+    dc_this_process.last_unseen = reason;
 }

@@ -25,6 +25,7 @@ typedef struct dc_process {
     uint32_t unfinished_contexts; /* those that have drawn, and are short of the frame limit */
     uint32_t frames;              /* of all contexts */
     int64_t remains_bytes;        /* of deleted buffers */
+    const char *last_unseen;
     bool window_drawn;
 } dc_process;
 
@@ -72,5 +73,8 @@ void dc_send(dc_record_kind kind, const void *head, size_t head_size, const void
              size_t tail_size);
 
 void dc_send_text(dc_record_kind kind, const char *text);
+
+/* For each call that draws and has no record. The reason is static. */
+void dc_send_unseen(const char *reason);
 
 #endif

@@ -1,6 +1,7 @@
 #include "capture/preload/program.h"
 
 #include "capture/preload/feedback.h"
+#include "capture/preload/message.h"
 #include "capture/preload/types.h"
 
 #include <stdio.h>
@@ -20,19 +21,46 @@ static GLint program_state(const dc_context *context, GLuint program, GLenum nam
     return value;
 }
 
+/* The log of a shader that did not compile says more than the linker's. */
+static char *failure_log(const dc_context *context, GLuint program) {
+    GLuint shaders[MOST_SHADERS];
+    GLsizei count = 0;
+    char log[DC_MESSAGE_BYTES] = "";
+    context->queries.GetAttachedShaders(program, MOST_SHADERS, &count, shaders);
+    for (GLsizei i = 0; i < count && !log[0]; i++) {
+        GLint compiled = 0;
+        context->gl.GetShaderiv(shaders[i], GL_COMPILE_STATUS, &compiled);
+        if (!compiled) {
+            context->gl.GetShaderInfoLog(shaders[i], sizeof log, NULL, log);
+        }
+    }
+    if (!log[0]) {
+        context->gl.GetProgramInfoLog(program, sizeof log, NULL, log);
+    }
+    return strdup(log);
+}
+
 /* Forgets all that was known of the program, if it has just been linked. Needs the lock. */
 static dc_program *renew(dc_context *context, GLuint name) {
     dc_context_begin_quiet(context);
-    if (!name || !program_state(context, name, GL_LINK_STATUS)) {
+    dc_program *program =
+        name ? dc_map_get(&context->group->programs, name, sizeof *program) : NULL;
+    if (!program) {
         return NULL;
     }
-    dc_program *program = dc_map_get(&context->group->programs, name, sizeof *program);
-    if (program) {
-        dc_clone_destroy(context, program->clone);
-        free(program->source);
-        *program = (dc_program){.name = name};
-        context->group->links++;
+    free(program->link_failure);
+    if (!program_state(context, name, GL_LINK_STATUS)) {
+        program->link_failure = failure_log(context, name);
+        return NULL;
     }
+    dc_clone_destroy(context, program->clone);
+    free(program->source);
+    for (size_t i = 0; i < DC_MAX_STORES; i++) {
+        free(program->element_locations[i]);
+        free(program->stores[i].name);
+    }
+    *program = (dc_program){.name = name};
+    context->group->links++;
     return program;
 }
 

@@ -22,17 +22,20 @@
 typedef struct dc_uniform_place {
     GLint block;  /* an index, -1 for the default block, or DC_IN_GL_STATE */
     GLint offset; /* for each of those: in bytes, a location, or the name for glGetFloatv */
+    char *name;   /* of an array in the default block, in full and with no subscript */
 } dc_uniform_place;
 
 typedef struct dc_program {
     GLuint name;
-    char *source;     /* NULL if it came as a binary */
-    bool fixed;       /* it has no vertex shader */
-    bool subroutines; /* in any stage */
+    char *source;       /* NULL if it came as a binary */
+    char *link_failure; /* the logs, if its last link failed; what follows is of the one before */
+    bool fixed;         /* it has no vertex shader */
+    bool subroutines;   /* in any stage */
     bool reflected;
     dc_record_program record;
     dc_uniform_place stores[DC_MAX_STORES], matrices[DC_MAX_MATRICES];
     uint32_t stores_sent_in, matrices_sent_in; /* frames, counted from 1 */
+    GLint *element_locations[DC_MAX_STORES];   /* of uniform arrays, once they are sent */
     struct dc_clone *clone;
 } dc_program;
 
@@ -42,7 +45,7 @@ dc_program *dc_program_current(dc_context *context);
 /* Finds the program's stores and matrices. */
 void dc_program_reflect_uniforms(dc_context *context, dc_program *program, const dc_glsl *glsl);
 
-GLint dc_storage_block_binding(const dc_context *context, GLuint program, GLuint block);
+GLuint dc_block_binding(const dc_context *context, GLuint program, GLuint block, bool storage);
 
 /* Sends the ranges of its stores and the values of its matrices, where the draw's analysis needs
  * them. Needs the lock. */

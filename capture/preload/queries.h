@@ -8,6 +8,8 @@
 /* clang-format off */
 #define DC_QUERY_LIST(X) \
     X(BeginTransformFeedback) X(EndTransformFeedback) X(TransformFeedbackVaryings) \
+    X(GenTransformFeedbacks) X(BindTransformFeedback) X(DeleteTransformFeedbacks) \
+    X(DebugMessageCallback) X(DebugMessageControl) X(PushDebugGroup) X(PopDebugGroup) \
     X(GetActiveAttrib) X(GetAttribLocation) X(GetAttachedShaders) X(GetShaderSource) \
     X(GetActiveUniform) X(GetActiveUniformsiv) X(GetActiveUniformBlockiv) \
     X(GetActiveUniformBlockName) X(GetProgramInterfaceiv) X(GetProgramResourceiv) \

@@ -62,7 +62,9 @@ static dc_record_store *store_for(const reflection *work, const variable *member
     const GLint location =
         member->block < 0 ? work->context->gl.GetUniformLocation(work->program->name, member->name)
                           : 0;
-    work->program->stores[record->store_count] = (dc_uniform_place){member->block, location};
+    work->program->stores[record->store_count] = (dc_uniform_place){
+        member->block, location,
+        member->block < 0 ? strndup(member->name, strcspn(member->name, "[")) : NULL};
     dc_record_store *store = &record->stores[record->store_count++];
     *store = (dc_record_store){.kind = member->kind, .offset = UINT32_MAX, .matrix = DC_NO_MATRIX};
     snprintf(store->array, sizeof store->array, "%s", array);
@@ -163,10 +165,10 @@ static void add_variable(const reflection *work, const variable *member) {
         const GLint location =
             work->context->gl.GetUniformLocation(work->program->name, member->name);
         if (location >= 0) {
-            add_matrix(work, member->name, (dc_uniform_place){-1, location});
+            add_matrix(work, member->name, (dc_uniform_place){-1, location, NULL});
         }
     } else if (member->type == GL_FLOAT_MAT4 && member->kind == DC_STORE_UNIFORM_BLOCK) {
-        add_matrix(work, member->name, (dc_uniform_place){member->block, member->offset});
+        add_matrix(work, member->name, (dc_uniform_place){member->block, member->offset, NULL});
     }
 }
 
@@ -250,9 +252,9 @@ void dc_program_reflect_uniforms(dc_context *context, dc_program *program, const
     if (program->fixed || dc_glsl_mentions(glsl, "gl_ModelView") ||
         dc_glsl_mentions(glsl, "ftransform")) {
         add_matrix(&work, "gl_ProjectionMatrix",
-                   (dc_uniform_place){DC_IN_GL_STATE, GL_PROJECTION_MATRIX});
+                   (dc_uniform_place){DC_IN_GL_STATE, GL_PROJECTION_MATRIX, NULL});
         add_matrix(&work, "gl_ModelViewMatrix",
-                   (dc_uniform_place){DC_IN_GL_STATE, GL_MODELVIEW_MATRIX});
+                   (dc_uniform_place){DC_IN_GL_STATE, GL_MODELVIEW_MATRIX, NULL});
     }
     if (program->fixed) {
         return;

@@ -45,3 +45,9 @@ void *dc_symbol_exported(const char *name, const void *caller) {
     }
     return target;
 }
+
+void dc_symbol_load_core(void) {
+    static const char *const libraries[] = {"libGLESv2.so.2", "libOpenGL.so.0", "libGL.so.1"};
+    for (size_t i = 0; i < DC_COUNT(libraries) && !dlopen(libraries[i], RTLD_LAZY); i++) {
+    }
+}

@@ -17,4 +17,7 @@ void *dc_symbol_near(const void *address, const char *name);
 /* What an exported stand-in calls. A plug-in's GL library may be outside the global scope. */
 void *dc_symbol_exported(const char *name, const void *caller);
 
+/* Loads a library that exports GL's core functions, for a program that has not done so yet. */
+void dc_symbol_load_core(void);
+
 #endif

@@ -2,6 +2,7 @@
 #include "capture/preload/buffers.h"
 #include "capture/preload/program.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct bound_range {
@@ -18,29 +19,29 @@ static bound_range clip_range(dc_context *context, GLint name, int64_t offset, i
     return bound;
 }
 
-GLint dc_storage_block_binding(const dc_context *context, GLuint program, GLuint block) {
+GLuint dc_block_binding(const dc_context *context, GLuint program, GLuint block, bool storage) {
     GLint binding = 0;
-    context->queries.GetProgramResourceiv(program, GL_SHADER_STORAGE_BLOCK, block, 1,
-                                          &(GLenum){GL_BUFFER_BINDING}, 1, NULL, &binding);
-    return binding;
+    if (storage) {
+        context->queries.GetProgramResourceiv(program, GL_SHADER_STORAGE_BLOCK, block, 1,
+                                              &(GLenum){GL_BUFFER_BINDING}, 1, NULL, &binding);
+    } else {
+        context->queries.GetActiveUniformBlockiv(program, block, GL_UNIFORM_BLOCK_BINDING,
+                                                 &binding);
+    }
+    return (GLuint)binding;
 }
 
 static bound_range block_range(dc_context *context, GLuint program, GLint block, bool storage) {
     const dc_queries *queries = &context->queries;
-    GLint binding = 0, name = 0;
+    const GLuint binding = dc_block_binding(context, program, (GLuint)block, storage);
+    GLint name = 0;
     GLint64 offset = 0, size = 0;
-    if (storage) {
-        binding = dc_storage_block_binding(context, program, (GLuint)block);
-    } else {
-        queries->GetActiveUniformBlockiv(program, (GLuint)block, GL_UNIFORM_BLOCK_BINDING,
-                                         &binding);
-    }
     queries->GetIntegeri_v(storage ? GL_SHADER_STORAGE_BUFFER_BINDING : GL_UNIFORM_BUFFER_BINDING,
-                           (GLuint)binding, &name);
+                           binding, &name);
     queries->GetInteger64i_v(storage ? GL_SHADER_STORAGE_BUFFER_START : GL_UNIFORM_BUFFER_START,
-                             (GLuint)binding, &offset);
+                             binding, &offset);
     queries->GetInteger64i_v(storage ? GL_SHADER_STORAGE_BUFFER_SIZE : GL_UNIFORM_BUFFER_SIZE,
-                             (GLuint)binding, &size);
+                             binding, &size);
     return clip_range(context, name, offset, size);
 }
 
@@ -69,15 +70,30 @@ static bound_range texture_range(dc_context *context, GLuint program, GLint loca
     return bound;
 }
 
-static dc_record_range send_matrix_array(dc_context *context, const dc_program *program,
-                                         uint32_t index, uint32_t instance_count) {
+/* GL does not promise that an array's locations are consecutive. */
+static const GLint *element_locations(const dc_context *context, dc_program *program,
+                                      uint32_t index) {
+    const dc_record_store *store = &program->record.stores[index];
+    GLint **locations = &program->element_locations[index];
+    if (!*locations && (*locations = dc_process_allocate(store->length * sizeof(GLint)))) {
+        for (uint32_t i = 0; i < store->length; i++) {
+            char name[DC_GLSL_NAME + 16];
+            snprintf(name, sizeof name, "%s[%u]", program->stores[index].name, i);
+            (*locations)[i] = context->gl.GetUniformLocation(program->name, name);
+        }
+    }
+    return *locations;
+}
+
+static dc_record_range send_matrix_array(dc_context *context, dc_program *program, uint32_t index,
+                                         uint32_t instance_count) {
     const dc_record_store *store = &program->record.stores[index];
     const uint32_t count = DC_MIN(instance_count, store->length);
     dc_record_range range = {.size = count * sizeof(dc_mat4), .texel_size = 1};
-    dc_mat4 *matrices = dc_process_allocate(range.size);
+    const GLint *locations = element_locations(context, program, index);
+    dc_mat4 *matrices = locations ? dc_process_allocate(range.size) : NULL;
     for (uint32_t i = 0; matrices && i < count; i++) {
-        context->queries.GetUniformfv(program->name, program->stores[index].offset + (GLint)i,
-                                      matrices[i].m);
+        context->queries.GetUniformfv(program->name, locations[i], matrices[i].m);
     }
     if (matrices) {
         range.buffer = dc_client_send(context, store, matrices, (dc_span){0, (int64_t)range.size});
@@ -86,7 +102,7 @@ static dc_record_range send_matrix_array(dc_context *context, const dc_program *
     return range;
 }
 
-static dc_record_range send_store(dc_context *context, const dc_program *program, uint32_t index,
+static dc_record_range send_store(dc_context *context, dc_program *program, uint32_t index,
                                   const dc_record_draw *draw) {
     const dc_record_store *store = &program->record.stores[index];
     const dc_uniform_place place = program->stores[index];

@@ -169,6 +169,19 @@ bool dc_take_unshaded(dc_record_reader *reader, dc_payload payload, dc_error *er
     return call->unshaded != NULL;
 }
 
+bool dc_take_rejection(dc_record_reader *reader, dc_payload payload, dc_error *error) {
+    dc_record_rejection record;
+    if (!dc_payload_take(&payload, &record, sizeof record, error) ||
+        record.caller - 1 >= reader->caller_count) {
+        return dc_fail_damaged(error);
+    }
+    record.caller = reader->callers[record.caller - 1];
+    reader->sink->calls += record.new_call != 0;
+    dc_frame *frame = frame_of(reader, record.context, error);
+    char *message = frame ? dc_payload_text(payload, error) : NULL;
+    return message && dc_frame_add_rejection(frame, &record, message, error);
+}
+
 bool dc_record_reader_deliver(dc_record_reader *reader, dc_frame *frame, bool last_piece,
                               dc_error *error) {
     frame->last_piece = last_piece;

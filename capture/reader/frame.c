@@ -127,8 +127,28 @@ bool dc_frame_add_positions(dc_frame *frame, const dc_record_positions *record,
     }
     dc_summarize(&shaded, bytes, frame->summaries + frame->summary_count);
     frame->summary_count += each * record->instance_count;
+    call->may_show = call->may_show || dc_shaded_call_may_show(&shaded, bytes);
     call->shaded = *record;
     call->shaded_instances += record->instance_count;
+    return true;
+}
+
+bool dc_frame_add_rejection(dc_frame *frame, const dc_record_rejection *record, char *message,
+                            dc_error *error) {
+    const size_t first = frame->call_count - DC_MIN(frame->call_count, record->recorded_draws);
+    for (size_t i = frame->draw_count;
+         record->spoils && i-- > 0 &&
+         frame->draws[i].first_call + frame->draws[i].call_count > first;) {
+        frame->draws[i].spoiled = true;
+    }
+    if (!record->times || !DC_RESERVE(frame->rejections, frame->rejection_capacity,
+                                      frame->rejection_count + 1, error)) {
+        free(message);
+        return !record->times;
+    }
+    frame->rejections[frame->rejection_count++] = (dc_frame_rejection){
+        *record, first < frame->call_count ? (uint32_t)first : DC_ALL, message};
+    frame->held_bytes += sizeof(dc_frame_rejection) + strlen(message);
     return true;
 }
 
@@ -146,7 +166,9 @@ uint64_t dc_frame_signature(const dc_frame *frame) {
         hash = hash_contents(hash, frame->inputs[i].contents);
     }
     for (size_t i = 0; i < frame->draw_count; i++) {
-        hash = hash_contents(hash + frame->draws[i].shader->record.id, frame->draws[i].elements);
+        const dc_frame_draw *draw = &frame->draws[i];
+        hash = hash_contents(hash + UINT64_C(2) * draw->shader->record.id + draw->spoiled,
+                             draw->elements);
     }
     return hash;
 }
@@ -161,6 +183,9 @@ void dc_frame_clear(dc_frame *frame) {
     for (size_t i = 0; i < frame->call_count; i++) {
         free(frame->calls[i].positions);
     }
+    for (; frame->rejection_count; frame->rejection_count--) {
+        free(frame->rejections[frame->rejection_count - 1].message);
+    }
     dc_image_free(&frame->screenshot);
     frame->draw_count = frame->call_count = frame->input_count = 0;
     frame->matrix_count = frame->summary_count = frame->held_bytes = 0;
@@ -173,4 +198,5 @@ void dc_frame_free(dc_frame *frame) {
     free(frame->inputs);
     free(frame->matrices);
     free(frame->summaries);
+    free(frame->rejections);
 }

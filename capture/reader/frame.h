@@ -7,6 +7,7 @@
 #include "capture/reader/contents.h"
 #include "capture/reader/shader.h"
 #include "capture/reader/summary.h"
+#include "scene/place.h"
 
 /* Where a column or a store comes from in one draw. */
 typedef struct dc_input {
@@ -22,6 +23,7 @@ typedef struct dc_frame_draw {
     dc_contents *elements;
     bool elements_replaced;
     bool has_ranges;
+    bool spoiled;       /* GL rejected one of its calls, or a call that feeds it */
     size_t first_input; /* the shader's columns; then its stores, if has_ranges */
     size_t first_call, call_count;
 } dc_frame_draw;
@@ -33,11 +35,18 @@ typedef struct dc_frame_call {
     size_t first_matrix;   /* of the shader's; or DC_NO_MATRICES */
     const char *unshaded;  /* why it has no positions */
     uint32_t shaded_instances;
+    bool may_show; /* by those positions */
     size_t first_summary;
     dc_record_positions shaded; /* what `positions` holds for each instance */
     float (*positions)[4];      /* only if the sink wants them */
     size_t position_capacity;
 } dc_frame_call;
+
+typedef struct dc_frame_rejection {
+    dc_record_rejection record; /* its caller is an index of the sink's callers */
+    uint32_t call;              /* of the frame, that it bears on; DC_ALL if that has no record */
+    char *message;
+} dc_frame_rejection;
 
 typedef struct dc_frame {
     uint32_t process, context, number;
@@ -54,6 +63,8 @@ typedef struct dc_frame {
     dc_summary *summaries;
     size_t draw_count, call_count, input_count, matrix_count, summary_count;
     size_t draw_capacity, call_capacity, input_capacity, matrix_capacity, summary_capacity;
+    dc_frame_rejection *rejections;
+    size_t rejection_count, rejection_capacity;
     uint64_t held_bytes;
 } dc_frame;
 
@@ -70,6 +81,10 @@ bool dc_frame_add_call(dc_frame *frame, const dc_draw_state *state, const dc_rec
 /* Takes positions of the last call, which must come in the order of their instances. */
 bool dc_frame_add_positions(dc_frame *frame, const dc_record_positions *record,
                             const uint8_t *bytes, bool keep, dc_error *error);
+
+/* Takes over the message. */
+bool dc_frame_add_rejection(dc_frame *frame, const dc_record_rejection *record, char *message,
+                            dc_error *error);
 
 /* Equal for frames that lint would find the same in. */
 uint64_t dc_frame_signature(const dc_frame *frame);

@@ -39,7 +39,8 @@ void dc_record_reader_destroy(dc_record_reader *reader) {
 }
 
 static bool take_unseen(dc_record_reader *reader, dc_payload payload, dc_error *error) {
-    return dc_payload_note(reader->sink->unseen, payload, error) != NULL;
+    reader->sink->unseen_calls++;
+    return !payload.size || dc_payload_note(reader->sink->unseen, payload, error);
 }
 
 static bool take_limit(dc_record_reader *reader, dc_payload payload, dc_error *error) {
@@ -59,12 +60,13 @@ static size_t record_size(const uint8_t *bytes, size_t available) {
 static bool take_record(dc_record_reader *reader, const uint8_t *bytes, size_t size,
                         dc_error *error) {
     static dc_record_taker *const takers[DC_RECORD_KIND_COUNT] = {
-        [DC_RECORD_PROGRAM] = dc_take_program,   [DC_RECORD_BUFFER] = dc_take_buffer,
-        [DC_RECORD_LAYOUT] = dc_take_layout,     [DC_RECORD_CALLER] = dc_take_caller,
-        [DC_RECORD_RANGES] = dc_take_ranges,     [DC_RECORD_MATRICES] = dc_take_matrices,
-        [DC_RECORD_DRAW] = dc_take_draw,         [DC_RECORD_POSITIONS] = dc_take_positions,
-        [DC_RECORD_UNSHADED] = dc_take_unshaded, [DC_RECORD_UNSEEN] = take_unseen,
-        [DC_RECORD_FRAME] = dc_take_frame,       [DC_RECORD_LIMIT] = take_limit,
+        [DC_RECORD_PROGRAM] = dc_take_program,     [DC_RECORD_BUFFER] = dc_take_buffer,
+        [DC_RECORD_LAYOUT] = dc_take_layout,       [DC_RECORD_CALLER] = dc_take_caller,
+        [DC_RECORD_RANGES] = dc_take_ranges,       [DC_RECORD_MATRICES] = dc_take_matrices,
+        [DC_RECORD_DRAW] = dc_take_draw,           [DC_RECORD_POSITIONS] = dc_take_positions,
+        [DC_RECORD_UNSHADED] = dc_take_unshaded,   [DC_RECORD_UNSEEN] = take_unseen,
+        [DC_RECORD_FRAME] = dc_take_frame,         [DC_RECORD_LIMIT] = take_limit,
+        [DC_RECORD_REJECTION] = dc_take_rejection,
     };
     dc_record_header header;
     memcpy(&header, bytes, sizeof header);
@@ -107,7 +109,7 @@ bool dc_record_reader_finish(dc_record_reader *reader, dc_error *error) {
         dc_frame *frame = &reader->frames[i];
         /* Where the limit cut a context short depends on timing. */
         const bool cut_short = reader->limit_reached && frame->number > 0;
-        if (frame->call_count && !cut_short &&
+        if ((frame->call_count || frame->rejection_count) && !cut_short &&
             !dc_record_reader_deliver(reader, frame, true, error)) {
             return false;
         }

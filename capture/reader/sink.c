@@ -1,7 +1,9 @@
 #include "capture/reader/sink.h"
 
+#include "base/memory.h"
 #include "base/text.h"
 
+#include <elf.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <spawn.h>
@@ -10,6 +12,7 @@
 #include <unistd.h>
 
 #define LONGEST_ANSWER 4096
+#define SYMBOLS_AT_ONCE 512
 
 const char *dc_sink_note(char *reasons[DC_MAX_GAPS], const char *reason, dc_error *error) {
     size_t i = 0;
@@ -46,6 +49,44 @@ static void ask_addr2line(const dc_caller *caller, char answer[LONGEST_ANSWER]) 
     }
 }
 
+static bool read_at(int file, void *item, size_t size, uint64_t offset) {
+    return pread(file, item, size, (off_t)offset) == (ssize_t)size;
+}
+
+static bool table_covers(int file, const Elf64_Shdr *table, uint64_t address) {
+    Elf64_Sym symbols[SYMBOLS_AT_ONCE];
+    for (uint64_t at = 0; at < table->sh_size; at += sizeof symbols) {
+        const size_t size = DC_MIN(sizeof symbols, table->sh_size - at);
+        if (!read_at(file, symbols, size, table->sh_offset + at)) {
+            return false;
+        }
+        for (size_t i = 0; i < size / sizeof *symbols; i++) {
+            if (address - symbols[i].st_value < symbols[i].st_size) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* With no debugging data, addr2line names the nearest symbol before the address, however far. */
+static bool lies_in_a_symbol(const dc_caller *caller) {
+    const int file = open(caller->module, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    Elf64_Ehdr header;
+    Elf64_Shdr section;
+    bool found = false;
+    const bool readable = file >= 0 && read_at(file, &header, sizeof header, 0);
+    for (size_t i = 0; readable && i < header.e_shnum && !found; i++) {
+        found = read_at(file, &section, sizeof section, header.e_shoff + i * sizeof section) &&
+                (section.sh_type == SHT_SYMTAB || section.sh_type == SHT_DYNSYM) &&
+                table_covers(file, &section, caller->record.address);
+    }
+    if (file >= 0) {
+        close(file);
+    }
+    return found;
+}
+
 static char *known_text(const char *text) {
     return text[0] && text[0] != '?' ? dc_printable(text, "\n", &(dc_error){0}) : NULL;
 }
@@ -61,6 +102,10 @@ void dc_caller_look_up(dc_caller *caller) {
     char *colon = rest ? strrchr(rest, ':') : NULL;
     caller->line = colon ? (uint32_t)strtoul(colon + 1, NULL, 10) : 0;
     caller->call = known_text(caller->record.function);
+    if (function && !caller->line && !lies_in_a_symbol(caller)) {
+        free(function);
+        function = NULL;
+    }
     caller->function = function ? function : known_text(caller->record.symbol);
     caller->module_name = known_text(caller->module);
     if (caller->line) {

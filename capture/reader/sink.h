@@ -4,7 +4,7 @@
 
 #include "capture/reader/frame.h"
 
-/* A place in the program that draws. */
+/* A place in the program that calls GL. */
 typedef struct dc_caller {
     dc_record_caller record;
     char *module;
@@ -23,7 +23,7 @@ typedef struct dc_sink {
     void *context;
     bool wants_summaries, wants_positions;
 
-    uint64_t frames, calls;
+    uint64_t frames, calls, unseen_calls;
     bool limit_reached;
     dc_caller *callers;
     size_t caller_count, caller_capacity;

@@ -61,7 +61,7 @@ dc_record_taker dc_take_program, dc_take_buffer, dc_take_layout, dc_take_caller;
 
 /* draws.c */
 dc_record_taker dc_take_ranges, dc_take_matrices, dc_take_draw, dc_take_positions, dc_take_unshaded,
-    dc_take_frame;
+    dc_take_rejection, dc_take_frame;
 
 /* Hands the frame, or this piece of it, to the sink. */
 bool dc_record_reader_deliver(dc_record_reader *reader, dc_frame *frame, bool last_piece,

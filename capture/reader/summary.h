@@ -36,4 +36,7 @@ bool dc_shaded_position(const dc_shaded_call *call, uint32_t entry, uint32_t *po
 /* Writes dc_summary_count summaries for each of the layout's instances. */
 void dc_summarize(const dc_shaded_call *call, const uint8_t *positions, dc_summary *summaries);
 
+/* False only if every primitive is out of view, culled, not finite or without area. */
+bool dc_shaded_call_may_show(const dc_shaded_call *call, const uint8_t *positions);
+
 #endif

@@ -24,7 +24,8 @@ typedef enum dc_record_kind {
     DC_RECORD_DRAW,      /* dc_record_draw */
     DC_RECORD_POSITIONS, /* dc_record_positions, then four floats a vertex, of the last draw */
     DC_RECORD_UNSHADED,  /* why the last draw has no positions, as text */
-    DC_RECORD_UNSEEN,    /* why something that was drawn has no record, as text */
+    DC_RECORD_UNSEEN,    /* why a call that drew has no record, as text; or empty, as the last */
+    DC_RECORD_REJECTION, /* dc_record_rejection, then the driver's message */
     DC_RECORD_FRAME,     /* dc_record_frame, then RGBA rows from the bottom up */
     DC_RECORD_LIMIT,     /* empty: the frames that were asked for are drawn */
     DC_RECORD_KIND_COUNT
@@ -139,6 +140,22 @@ typedef struct dc_record_draw {
     int32_t x, y; /* of the viewport */
     uint32_t width, height;
 } dc_record_draw;
+
+enum {
+    DC_REJECTED_DRAW = 1,    /* it is the draw itself, and not a call that feeds it */
+    DC_REJECTED_PROGRAM = 2, /* it uses a program that failed to link; the message is the log */
+    DC_REJECTED_PROBE = 4    /* a first draw, straight after glGetError: it may be a trial */
+};
+
+/* A call that GL rejected, and that bears on the context's last draw call. */
+typedef struct dc_record_rejection {
+    uint32_t context, caller;
+    uint32_t error, flags;
+    uint32_t times;          /* that it failed since it was last sent; may be 0 */
+    uint32_t recorded_draws; /* of that draw call */
+    uint32_t spoils;         /* whatever else is wrong with those draws may follow from it */
+    uint32_t new_call;       /* the draw call has no other record */
+} dc_record_rejection;
 
 typedef struct dc_record_positions {
     int64_t first_vertex; /* unless by_entry */

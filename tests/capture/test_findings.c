@@ -7,9 +7,15 @@
 
 static void assert_names(shell_result result, const char *id, const char *what) {
     json_t *json = json_loads(result.out, 0, NULL);
-    const char *first = "";
-    json_unpack(json, "{s[{ss}]}", "findings", "id", &first);
-    require(result.status == 1 && !strcmp(first, id), "%s: no %s, status %d:\n%s%s", what, id,
+    size_t index, named = 0, others = 0;
+    json_t *finding;
+    json_array_foreach(json_object_get(json, "findings"), index, finding) {
+        const bool same = !strcmp(json_string_value(json_object_get(finding, "id")), id);
+        named += same;
+        others += !same;
+    }
+    const bool hides_symptoms = !strcmp(id, "gl-error") || !strcmp(id, "program-not-linked");
+    require(result.status == 1 && named && !(hides_symptoms && (others || named > 1)), "%s: no %s, status %d:\n%s%s", what, id,
             result.status, result.out, result.err);
     json_decref(json);
 }
@@ -50,6 +56,20 @@ TEST(a_finding_has_its_place_its_caller_and_its_repeats) {
                            "grep -q matrix-not-finite $T/out/report.html")
                          .status,
                      0);
+}
+
+TEST(a_rejected_call_has_its_caller_and_the_drivers_message) {
+    static const char *const cases[][3] = {
+        {"tries-a-format", "glVertexAttribPointer(size=16)", "at: glVertexAttribPointer in tries_a_format"},
+        {"tries-a-program", "`misspelt' undeclared\n", "at: glUseProgram in tries_a_program"},
+        {"samplers-share-a-unit", "differ in type, and share texture unit 0", "at: call 0, glDrawArrays in"},
+        {"only-draw-es", "GL_INVALID_VALUE in glDrawArrays", "at: glDrawArraysInstanced in"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        const shell_result result = shell(RUN "-- " WAYS " %s wrong", cases[i][0]);
+        assert_contains(result.out, cases[i][1]);
+        assert_contains(result.out, cases[i][2]);
+    }
 }
 
 TEST(a_hint_is_shown_and_fails_only_if_strict) {
@@ -105,6 +125,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_way_passes_when_right_and_is_named_when_wrong),
         cmocka_unit_test(a_finding_has_its_place_its_caller_and_its_repeats),
+        cmocka_unit_test(a_rejected_call_has_its_caller_and_the_drivers_message),
         cmocka_unit_test(a_hint_is_shown_and_fails_only_if_strict),
         cmocka_unit_test(lint_has_the_same_two_levels),
         cmocka_unit_test(allow_silences_one_id_and_refuses_a_misspelt_one),

@@ -56,6 +56,17 @@ TEST(a_draw_that_cannot_be_shaded_twice_is_said_to_be_unchecked) {
     assert_contains(result.out, "could not be checked: its vertex shader writes to memory");
 }
 
+TEST(a_program_that_shows_nothing_gets_no_golden_unless_allowed) {
+    static const char *const hows[] = {"=p * 0.0", "=p / (p.w - 1.0)", "=p + vec4(99, 0, 0, 0)", "=p.xxzw", "culled", "scissor", "viewport", "count"};
+    for (size_t i = 0; i < sizeof hows / sizeof *hows; i++) {
+        const shell_result result = shell("BLANK='%s' " RUN "--golden $T/blank --update -- " WAYS " shows-nothing", hows[i]);
+        assert_status(result, 2);
+        assert_contains(result.err, "draws nothing that can be seen");
+    }
+    assert_status(shell("test -e $T/blank"), 1);
+    assert_status(shell("BLANK=culled " RUN "--golden $T/blank --update --allow nothing-drawn -- " WAYS " shows-nothing"), 0);
+}
+
 static size_t count_coverage_differences(void) {
     dc_error error;
     dc_image reference, screenshot;
@@ -101,6 +112,7 @@ int main(void) {
         cmocka_unit_test(update_writes_a_golden_that_passes),
         cmocka_unit_test(a_program_that_differs_between_runs_gets_no_golden_unless_allowed),
         cmocka_unit_test(a_draw_that_cannot_be_shaded_twice_is_said_to_be_unchecked),
+        cmocka_unit_test(a_program_that_shows_nothing_gets_no_golden_unless_allowed),
         cmocka_unit_test(a_saved_frame_covers_the_programs_pixels_however_it_passes_instances),
         cmocka_unit_test(a_saved_frame_keeps_the_bug),
     };

@@ -1,10 +1,12 @@
 /* Programs that are awkward to watch. Where they are `wrong`, their matrices are transposed. */
 #include "tests/capture/programs/ways.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 static void draw_once(bool wrong) {
@@ -119,7 +121,105 @@ static void hides_an_instance(bool wrong) {
     draw_mesh(INSTANCES);
 }
 
+static void hears_its_errors(bool wrong) {
+    set_up_matrix_attribute(wrong);
+    glEnable(GL_DEBUG_OUTPUT);
+    glUniform1i(0, 0);
+    glDebugMessageCallback(print_message, NULL);
+    glDebugMessageControl(GL_DEBUG_SOURCE_API, GL_DEBUG_TYPE_ERROR, GL_DONT_CARE, 0, NULL, GL_FALSE);
+    glDrawArrays(GL_TRIANGLES, 0, -3);
+    printf("outcome: error %x\n", glGetError());
+    glDrawArrays(GL_TRIANGLES, -1, 3);
+    glDebugMessageControl(GL_DONT_CARE, GL_DEBUG_TYPE_ERROR, GL_DONT_CARE, 0, NULL, GL_TRUE);
+    glDrawArrays(GL_LIGHT0, 0, 3);
+    draw_mesh(INSTANCES);
+}
+
+static void draws_its_feedback(bool wrong) {
+    (void)wrong;
+    const GLuint program = glCreateProgram(), shader = glCreateShader(GL_VERTEX_SHADER);
+    const char *source = "#version 430\nvoid main() { gl_Position = vec4(gl_VertexID % 3, gl_VertexID / 3, 0, 1); }";
+    glShaderSource(shader, 1, &source, NULL);
+    glCompileShader(shader);
+    glAttachShader(program, shader);
+    glTransformFeedbackVaryings(program, 1, (const char *const[]){"gl_Position"}, GL_INTERLEAVED_ATTRIBS);
+    glLinkProgram(program);
+    glUseProgram(program);
+    bind_mesh();
+    GLuint feedback;
+    glGenTransformFeedbacks(1, &feedback);
+    glBindTransformFeedback(GL_TRANSFORM_FEEDBACK, feedback);
+    glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, upload(GL_ARRAY_BUFFER, NULL, sizeof(float[9][4])));
+    glEnable(GL_RASTERIZER_DISCARD);
+    glBeginTransformFeedback(GL_POINTS);
+    glDrawArrays(GL_POINTS, 0, 9);
+    glEndTransformFeedback();
+    glDisable(GL_RASTERIZER_DISCARD);
+    use_shader("", "p - vec4(3, 3, 0, 0)");
+    draw_mesh(1);
+    glVertexAttribPointer(7, 4, GL_FLOAT, GL_FALSE, 0, NULL);
+    glDrawTransformFeedback(GL_POINTS, feedback);
+}
+
+/* GL keeps drawing with what was linked before. */
+static void fails_to_relink(bool wrong) {
+    GLint program;
+    draw_once(wrong);
+    glGetIntegerv(GL_CURRENT_PROGRAM, &program);
+    glAttachShader((GLuint)program, glCreateShader(GL_VERTEX_SHADER));
+    glLinkProgram((GLuint)program);
+    glClear(GL_COLOR_BUFFER_BIT);
+    draw_mesh(INSTANCES);
+}
+
+static void has_only_depth(bool wrong) {
+    GLint framebuffer;
+    glGetIntegerv(GL_FRAMEBUFFER_BINDING, &framebuffer);
+    GLuint depth_only, depth;
+    glGenFramebuffers(1, &depth_only);
+    glBindFramebuffer(GL_FRAMEBUFFER, depth_only);
+    glCreateRenderbuffers(1, &depth);
+    glNamedRenderbufferStorage(depth, GL_DEPTH_COMPONENT24, SIDE, SIDE);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, depth);
+    glDrawBuffer(GL_NONE);
+    glReadBuffer(GL_NONE);
+    draw_once(wrong);
+    glFinish();
+    glBindFramebuffer(GL_FRAMEBUFFER, (GLuint)framebuffer);
+    draw_mesh(INSTANCES);
+}
+
+/* $PLUG_IN names it. Where it is wrong, it is bound lazily. */
+static void loads_a_plug_in(bool wrong) {
+    set_up_matrix_attribute(false);
+    void *library = dlopen(getenv("PLUG_IN"), (wrong ? RTLD_LAZY : RTLD_NOW) | RTLD_DEEPBIND);
+    ((void (*)(void))dlsym(library, "plug_in_draw"))();
+}
+
+/* $BLANK says how. */
+static void shows_nothing(bool wrong) {
+    const char *how = getenv("BLANK");
+    set_up_matrix_attribute(wrong);
+    use_shader("", how && how[0] == '=' ? how + 1 : "p");
+    if (how && !strcmp(how, "culled")) {
+        glEnable(GL_CULL_FACE);
+        glFrontFace(GL_CW);
+    } else if (how && !strcmp(how, "scissor")) {
+        glEnable(GL_SCISSOR_TEST);
+        glScissor(0, 0, 0, 0);
+    } else if (how && !strcmp(how, "viewport")) {
+        glViewport(0, 0, 0, 0);
+    }
+    draw_mesh(!how || strcmp(how, "count") != 0);
+}
+
 const way process_ways[] = {
+    {"hears-its-errors", hears_its_errors, NULL, STAGE_CORE},
+    {"draws-its-feedback", draws_its_feedback, NULL, STAGE_CORE},
+    {"fails-to-relink", fails_to_relink, NULL, STAGE_CORE},
+    {"has-only-depth", has_only_depth, NULL, STAGE_NO_ERROR},
+    {"loads-a-plug-in", loads_a_plug_in, NULL, STAGE_CORE},
+    {"shows-nothing", shows_nothing, NULL, STAGE_CORE},
     {"hides-an-instance", hides_an_instance, NULL, STAGE_CORE},
     {"crashes", crashes, NULL, STAGE_CORE},
     {"hangs", hangs, NULL, STAGE_CORE},

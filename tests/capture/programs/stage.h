@@ -8,7 +8,8 @@
 typedef enum stage_api {
     STAGE_CORE,
     STAGE_COMPATIBILITY,
-    STAGE_ES
+    STAGE_ES,
+    STAGE_NO_ERROR
 } stage_api;
 
 /* Makes a new context current in this thread, or exits. */

@@ -36,7 +36,9 @@ GLuint use_shader(const char *declarations, const char *position) {
     glUseProgram(program);
     const float lens[16] = {2, 0, 0, 0, 0, 2, 0, 0, 0, 0, -1.2F, -1, 0, 0, 12, 12};
     glUniformMatrix4fv(glGetUniformLocation(program, "lens"), 1, GL_FALSE, lens);
-    if (glGetError() != GL_NO_ERROR) {
+    GLint linked = 0;
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (!linked) {
         fprintf(stderr, "this shader failed:\n%s", source);
         exit(EXIT_FAILURE);
     }
@@ -113,7 +115,7 @@ static void print_outcome(void) {
                                    GL_READ_FRAMEBUFFER_BINDING,
                                    GL_PACK_ALIGNMENT,
                                    GL_ACTIVE_TEXTURE,
-                                   GL_PIXEL_PACK_BUFFER_BINDING};
+                                   GL_PIXEL_PACK_BUFFER_BINDING, GL_CONTEXT_FLAGS, GL_DEBUG_OUTPUT, GL_DEBUG_OUTPUT_SYNCHRONOUS, GL_DEBUG_GROUP_STACK_DEPTH, GL_DEBUG_LOGGED_MESSAGES};
     static uint8_t pixels[SIDE * SIDE * 4];
     glReadPixels(0, 0, SIDE, SIDE, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
     uint32_t hash = 0;
@@ -136,7 +138,7 @@ static void print_outcome(void) {
 }
 
 int main(int argc, char **argv) {
-    const way *const groups[] = {attribute_ways, store_ways, frame_ways, process_ways};
+    const way *const groups[] = {attribute_ways, store_ways, frame_ways, error_ways, process_ways};
     for (size_t group = 0; group < sizeof groups / sizeof(way *); group++) {
         for (const way *each = groups[group]; each->name; each++) {
             if (argc == 1 && groups[group] != process_ways) {

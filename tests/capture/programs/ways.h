@@ -24,7 +24,7 @@ typedef struct way {
 } way;
 
 /* Each ends with a NULL name. */
-extern const way attribute_ways[], store_ways[], frame_ways[], process_ways[];
+extern const way attribute_ways[], store_ways[], frame_ways[], error_ways[], process_ways[];
 
 /* Uses a program whose vertex shader reads `corner` at location 7, has a uniform `lens`, and ends
  * with gl_Position = lens * (POSITION). */

@@ -1,0 +1,158 @@
+#include "capture/preload/deep_binding.h"
+
+#include "capture/preload/hooks.h"
+#include "capture/preload/process.h"
+#include "capture/preload/symbols.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <limits.h>
+#include <link.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+_Atomic size_t dc_deep_binding_start;
+
+typedef struct loaded_object {
+    size_t wanted, passed;
+    char path[PATH_MAX];
+    struct dl_phdr_info info;
+} loaded_object;
+
+static int find_wanted(struct dl_phdr_info *info, size_t size, void *found) {
+    loaded_object *object = found;
+    (void)size;
+    if (object->passed++ != object->wanted) {
+        return 0;
+    }
+    object->info = *info;
+    snprintf(object->path, sizeof object->path, "%s", info->dlpi_name);
+    return 1;
+}
+
+static bool lies_in(const struct dl_phdr_info *info, uint32_t segment_type, uintptr_t address) {
+    for (const Elf64_Phdr *segment = info->dlpi_phdr; segment < info->dlpi_phdr + info->dlpi_phnum;
+         segment++) {
+        if (segment->p_type == segment_type &&
+            address - info->dlpi_addr - segment->p_vaddr < segment->p_memsz) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void write_slot(const struct dl_phdr_info *info, void **slot, void *value) {
+    const uintptr_t size = (uintptr_t)getpagesize(), page = (uintptr_t)slot / size * size;
+    /* The loader protects only the pages that the segment reaches the end of. */
+    const bool sealed = lies_in(info, PT_GNU_RELRO, page + size - 1);
+    if (sealed && mprotect((void *)page, size, PROT_READ | PROT_WRITE) != 0) {
+        dc_process_give_up();
+        return;
+    }
+    *slot = value;
+    if (sealed) {
+        mprotect((void *)page, size, PROT_READ);
+    }
+}
+
+static void redirect_slot(const loaded_object *object, void *handle, const char *name,
+                          void **slot) {
+    const dc_hook *hook = dc_hook_named(name);
+    if (!hook) {
+        /* Through these it would find GL's own functions again. */
+        if (!strcmp(name, "dlsym") || !strcmp(name, "dlopen")) {
+            write_slot(&object->info, slot, name[2] == 's' ? (void *)dlsym : (void *)dlopen);
+        }
+        return;
+    }
+    const bool is_lazy = lies_in(&object->info, PT_LOAD, (uintptr_t)*slot);
+    void *target = is_lazy ? dc_real_dlsym()(handle, name) : *slot;
+    if (target && !dc_symbol_is_ours(target)) {
+        write_slot(&object->info, slot, dc_hook_stand_in(hook, target));
+    }
+}
+
+static uintptr_t dynamic_value(const struct link_map *map, int64_t tag) {
+    const Elf64_Dyn *entry = map->l_ld;
+    while (entry->d_tag != DT_NULL && entry->d_tag != tag) {
+        entry++;
+    }
+    return entry->d_tag == tag ? entry->d_un.d_val : 0;
+}
+
+static void redirect_object(const loaded_object *object, void *handle) {
+    static const int64_t tables[][2] = {{DT_JMPREL, DT_PLTRELSZ}, {DT_RELA, DT_RELASZ}};
+    const struct link_map *map = NULL;
+    if (dlinfo(handle, RTLD_DI_LINKMAP, &map) != 0 || map->l_addr != object->info.dlpi_addr) {
+        return;
+    }
+    const Elf64_Sym *symbols = (const Elf64_Sym *)dynamic_value(map, DT_SYMTAB);
+    const char *names = (const char *)dynamic_value(map, DT_STRTAB);
+    for (size_t table = 0; table < DC_COUNT(tables); table++) {
+        const Elf64_Rela *entries = (const Elf64_Rela *)dynamic_value(map, tables[table][0]);
+        for (size_t i = dynamic_value(map, tables[table][1]) / sizeof *entries; i-- > 0;) {
+            const Elf64_Sym *symbol = &symbols[ELF64_R_SYM(entries[i].r_info)];
+            if (symbol->st_shndx == SHN_UNDEF && symbol->st_name && !entries[i].r_addend) {
+                redirect_slot(object, handle, names + symbol->st_name,
+                              (void **)(map->l_addr + entries[i].r_offset));
+            }
+        }
+    }
+}
+
+void dc_deep_binding_redirect(void) {
+    const int program_errno = errno;
+    loaded_object object = {.wanted = atomic_exchange(&dc_deep_binding_start, 0)};
+    for (; object.wanted && dl_iterate_phdr(find_wanted, &object);
+         object.wanted++, object.passed = 0) {
+        /* This waits until it is relocated, and keeps it loaded. */
+        void *handle = dlopen(object.path, RTLD_LAZY | RTLD_NOLOAD);
+        if (handle) {
+            redirect_object(&object, handle);
+            dlclose(handle);
+        }
+    }
+    errno = program_errno;
+}
+
+typedef void *open_function(const char *path, int mode);
+
+static open_function *real_dlopen(void) {
+    static open_function *_Atomic found;
+    if (!found) {
+        found = (open_function *)dc_real_dlsym()(RTLD_NEXT, "dlopen");
+    }
+    return found;
+}
+
+__attribute__((noinline)) static size_t count_objects(void) {
+    loaded_object object = {.wanted = SIZE_MAX};
+    dl_iterate_phdr(find_wanted, &object);
+    return object.passed;
+}
+
+__attribute__((noinline)) static void *open_and_redirect(const char *path, int mode) {
+    const size_t start = count_objects();
+    void *handle = real_dlopen()(path, mode);
+    if (handle) {
+        dc_deep_binding_catch_up();
+        dc_deep_binding_start = start;
+        dc_deep_binding_redirect();
+        dlerror();
+    }
+    return handle;
+}
+
+/* The search for a bare name goes by the caller's own paths. So there the loader is reached by a
+ * jump, and the library is redirected at the program's next dlsym or GL call. */
+__attribute__((visibility("default"))) void *dlopen(const char *path, int mode) {
+    if ((mode & RTLD_DEEPBIND) && path && dc_process_attach()) {
+        if (strchr(path, '/') && !strchr(path, '$')) {
+            return open_and_redirect(path, mode);
+        }
+        dc_deep_binding_catch_up();
+        dc_deep_binding_start = count_objects();
+    }
+    return real_dlopen()(path, mode);
+}
