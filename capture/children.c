@@ -57,11 +57,11 @@ static bool set_environment(pid_t parent, const char *library, int library_file,
 }
 
 static bool redirect(dc_program_output output) {
-    if (output == DC_OUTPUT_DROPPED &&
+    if (output == DC_STDOUT_DROPPED &&
         dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO) < 0) {
         return false;
     }
-    return output == DC_OUTPUT_KEPT || dup2(STDERR_FILENO, STDOUT_FILENO) >= 0;
+    return output == DC_STDOUT_KEPT || dup2(STDERR_FILENO, STDOUT_FILENO) >= 0;
 }
 
 /* Returns errno, if the program does not start. */

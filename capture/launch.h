@@ -5,9 +5,9 @@
 #include "capture/reader/reader.h"
 
 typedef enum dc_program_output {
-    DC_OUTPUT_KEPT,
-    DC_OUTPUT_TO_STDERR,
-    DC_OUTPUT_DROPPED
+    DC_STDOUT_KEPT,
+    DC_STDOUT_TO_STDERR,
+    DC_STDOUT_DROPPED
 } dc_program_output;
 
 typedef struct dc_launch {

@@ -41,7 +41,7 @@ static bool run_again(dc_session *session, const dc_launch *first, instability *
     dc_geometry second = {.frame_limit = first->frames};
     dc_sink sink = {.take_frame = take_geometry, .context = &second, .wants_summaries = true};
     dc_launch launch = *first;
-    launch.output = DC_OUTPUT_DROPPED;
+    launch.output = DC_STDOUT_DROPPED;
     dc_error outcome;
     bool ok = dc_launch_run(&launch, &sink, &outcome, error) &&
               (!outcome.message[0] || dc_fail(error, "in its second run, %s", outcome.message));
@@ -66,7 +66,8 @@ static bool log_instability(dc_session *session, const instability *found, dc_er
 
 static bool hint_at_unchecked(dc_session *session, uint64_t calls, dc_error *error) {
     dc_finding hint = {.id = DC_ID_NOT_CHECKED, .hint = true};
-    dc_finding_say(&hint, "has %s call%s whose positions the golden does not check", dc_count(calls).text, dc_plural(calls));
+    dc_finding_say(&hint, "has %s call%s whose positions the golden does not check",
+                   dc_count(calls).text, dc_plural(calls));
     dc_finding_fix(&hint, "check those some other way, and pass --allow " DC_ID_NOT_CHECKED);
     return dc_log_add(&session->log, &hint, &DC_WHOLE_RUN, false, NULL, error);
 }
@@ -75,7 +76,8 @@ static bool note_coverage(dc_session *session, const char *verb, uint64_t covere
                           dc_error *error) {
     return dc_log_note(&session->log, error, "%s %s: the positions of %" PRIu64 " call%s.", verb,
                        session->options->golden, covered, dc_plural(covered)) &&
-           (!others || hint_at_unchecked(session, others, error)) && (!others || dc_log_note(&session->log, error,
+           (!others || hint_at_unchecked(session, others, error)) &&
+           (!others || dc_log_note(&session->log, error,
                                    "  %" PRIu64 " more could not be checked: no "
                                    "positions, or other positions in each run.",
                                    others));

@@ -60,7 +60,7 @@ static int run(const void *raw_settings, const dc_words *operands, dc_error *err
     dc_session_options options = chosen->session;
     options.launch.command = operands->items;
     options.launch.library = library;
-    options.launch.output = chosen->json ? DC_OUTPUT_TO_STDERR : DC_OUTPUT_KEPT;
+    options.launch.output = chosen->json ? DC_STDOUT_TO_STDERR : DC_STDOUT_KEPT;
     dc_session session;
     const int status = dc_session_run(&session, &options, error) ? conclude(chosen, &session, error)
                                                                  : DC_EXIT_TROUBLE;

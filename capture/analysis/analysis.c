@@ -258,8 +258,8 @@ static bool log_unchecked(dc_analysis *analysis, dc_error *error) {
         return true;
     }
     dc_finding finding = {.id = DC_ID_NOT_CHECKED, .hint = true};
-    dc_finding_say(&finding, "has %s call%s that could not be checked: %s",
-                   dc_count(count).text, dc_plural(count), sink->unseen[0]);
+    dc_finding_say(&finding, "has %s call%s that could not be checked: %s", dc_count(count).text,
+                   dc_plural(count), sink->unseen[0]);
     dc_finding_fix(&finding, "check those some other way, and pass --allow " DC_ID_NOT_CHECKED);
     return dc_log_add(analysis->log, &finding, &DC_WHOLE_RUN, false, NULL, error);
 }

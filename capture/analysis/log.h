@@ -18,7 +18,10 @@ typedef struct dc_site {
     const char *cause;     /* its kind, if that is not "attribute"; static */
 } dc_site;
 
-#define DC_WHOLE_RUN (dc_site){DC_ALL, DC_ALL, DC_ALL, DC_ALL, DC_ALL, DC_NO_CALLER, NULL, NULL}
+#define DC_WHOLE_RUN                                                                               \
+    (dc_site) {                                                                                    \
+        DC_ALL, DC_ALL, DC_ALL, DC_ALL, DC_ALL, DC_NO_CALLER, NULL, NULL                           \
+    }
 
 /* A finding of a run, with those that were folded into it. */
 typedef struct dc_logged {

@@ -44,7 +44,8 @@ static const char *advice(const dc_record_rejection *record) {
         return "check the size that is asked for";
     default:
         return record->flags & DC_REJECTED_DRAW
-                   ? "check the vertex array, the program and its samplers; glValidateProgram may say more"
+                   ? "check the vertex array, the program and its samplers; glValidateProgram may "
+                     "say more"
                    : "bind the object that it is about first, and match that object's type and "
                      "size";
     }

@@ -167,6 +167,8 @@
     X(glVertexAttribFormat, DC_EDIT) X(glVertexAttribIFormat, DC_EDIT) \
     X(glVertexAttribLFormat, DC_EDIT) X(glVertexAttribBinding, DC_EDIT) \
     X(glVertexBindingDivisor, DC_EDIT) X(glBindVertexBuffer, DC_EDIT) \
+    X(glVertexAttribFormatNV, DC_EDIT) X(glVertexAttribIFormatNV, DC_EDIT) \
+    X(glVertexAttribLFormatNV, DC_EDIT) \
     X(glBindVertexBuffers, DC_EDIT) X(glInterleavedArrays, DC_EDIT) \
     X(glEnableClientState, dc_on_state_change, dc_on_array_edit, "") \
     X(glDisableClientState, dc_on_state_change, dc_on_array_edit, "") \

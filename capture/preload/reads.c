@@ -36,16 +36,21 @@ typedef struct sampler {
 
 static sampler sampler_at(const dc_context *context, GLuint program, GLuint index) {
     sampler found = {.unit = -1};
-    context->queries.GetActiveUniform(program, index, sizeof found.name, NULL, &(GLint){0}, &found.type, found.name);
+    context->queries.GetActiveUniform(program, index, sizeof found.name, NULL, &(GLint){0},
+                                      &found.type, found.name);
     const dc_shape shape = dc_shape_of(found.type);
-    const bool is_image = found.type >= GL_IMAGE_1D && found.type <= GL_UNSIGNED_INT_IMAGE_2D_MULTISAMPLE_ARRAY;
-    if (shape.scalar == GL_INT && shape.rows == 1 && found.type != GL_INT && found.type != GL_BOOL && !is_image) {
-        context->queries.GetUniformiv(program, context->gl.GetUniformLocation(program, found.name), &found.unit);
+    const bool is_image =
+        found.type >= GL_IMAGE_1D && found.type <= GL_UNSIGNED_INT_IMAGE_2D_MULTISAMPLE_ARRAY;
+    if (shape.scalar == GL_INT && shape.rows == 1 && found.type != GL_INT &&
+        found.type != GL_BOOL && !is_image) {
+        context->queries.GetUniformiv(program, context->gl.GetUniformLocation(program, found.name),
+                                      &found.unit);
     }
     return found;
 }
 
-void dc_explain_refusal(const dc_context *context, const dc_program *program, char *text, size_t size) {
+void dc_explain_refusal(const dc_context *context, const dc_program *program, char *text,
+                        size_t size) {
     const dc_gl *gl = &context->gl;
     if (!gl->es && !gl->compatibility && !dc_gl_integer(gl, GL_VERTEX_ARRAY_BINDING)) {
         snprintf(text, size, " (no vertex array is bound, and a core context needs one)");
@@ -58,7 +63,10 @@ void dc_explain_refusal(const dc_context *context, const dc_program *program, ch
         for (GLuint j = 0; one.unit >= 0 && j < i; j++) {
             const sampler other = sampler_at(context, program->name, j);
             if (other.unit == one.unit && other.type != one.type) {
-                snprintf(text, size, " (samplers \"%.60s\" and \"%.60s\" differ in type, and share texture unit %d)", other.name, one.name, one.unit);
+                snprintf(
+                    text, size,
+                    " (samplers \"%.60s\" and \"%.60s\" differ in type, and share texture unit %d)",
+                    other.name, one.name, one.unit);
                 return;
             }
         }

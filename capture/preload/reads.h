@@ -15,6 +15,7 @@ bool dc_reads_buffer_as_block(const dc_context *context, const dc_program *progr
 
 /* Drivers seldom say why a draw is an invalid operation. This writes a remark, if it can tell.
  * `program` may be NULL. */
-void dc_explain_refusal(const dc_context *context, const dc_program *program, char *text, size_t size);
+void dc_explain_refusal(const dc_context *context, const dc_program *program, char *text,
+                        size_t size);
 
 #endif

@@ -304,7 +304,8 @@ static void check_draw(dc_hooked_call *call, const dc_check *check, bool follows
                            (follows_asking && !context->any_draw_accepted ? DC_REJECTED_PROBE : 0);
         if (call->error == GL_INVALID_OPERATION) {
             const size_t length = strlen(own.message);
-            dc_explain_refusal(context, draw.program, own.message + length, sizeof own.message - length);
+            dc_explain_refusal(context, draw.program, own.message + length,
+                               sizeof own.message - length);
         }
         send_rejection(&own, &draw);
     }

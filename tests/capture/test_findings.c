@@ -15,8 +15,8 @@ static void assert_names(shell_result result, const char *id, const char *what) 
         others += !same;
     }
     const bool hides_symptoms = !strcmp(id, "gl-error") || !strcmp(id, "program-not-linked");
-    require(result.status == 1 && named && !(hides_symptoms && (others || named > 1)), "%s: no %s, status %d:\n%s%s", what, id,
-            result.status, result.out, result.err);
+    require(result.status == 1 && named && !(hides_symptoms && (others || named > 1)),
+            "%s: no %s, status %d:\n%s%s", what, id, result.status, result.out, result.err);
     json_decref(json);
 }
 
@@ -60,9 +60,11 @@ TEST(a_finding_has_its_place_its_caller_and_its_repeats) {
 
 TEST(a_rejected_call_has_its_caller_and_the_drivers_message) {
     static const char *const cases[][3] = {
-        {"tries-a-format", "glVertexAttribPointer(size=16)", "at: glVertexAttribPointer in tries_a_format"},
+        {"tries-a-format", "glVertexAttribPointer(size=16)",
+         "at: glVertexAttribPointer in tries_a_format"},
         {"tries-a-program", "`misspelt' undeclared\n", "at: glUseProgram in tries_a_program"},
-        {"samplers-share-a-unit", "differ in type, and share texture unit 0", "at: call 0, glDrawArrays in"},
+        {"samplers-share-a-unit", "differ in type, and share texture unit 0",
+         "at: call 0, glDrawArrays in"},
         {"only-draw-es", "GL_INVALID_VALUE in glDrawArrays", "at: glDrawArraysInstanced in"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {

@@ -57,14 +57,25 @@ TEST(a_draw_that_cannot_be_shaded_twice_is_said_to_be_unchecked) {
 }
 
 TEST(a_program_that_shows_nothing_gets_no_golden_unless_allowed) {
-    static const char *const hows[] = {"=p * 0.0", "=p / (p.w - 1.0)", "=p + vec4(99, 0, 0, 0)", "=p.xxzw", "culled", "scissor", "viewport", "count"};
+    static const char *const hows[] = {"=p * 0.0",
+                                       "=p / (p.w - 1.0)",
+                                       "=p + vec4(99, 0, 0, 0)",
+                                       "=p.xxzw",
+                                       "culled",
+                                       "scissor",
+                                       "viewport",
+                                       "count"};
     for (size_t i = 0; i < sizeof hows / sizeof *hows; i++) {
-        const shell_result result = shell("BLANK='%s' " RUN "--golden $T/blank --update -- " WAYS " shows-nothing", hows[i]);
+        const shell_result result = shell(
+            "BLANK='%s' " RUN "--golden $T/blank --update -- " WAYS " shows-nothing", hows[i]);
         assert_status(result, 2);
         assert_contains(result.err, "draws nothing that can be seen");
     }
     assert_status(shell("test -e $T/blank"), 1);
-    assert_status(shell("BLANK=culled " RUN "--golden $T/blank --update --allow nothing-drawn -- " WAYS " shows-nothing"), 0);
+    assert_status(shell("BLANK=culled " RUN
+                        "--golden $T/blank --update --allow nothing-drawn -- " WAYS
+                        " shows-nothing"),
+                  0);
 }
 
 static size_t count_coverage_differences(void) {

@@ -16,13 +16,13 @@ static const char NEEDED[] =
     "^glMap.*Buffer|Tex(ture)?Buffer|VertexAttrib(.?Pointer|Divisor|.?Format|Binding)";
 
 static const char NOT_NEEDED[] =
-    "DrawBuffer|"                    /* they choose targets */
+    "DrawBuffer|"                       /* they choose targets */
     "^glGet.*(BufferSubData|Pointerv)|" /* they only read */
-    "^glIs|^glInvalidate|"           /* what they leave is undefined, and so may stay as it was */
-    "^glListDraw|"                   /* it only fills a command list */
-    "^glDrawTex[fisx]|^glRectx|"     /* OpenGL ES 1 */
+    "^glIs|^glInvalidate|"       /* what they leave is undefined, and so may stay as it was */
+    "^glListDraw|"               /* it only fills a command list */
+    "^glDrawTex[fisx]|^glRectx|" /* OpenGL ES 1 */
     "ObjectBufferATI|^glVertexAttribPointerNV|" /* from before buffer objects and GLSL */
-    "^glMulticastGetQuery|^glExtGet"; /* they write to client memory alone */
+    "^glMulticastGetQuery|^glExtGet";           /* they write to client memory alone */
 
 static bool exports(const char *symbols, const char *name) {
     char line[NAME_BYTES + 2];
@@ -37,7 +37,9 @@ static bool matches(const regex_t *pattern, const char *name) {
 TEST(every_function_that_draws_or_writes_a_buffer_has_a_hook) {
     FILE *registry = fopen(REGISTRY, "r");
     require(registry, "install khronos-api, for " REGISTRY);
-    char *symbols = strdup(shell("nm -D --defined-only $(dirname $DRAWCHECK)/libdrawcheck-capture.so | cut -c19-").out);
+    char *symbols = strdup(
+        shell("nm -D --defined-only $(dirname $DRAWCHECK)/libdrawcheck-capture.so | cut -c19-")
+            .out);
     regex_t needed, not_needed;
     assert_int_equal(regcomp(&needed, NEEDED, REG_EXTENDED | REG_NOSUB), 0);
     assert_int_equal(regcomp(&not_needed, NOT_NEEDED, REG_EXTENDED | REG_NOSUB), 0);
@@ -45,7 +47,8 @@ TEST(every_function_that_draws_or_writes_a_buffer_has_a_hook) {
     int count = 0, missing = 0;
     while (fgets(line, sizeof line, registry)) {
         const char *start = strstr(line, "<proto") ? strstr(line, "<name>") : NULL;
-        if (start && sscanf(start, "<name>%127[^<]", name) == 1 && matches(&needed, name) && !matches(&not_needed, name)) {
+        if (start && sscanf(start, "<name>%127[^<]", name) == 1 && matches(&needed, name) &&
+            !matches(&not_needed, name)) {
             count++;
             if (!exports(symbols, name)) {
                 print_error("%s has no hook\n", name);

@@ -1,16 +1,26 @@
 #include "tests/capture/running.h"
 
 TEST(pixels_state_errors_and_messages_stay_as_they_were) {
-    static const char *const ways[] = {"has-pending-error",      "counts-primitives",
-                                       "writes-from-its-shader", "deletes-what-it-uses",
-                                       "persistently-mapped-es", "texture-buffer",
-                                       "client-memory",          "indirect", "hears-its-errors", "draws-its-feedback", "fails-to-relink", "has-only-depth", "uniform-type"};
+    static const char *const ways[] = {"has-pending-error",
+                                       "counts-primitives",
+                                       "writes-from-its-shader",
+                                       "deletes-what-it-uses",
+                                       "persistently-mapped-es",
+                                       "texture-buffer",
+                                       "client-memory",
+                                       "indirect",
+                                       "hears-its-errors",
+                                       "draws-its-feedback",
+                                       "fails-to-relink",
+                                       "has-only-depth",
+                                       "uniform-type"};
     for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
         char *alone = strdup(shell("scripts/with-driver.sh llvmpipe " WAYS " %s", ways[i]).out);
         assert_contains(alone, "outcome: pixels");
         for (int golden = 0; golden < 2; golden++) {
-            const shell_result watched = shell(RUN "%s -- " WAYS " %s | grep ^outcome",
-                                               golden ? "--golden $T/golden --update" : "--save $T/saved", ways[i]);
+            const shell_result watched =
+                shell(RUN "%s -- " WAYS " %s | grep ^outcome",
+                      golden ? "--golden $T/golden --update" : "--save $T/saved", ways[i]);
             assert_string_equal(watched.out, alone);
         }
         free(alone);
@@ -24,27 +34,33 @@ TEST(draws_are_seen_through_dlsym_and_get_proc_address) {
 }
 
 TEST(draws_are_seen_in_a_deeply_bound_library) {
-    static const char *const settings[] = {"PLUG_IN=" PROGRAMS "/plug_in.so", "PLUG_IN=plug_in.so LD_LIBRARY_PATH=" PROGRAMS};
+    static const char *const settings[] = {"PLUG_IN=" PROGRAMS "/plug_in.so",
+                                           "PLUG_IN=plug_in.so LD_LIBRARY_PATH=" PROGRAMS};
     for (int i = 0; i < 4; i++) {
-        const shell_result result = shell(RUN "-- env %s " WAYS " loads-a-plug-in %s", settings[i / 2], i % 2 ? "lazily" : "");
+        const shell_result result = shell(RUN "-- env %s " WAYS " loads-a-plug-in %s",
+                                          settings[i / 2], i % 2 ? "lazily" : "");
         assert_contains(result.out, "vertex-out-of-range");
         assert_contains(result.out, "1 finding in 3 draw calls");
     }
 }
 
-#define ODD_DRIVER "-- sh -c 'LD_PRELOAD=\"$LD_PRELOAD $0\" exec \"$@\"' " PROGRAMS "/odd_driver.so " WAYS
+#define ODD_DRIVER                                                                                 \
+    "-- sh -c 'LD_PRELOAD=\"$LD_PRELOAD $0\" exec \"$@\"' " PROGRAMS "/odd_driver.so " WAYS
 
 TEST(egl_need_not_give_core_functions) {
-    assert_contains(shell("ODD=extensions-only " RUN ODD_DRIVER " matrix-es wrong").out, "matrix-transposed");
+    assert_contains(shell("ODD=extensions-only " RUN ODD_DRIVER " matrix-es wrong").out,
+                    "matrix-transposed");
 }
 
 TEST(an_arrays_locations_need_not_be_consecutive) {
     assert_status(shell(RUN "--strict " ODD_DRIVER " uniform-array"), 0);
-    assert_contains(shell(RUN "--json " ODD_DRIVER " uniform-array wrong").out, "\"instances\": [0, 1, 2, 3, 4, 5]");
+    assert_contains(shell(RUN "--json " ODD_DRIVER " uniform-array wrong").out,
+                    "\"instances\": [0, 1, 2, 3, 4, 5]");
 }
 
 TEST(a_stripped_caller_is_a_module_and_an_offset) {
-    shell_result result = shell("strip -g -o $T/stripped " WAYS " && " RUN "-- $T/stripped matrix wrong");
+    shell_result result =
+        shell("strip -g -o $T/stripped " WAYS " && " RUN "-- $T/stripped matrix wrong");
     assert_contains(result.out, " in draw_mesh (");
     result = shell("strip $T/stripped && " RUN "-- $T/stripped matrix wrong");
     assert_contains(result.out, "at: call 0, glDrawElementsInstanced (/");

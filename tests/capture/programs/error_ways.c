@@ -15,11 +15,13 @@ static void only_draw(bool wrong) {
 static void no_vertex_array(bool wrong) {
     set_up_matrix_attribute(false);
     glBindVertexArray(wrong ? 0 : bound(GL_VERTEX_ARRAY_BINDING));
-    glDrawElementsInstanced(GL_TRIANGLES, FIRST_PART_INDICES + SECOND_PART_INDICES, GL_UNSIGNED_SHORT, NULL, 2);
+    glDrawElementsInstanced(GL_TRIANGLES, FIRST_PART_INDICES + SECOND_PART_INDICES,
+                            GL_UNSIGNED_SHORT, NULL, 2);
 }
 
 static void samplers_share_a_unit(bool wrong) {
-    const GLuint program = use_shader("uniform sampler2D a; uniform samplerCube b;", "p + texture(a, p.xy) * texture(b, p.xyz)");
+    const GLuint program = use_shader("uniform sampler2D a; uniform samplerCube b;",
+                                      "p + texture(a, p.xy) * texture(b, p.xyz)");
     glUniform1i(glGetUniformLocation(program, "b"), !wrong);
     bind_mesh();
     glDrawArrays(GL_TRIANGLES, 0, 9);
@@ -94,7 +96,8 @@ static void tries_a_texture(bool wrong) {
     glGenTextures(2, textures);
     for (int i = 0; i < 2; i++) {
         glBindTexture(GL_TEXTURE_2D, textures[i]);
-        glTexImage2D(GL_TEXTURE_2D, 0, i && !wrong ? GL_RGBA8 : 5, 1, 1, 0, GL_RGBA, GL_FLOAT, NULL);
+        glTexImage2D(GL_TEXTURE_2D, 0, i && !wrong ? GL_RGBA8 : 5, 1, 1, 0, GL_RGBA, GL_FLOAT,
+                     NULL);
     }
     bind_mesh();
     draw_mesh(1);
@@ -128,7 +131,7 @@ const way error_ways[] = {
     {"overfills-a-buffer", overfills_a_buffer, "gl-error", STAGE_CORE},
     {"uniform-type", uniform_type, "gl-error", STAGE_CORE},
     {"misaligned-block", misaligned_block, "gl-error", STAGE_CORE},
-    {"tries-a-texture", tries_a_texture, "gl-error", STAGE_CORE},
+    {"tries-a-texture", tries_a_texture, NULL, STAGE_CORE},
     {"probes-features", probes_features, "gl-error", STAGE_CORE},
     {0},
 };

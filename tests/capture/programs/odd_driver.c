@@ -32,6 +32,7 @@ EXPORTED __eglMustCastToProperFunctionPointerType eglGetProcAddress(const char *
                                                      : REAL(eglGetProcAddress)(procname);
 }
 
-EXPORTED EGLBoolean eglMakeCurrent(EGLDisplay dpy, EGLSurface draw, EGLSurface read, EGLContext ctx) {
+EXPORTED EGLBoolean eglMakeCurrent(EGLDisplay dpy, EGLSurface draw, EGLSurface read,
+                                   EGLContext ctx) {
     return REAL(eglMakeCurrent)(dpy, draw, read, ctx);
 }

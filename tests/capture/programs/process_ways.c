@@ -126,7 +126,8 @@ static void hears_its_errors(bool wrong) {
     glEnable(GL_DEBUG_OUTPUT);
     glUniform1i(0, 0);
     glDebugMessageCallback(print_message, NULL);
-    glDebugMessageControl(GL_DEBUG_SOURCE_API, GL_DEBUG_TYPE_ERROR, GL_DONT_CARE, 0, NULL, GL_FALSE);
+    glDebugMessageControl(GL_DEBUG_SOURCE_API, GL_DEBUG_TYPE_ERROR, GL_DONT_CARE, 0, NULL,
+                          GL_FALSE);
     glDrawArrays(GL_TRIANGLES, 0, -3);
     printf("outcome: error %x\n", glGetError());
     glDrawArrays(GL_TRIANGLES, -1, 3);
@@ -138,18 +139,21 @@ static void hears_its_errors(bool wrong) {
 static void draws_its_feedback(bool wrong) {
     (void)wrong;
     const GLuint program = glCreateProgram(), shader = glCreateShader(GL_VERTEX_SHADER);
-    const char *source = "#version 430\nvoid main() { gl_Position = vec4(gl_VertexID % 3, gl_VertexID / 3, 0, 1); }";
+    const char *source =
+        "#version 430\nvoid main() { gl_Position = vec4(gl_VertexID % 3, gl_VertexID / 3, 0, 1); }";
     glShaderSource(shader, 1, &source, NULL);
     glCompileShader(shader);
     glAttachShader(program, shader);
-    glTransformFeedbackVaryings(program, 1, (const char *const[]){"gl_Position"}, GL_INTERLEAVED_ATTRIBS);
+    glTransformFeedbackVaryings(program, 1, (const char *const[]){"gl_Position"},
+                                GL_INTERLEAVED_ATTRIBS);
     glLinkProgram(program);
     glUseProgram(program);
     bind_mesh();
     GLuint feedback;
     glGenTransformFeedbacks(1, &feedback);
     glBindTransformFeedback(GL_TRANSFORM_FEEDBACK, feedback);
-    glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, upload(GL_ARRAY_BUFFER, NULL, sizeof(float[9][4])));
+    glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0,
+                     upload(GL_ARRAY_BUFFER, NULL, sizeof(float[9][4])));
     glEnable(GL_RASTERIZER_DISCARD);
     glBeginTransformFeedback(GL_POINTS);
     glDrawArrays(GL_POINTS, 0, 9);

@@ -9,8 +9,12 @@ void stage_open(stage_api api, int width, int height) {
     EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
     const EGLint core[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE};
     const EGLint es[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
-    const EGLint no_error[] = {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_OPENGL_NO_ERROR_KHR, EGL_TRUE, EGL_NONE};
-    const EGLint *attributes = api == STAGE_NO_ERROR ? no_error : api == STAGE_CORE ? core : api == STAGE_ES ? es : NULL;
+    const EGLint no_error[] = {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_OPENGL_NO_ERROR_KHR,
+                               EGL_TRUE, EGL_NONE};
+    const EGLint *attributes = api == STAGE_NO_ERROR ? no_error
+                               : api == STAGE_CORE   ? core
+                               : api == STAGE_ES     ? es
+                                                     : NULL;
     if (!eglInitialize(display, NULL, NULL) ||
         !eglBindAPI(api == STAGE_ES ? EGL_OPENGL_ES_API : EGL_OPENGL_API) ||
         !eglMakeCurrent(display, NULL, NULL, eglCreateContext(display, NULL, NULL, attributes)) ||

@@ -115,7 +115,12 @@ static void print_outcome(void) {
                                    GL_READ_FRAMEBUFFER_BINDING,
                                    GL_PACK_ALIGNMENT,
                                    GL_ACTIVE_TEXTURE,
-                                   GL_PIXEL_PACK_BUFFER_BINDING, GL_CONTEXT_FLAGS, GL_DEBUG_OUTPUT, GL_DEBUG_OUTPUT_SYNCHRONOUS, GL_DEBUG_GROUP_STACK_DEPTH, GL_DEBUG_LOGGED_MESSAGES};
+                                   GL_PIXEL_PACK_BUFFER_BINDING,
+                                   GL_CONTEXT_FLAGS,
+                                   GL_DEBUG_OUTPUT,
+                                   GL_DEBUG_OUTPUT_SYNCHRONOUS,
+                                   GL_DEBUG_GROUP_STACK_DEPTH,
+                                   GL_DEBUG_LOGGED_MESSAGES};
     static uint8_t pixels[SIDE * SIDE * 4];
     glReadPixels(0, 0, SIDE, SIDE, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
     uint32_t hash = 0;
