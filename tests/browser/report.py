@@ -80,6 +80,7 @@ class Report(unittest.TestCase):
 
     def hover(self, canvas, x, y):
         """Points at a pixel of a picture that fits its pane."""
+        self.browser.execute_script("arguments[0].scrollIntoView({block: 'center'})", canvas)
         scale = min(canvas.rect["width"] / WIDTH, canvas.rect["height"] / HEIGHT)
         ActionChains(self.browser).move_to_element_with_offset(
             canvas, (x + 0.5 - WIDTH / 2) * scale, (y + 0.5 - HEIGHT / 2) * scale).perform()
