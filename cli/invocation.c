@@ -34,6 +34,11 @@ bool dc_invocation_begin(dc_invocation *self, dc_error *error) {
 /* All that the command had to say is kept, but for a pass. */
 static void print_trouble(const dc_invocation *self, const char *problem) {
     json_t *printed = self->json ? json_loadb(self->json, self->json_size, 0, NULL) : NULL;
+    if (json_is_array(
+            printed)) { /* a list has no pass to take back, and no place for the problem */
+        dc_print_json(printed, &(dc_error){0});
+        return;
+    }
     if (!json_is_object(printed)) {
         json_decref(printed);
         printed = json_object();

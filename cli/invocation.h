@@ -19,9 +19,9 @@ typedef struct dc_invocation {
 } dc_invocation;
 
 /* With --json, keeps what the command prints until its exit status is known. */
-bool dc_invocation_begin(dc_invocation *invocation, dc_error *error);
+bool dc_invocation_begin(dc_invocation *self, dc_error *error);
 
 /* Prints the JSON and the error, and returns the final exit status. */
-int dc_invocation_end(dc_invocation *invocation, int status, dc_error *error);
+int dc_invocation_end(dc_invocation *self, int status, dc_error *error);
 
 #endif
