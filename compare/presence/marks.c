@@ -145,7 +145,8 @@ bool dc_mark_lacking(const dc_failure *passed, uint8_t *marks, size_t *count) {
     const size_t area = dc_image_area(passed->image);
     const uint32_t bits = DC_MIN(passed->options.precision.depth_bits, FINEST_DEPTH_BITS);
     assert(bits > 0);
-    marking work = {.passed = passed, .tie = ldexp(TIE_STEPS, -(int)bits), .marks = marks};
+    marking work = {.passed = passed, .tie = ldexp(TIE_STEPS, -(int)bits)};
+    work.marks = marks;
     dc_pixel *pixels =
         dc_allocate_to_fill(DC_MIN(area, BATCH_PIXELS) * sizeof *pixels, passed->error);
     bool ok = pixels != NULL;

@@ -120,8 +120,9 @@ bool dc_has_mixed_edges(const dc_failure *failure) {
     const size_t area = dc_image_area(failure->image);
     const dc_pixel_id *ids = failure->verdict->ids;
     edge_count sums = {0};
-    for (size_t at = 0; at < area; at++) {
-        const size_t besides[2] = {(at + 1) % width ? at + 1 : at, at + width};
+    for (size_t at = 0, x = 0; at < area; at++) {
+        x = x + 1 < width ? x + 1 : 0; /* of the next pixel */
+        const size_t besides[2] = {x ? at + 1 : at, at + width};
         for (int i = 0; i < 2; i++) {
             if (besides[i] < area && !dc_same_instance(ids[at], ids[besides[i]])) {
                 (failure->options.coverage_only ? count_coverage_edge
