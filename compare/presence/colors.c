@@ -15,6 +15,7 @@
  * least one in so many of its solid pixels. */
 #define LEAST_OF_MANY 8U
 #define LACKING_OF_MANY 8U
+#define LACKING_OF_SHOWN 64U /* of all its pixels, since few may be solid */
 
 /* A part too fine to be solid is gone if it lacks LEAST_OF_MANY pixels and keeps at most one in so
  * many, and the image has at most one speck elsewhere for so many that it lacks. */
@@ -41,52 +42,69 @@ static dc_pixel_id thing_at(const counting *work, size_t at) {
     return id;
 }
 
-static void add_pixel(tally *sums, unsigned marks, size_t at) {
-    const bool lacking = marks & DC_MARK_LACKING;
-    const bool solid = marks & DC_MARK_SOLID;
-    sums->at = lacking && !sums->lacking ? at : sums->at;
-    sums->shown++;
-    sums->lacking += lacking;
-    sums->solid += solid;
-    sums->solid_lacking += solid && lacking;
-    sums->edges_lacking += solid && lacking && !(marks & DC_MARK_INTERIOR);
+static void add_lacking(tally *sums, size_t at) {
+    sums->at = sums->lacking++ ? sums->at : at;
 }
 
-static void count_pixel(counting *work, size_t at) {
-    const dc_failure *passed = work->passed;
-    const uint32_t part = passed->verdict->ids[at].part;
-    work->specks += !(work->marks[at] & DC_MARK_LACKING) &&
-                    dc_gap_to_reference(passed, at) > DC_LEAST_CHANGE / 2 &&
-                    dc_is_interior(passed, at);
-    if (part == DC_NO_PART) {
-        return;
-    }
-    const unsigned marks = work->marks[at];
-    const dc_pixel_id thing = thing_at(work, at);
-    const uint32_t number = dc_table_find(&work->things, &thing, sizeof thing);
-    add_pixel(&work->of_parts[part], marks, at);
-    if (number != DC_NO_KEY) {
-        add_pixel(&work->of_things[number], marks, at);
-    }
-}
-
-static bool count_pixels(counting *work) {
+/* Fills in `shown`, `lacking` and `at`. */
+static bool count_lacking(counting *work) {
     const dc_failure *passed = work->passed;
     const size_t area = dc_image_area(passed->image);
     for (size_t at = 0; at < area; at++) {
+        const uint32_t part = passed->verdict->ids[at].part;
+        if (part != DC_NO_PART) {
+            work->of_parts[part].shown++;
+        }
         if (work->marks[at] & DC_MARK_LACKING) {
             const dc_pixel_id thing = thing_at(work, at);
             uint32_t number;
             if (!dc_table_add(&work->things, &thing, sizeof thing, &number, passed->error)) {
                 return false;
             }
+            add_lacking(&work->of_things[number], at);
+            add_lacking(&work->of_parts[part], at);
         }
     }
-    work->of_things = dc_allocate(work->things.count, sizeof *work->of_things, passed->error);
-    for (size_t at = 0; work->of_things && at < area; at++) {
-        count_pixel(work, at);
+    return true;
+}
+
+/* Finding the solid pixels takes four more pictures, which a few scattered ones do not call for. */
+static bool is_worth_a_look(const counting *work) {
+    bool worth = false;
+    for (uint32_t i = 0; i < work->things.count; i++) {
+        worth |= work->of_things[i].lacking >= LEAST_OF_ONE;
     }
-    return work->of_things != NULL;
+    uint64_t lacking = 0;
+    for (const tally *part = work->of_parts; part < work->of_parts + work->passed->part_count;
+         part++) {
+        lacking += LACKING_OF_SHOWN * part->lacking >= part->shown ? part->lacking : 0;
+    }
+    return worth || lacking >= LEAST_OF_MANY;
+}
+
+static void add_solid(tally *sums, unsigned marks) {
+    const bool lacking = marks & DC_MARK_LACKING;
+    sums->solid++;
+    sums->solid_lacking += lacking;
+    sums->edges_lacking += lacking && !(marks & DC_MARK_INTERIOR);
+}
+
+static void count_solid(counting *work) {
+    const dc_failure *passed = work->passed;
+    for (size_t at = 0; at < dc_image_area(passed->image); at++) {
+        const unsigned marks = work->marks[at];
+        work->specks += !(marks & DC_MARK_LACKING) &&
+                        dc_gap_to_reference(passed, at) > DC_LEAST_CHANGE / 2 &&
+                        dc_is_interior(passed, at);
+        if (marks & DC_MARK_SOLID) {
+            const dc_pixel_id thing = thing_at(work, at);
+            const uint32_t number = dc_table_find(&work->things, &thing, sizeof thing);
+            add_solid(&work->of_parts[thing.part], marks);
+            if (number != DC_NO_KEY) {
+                add_solid(&work->of_things[number], marks);
+            }
+        }
+    }
 }
 
 static bool is_one_gone(const tally *sums) {
@@ -127,12 +145,16 @@ static dc_absence find_absence(const counting *work) {
     return (dc_absence){are_many_gone(&all, work->specks), all.at};
 }
 
-static bool weigh_marks(const dc_failure *passed, const uint8_t *marks, dc_absence *absence) {
+static bool weigh_marks(const dc_failure *passed, uint8_t *marks, size_t lacking,
+                        dc_absence *absence) {
     counting work = {.passed = passed,
                      .marks = marks,
+                     .of_things = dc_allocate(lacking, sizeof(tally), passed->error),
                      .of_parts = dc_allocate(passed->part_count, sizeof(tally), passed->error)};
-    const bool ok = work.of_parts && count_pixels(&work);
-    if (ok) {
+    bool ok = work.of_things && work.of_parts && count_lacking(&work);
+    if (ok && is_worth_a_look(&work)) {
+        ok = dc_mark_solid(passed, marks);
+        count_solid(&work);
         *absence = find_absence(&work);
     }
     dc_table_free(&work.things);
@@ -149,8 +171,7 @@ bool dc_find_absent_colors(const dc_failure *passed, dc_absence *absence) {
     uint8_t *marks = dc_allocate(dc_image_area(passed->image), sizeof *marks, passed->error);
     size_t lacking = 0;
     const bool ok = marks && dc_mark_lacking(passed, marks, &lacking) &&
-                    (lacking < LEAST_OF_ONE ||
-                     (dc_mark_solid(passed, marks) && weigh_marks(passed, marks, absence)));
+                    (lacking < LEAST_OF_ONE || weigh_marks(passed, marks, lacking, absence));
     free(marks);
     return ok;
 }

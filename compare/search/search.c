@@ -4,9 +4,9 @@
 #include "compare/blame/faults.h"
 #include "compare/search/leads.h"
 #include "compare/search/names.h"
+#include "compare/search/showing.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* Added to the rank of a fit that says little: any call out of range may be dropped, and nearly any
  * mistake can hide a part. Such a fit is left out if there is a telling one. */
@@ -44,55 +44,8 @@ typedef struct search {
     size_t retry_count;
 } search;
 
-/* The fitter has just drawn this scene. Returns the greatest effect on a part at a wrong pixel,
- * leaving out the pixels of parts that are gone altogether. */
-static dc_effect find_shown_effect(const search *work, const dc_mistaken *mistaken) {
-    const dc_failure *failure = work->failure;
-    const dc_verdict *right = failure->verdict;
-    const dc_pixel_id *ids = work->fitter->ids;
-    const size_t area = dc_image_area(failure->image);
-    bool *shows = work->shows;
-    memset(shows, 0, failure->part_count * sizeof *shows);
-    for (size_t at = 0; at < area; at++) {
-        const uint32_t part = ids[at].part;
-        if (part != DC_NO_PART && !shows[part]) {
-            shows[part] = (right->wrong[at] || part == right->ids[at].part) &&
-                          !dc_shows_background(failure, at);
-        }
-    }
-    dc_effect shown = DC_EFFECT_NONE;
-    for (size_t at = 0; (at = dc_next_wrong(failure, at)) < area; at++) {
-        const uint32_t due = right->ids[at].part;
-        const uint32_t part = ids[at].part;
-        if (due != DC_NO_PART && !shows[due]) {
-            continue;
-        }
-        shown = DC_MAX(shown, due != DC_NO_PART ? mistaken->effects[due] : DC_EFFECT_NONE);
-        shown = DC_MAX(shown, part != DC_NO_PART && shows[part] ? mistaken->effects[part]
-                                                                : DC_EFFECT_NONE);
-    }
-    return shown;
-}
-
-/* Whether each draw that loses a changed part keeps another. Call after find_shown_effect. */
-static bool hides_parts_in_parts(const search *work, const dc_mistaken *mistaken) {
-    const uint32_t *first_parts = work->failure->first_parts;
-    for (uint32_t d = 0; d < work->failure->scene->draw_count; d++) {
-        bool changed = false;
-        bool shows = false;
-        for (uint32_t part = first_parts[d]; part < first_parts[d + 1]; part++) {
-            changed |= mistaken->effects[part] && work->leads.vacated[part];
-            shows |= work->shows[part];
-        }
-        if (changed && !shows) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static dc_fit rank_fit(search *work, const dc_mistake *mistake, const dc_mistaken *mistaken) {
-    const dc_effect shown_effect = find_shown_effect(work, mistaken);
+    const dc_effect shown_effect = dc_find_shown_effect(work->fitter, mistaken, work->shows);
     /* New shapes or colours that match the image in three quarters of the wrong pixels pin the
      * scope. */
     if (shown_effect > DC_EFFECT_INSTANCES &&
@@ -107,7 +60,8 @@ static dc_fit rank_fit(search *work, const dc_mistake *mistake, const dc_mistake
     const bool plain =
         !undefined && !chosen && !mistake->layout && mistake->variant == mistake->kind->variants;
     const bool only_hides =
-        shown_effect == DC_EFFECT_NONE && !(plain && hides_parts_in_parts(work, mistaken));
+        shown_effect == DC_EFFECT_NONE &&
+        !(plain && dc_keeps_siblings(work->failure, mistaken, work->leads.vacated, work->shows));
     work->has_telling_fit |= !undefined && !chosen && !only_hides;
     const uint32_t steps = mistake->kind->rarity + (mistake->variant != mistake->kind->variants) +
                            (mistake->layout != 0) + (mistake->scope.draw != DC_ALL) +
