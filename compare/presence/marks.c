@@ -36,14 +36,19 @@ bool dc_is_of_triangles(const dc_failure *passed, uint32_t part) {
     return passed->scene->draws[draw].mode >= DC_TRIANGLES;
 }
 
-/* Whether the pixel's colour has gone to a neighbour, as a line's may. */
+/* Whether the pixel's colour has gone to a neighbour. A line that strays may change colour too. */
 static bool is_displaced(const dc_failure *passed, size_t at) {
+    const dc_pixel_id *ids = passed->verdict->ids;
+    const bool may_stray =
+        passed->options.precision.samples <= 1 && !dc_is_of_triangles(passed, ids[at].part);
     const uint8_t *color = passed->verdict->reference->pixels + 4 * at;
     const dc_pixel_box box = dc_pixel_surroundings(passed, at, 1);
     for (size_t y = box.top; y <= box.bottom; y++) {
         for (size_t x = box.left; x <= box.right; x++) {
             const size_t beside = y * passed->image->width + x;
-            if (dc_gap_to_color(passed, beside, color, true) <= DC_LEAST_CHANGE &&
+            if ((dc_gap_to_color(passed, beside, color, true) <= DC_LEAST_CHANGE ||
+                 (may_stray && !dc_pixel_id_equal(ids[beside], ids[at]) &&
+                  !dc_shows_background(passed, beside))) &&
                 dc_gap_to_reference(passed, beside) > DC_LEAST_CHANGE) {
                 return true;
             }
@@ -101,7 +106,8 @@ static bool mark_pixel(void *context, size_t index, dc_stack *stack) {
     /* At an edge, a wide range might hold a mixture with the instance's own colour. */
     const bool interior = dc_is_interior(work->passed, at);
     const float widest = interior ? UINT8_MAX : DC_PLAIN_CONTRAST;
-    bool behind = dc_gap_to_range(work->passed, at, work->passed->background) <= 1;
+    /* The background lies at depth 1. */
+bool behind = limit < 1 && dc_gap_to_range(work->passed, at, work->passed->background) <= 1;
     for (const dc_hit *hit = stack->hits; hit < end; hit++) {
         if (depth_of(hit) > limit) {
             behind = behind || gives_color(work, stack, hit, at, widest);
