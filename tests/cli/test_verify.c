@@ -106,10 +106,10 @@ TEST(jobs_that_cannot_be_done_exit_2) {
 }
 
 TEST(lint_prints_findings) {
-    assert_string_equal(drawcheck(0, "lint s.json --json").out, "{\"findings\": []}\n");
+    assert_contains(drawcheck(0, "lint s.json --json").out, "\"findings\": [], \"hints\": []}\n");
     write_scene("bad.json", 0);
     assert_contains(drawcheck(1, "lint bad.json --json").out,
-                    "{\"findings\": [{\"id\": \"base-vertex-missing\", \"message\": \"part 1 of");
+                    "\"findings\": [{\"id\": \"base-vertex-missing\", \"message\": \"part 1 of");
     assert_contains(drawcheck(1, "lint bad.json").out, "fix: pass base vertex 4");
     drawcheck(0, "lint bad.json --allow base-vertex-missing");
 }
