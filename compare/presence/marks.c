@@ -107,7 +107,7 @@ static bool mark_pixel(void *context, size_t index, dc_stack *stack) {
     const bool interior = dc_is_interior(work->passed, at);
     const float widest = interior ? UINT8_MAX : DC_PLAIN_CONTRAST;
     /* The background lies at depth 1. */
-bool behind = limit < 1 && dc_gap_to_range(work->passed, at, work->passed->background) <= 1;
+    bool behind = limit < 1 && dc_gap_to_range(work->passed, at, work->passed->background) <= 1;
     for (const dc_hit *hit = stack->hits; hit < end; hit++) {
         if (depth_of(hit) > limit) {
             behind = behind || gives_color(work, stack, hit, at, widest);
