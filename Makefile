@@ -13,7 +13,11 @@ ALL_CPPFLAGS = -I. -Iinclude -D_GNU_SOURCE $(CPPFLAGS)
 # A fused multiply-add rounds differently, and the reference's bits must not depend on the CPU.
 ALL_CFLAGS = -std=c11 $(WARNINGS) $(CFLAGS) -fPIC -fvisibility=hidden -pthread \
              -ffp-contract=off -fno-math-errno
-LDLIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -pthread -lresolv -ldl -lm
+# glslang is static C++. Its pkg-config files lack its limits, and list libraries in a wrong order.
+GLSLANG_LIBS := -lglslang -lglslang-default-resource-limits -lSPIRV -lMachineIndependent -lOSDependent \
+                -lOGLCompiler -lGenericCodeGen -lSPIRV-Tools-opt -lSPIRV-Tools
+CXX_LIBS     := -lstdc++
+LDLIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) $(GLSLANG_LIBS) $(CXX_LIBS) -pthread -lresolv -ldl -lm
 
 # Every file in ref/kernel/ is compiled once for each of these instruction sets.
 MACHINE := $(shell $(CC) -dumpmachine)

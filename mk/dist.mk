@@ -20,6 +20,9 @@ dist-aarch64:
 	    CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar DIST_ROOT=$(ARM_ROOT) \
 	    LDFLAGS="$(addprefix -L,$(subst :, ,$(ARM_LIBRARIES))) -Wl,-rpath-link,$(ARM_LIBRARIES)"
 
+# A bundled libstdc++ would also serve the GL driver, which may need a newer one.
+$(BUILD)/drawcheck-portable: CXX_LIBS := -l:libstdc++.a -static-libgcc
+
 # The older kind of search path, which also serves the libraries' own needs.
 $(BUILD)/drawcheck-portable: $(CLI_OBJECTS) $(ARCHIVES)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -s -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/../lib/drawcheck' \

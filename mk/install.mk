@@ -17,7 +17,8 @@ GENERATED    := $(BUILD)/mk/packaging/manual.txt $(BUILD)/mk/packaging/completio
 all: $(BUILD)/$(SONAME)
 
 $(BUILD)/$(SONAME): $(call objects_of,$(call sources_in,api) scene/load.c) $(BUILD)/libdrawcheck.a
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) -o $@ $^ $(LDLIBS)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) \
+	    -Wl,--version-script=mk/packaging/exports.map -o $@ $^ $(LDLIBS)
 
 $(GENERATED): $(BUILD)/%.txt: $(BUILD)/obj/%.o $(filter-out %/main.o,$(CLI_OBJECTS)) $(ARCHIVES)
 	@mkdir -p $(@D)

@@ -4,6 +4,7 @@
 #define DC_REF_ROUTINE_H
 
 #include "ref/storage.h"
+#include "shader/port.h"
 
 #define DC_ROW_LANES 128U
 
@@ -19,27 +20,6 @@ typedef enum dc_routine_kind {
     DC_ROUTINE_FRAGMENTS, /* everything that the fragment shader gives */
     DC_ROUTINE_KIND_COUNT
 } dc_routine_kind;
-
-/* What a row holds on the way in or out. Unless it says otherwise, `index` is the component. */
-typedef enum dc_port_kind {
-    DC_PORT_INPUT, /* a word of the program's inputs */
-    DC_PORT_VERTEX_ID,
-    DC_PORT_INSTANCE_ID,
-    DC_PORT_POSITION,
-    DC_PORT_POINT_SIZE,
-    DC_PORT_CLIP_DISTANCE,
-    DC_PORT_CLIP_VERTEX,
-    DC_PORT_VARYING,      /* one of the program's: out of a vertex, and into a fragment */
-    DC_PORT_FRAG_COORD,   /* in GL's own convention: the routine applies the shader's qualifiers */
-    DC_PORT_FRONT_FACING, /* 0 or all ones */
-    DC_PORT_POINT_COORD,
-    DC_PORT_PRIMITIVE_ID,
-    DC_PORT_COLOR,        /* 4 * location + component; gl_FragColor is given for every location */
-    DC_PORT_SECOND_COLOR, /* for blending with two sources */
-    DC_PORT_DEPTH,
-    DC_PORT_SAMPLE_MASK,
-    DC_PORT_DISCARDED /* 0 or all ones */
-} dc_port_kind;
 
 typedef struct dc_port {
     dc_port_kind kind;

@@ -42,6 +42,9 @@ typedef struct dc_program_text {
     const dc_shader_text *shaders;
     const dc_output_location *outputs;
     const dc_member_layout *members;
+    /* The extensions' macros that the driver defines, with spaces between them. Only those that the
+     * shaders mention matter. With NULL, they are glslang's. */
+    const char *macros;
     uint32_t shader_count, output_count, member_count;
     bool es;        /* of the context: it decides what a shader with no #version is */
     bool separable; /* the stages come from a program pipeline, and each has uniforms of its own */
@@ -127,6 +130,7 @@ typedef struct dc_varying {
 /* A linked program. It lists only what the code reads, and never changes once it is made. */
 typedef struct dc_ir {
     dc_program_text text; /* its own copy */
+    uint64_t hash;        /* of all of that */
     const dc_shader_variable *inputs, *uniforms;
     const dc_sampler_variable *samplers;
     const dc_block_variable *blocks;

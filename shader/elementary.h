@@ -1,0 +1,84 @@
+/* The elementary functions of shader/arithmetic.h, which alone includes this. Each polynomial
+ * interpolates its function at the Chebyshev nodes of the reduced range. */
+#ifndef DC_SHADER_ELEMENTARY_H
+#define DC_SHADER_ELEMENTARY_H
+
+#define HALF_PI 1.57079632679489662
+
+/* The highest power's coefficient comes first. */
+INLINE vfloat polynomial(vfloat x, const float *coefficients, int count) {
+    vfloat sum = each(coefficients[0]);
+#pragma GCC unroll 9
+    for (int i = 1; i < count; i++) {
+        sum = sum * x + coefficients[i];
+    }
+    return sum;
+}
+
+/* Results below 2^-126 are 0, as GL allows: a denormal costs a hundred times the time. */
+INLINE vfloat power_of_two(vfloat x) {
+    static const float coefficients[] = {0.000154531629F,
+                                         0.00133908634F,
+                                         0.00961808256F,
+                                         0.0555035711F,
+                                         0.240226508F,
+                                         0.693147188F,
+                                         1};
+    const vfloat bounded = minimum(each(128), maximum(each(-126), x));
+    /* The sum's low bits are the nearest whole number. */
+    const vfloat shifted = bounded + 0x1.8p23F;
+    const vfloat fraction = bounded - (shifted - 0x1.8p23F);
+    const vuint scaled = (vuint)polynomial(fraction, coefficients, 7) + ((vuint)shifted << 23);
+    return blend(x >= -126.0F, (vfloat)scaled, (vfloat)is_nan(x));
+}
+
+/* Denormals count as 0, as GL allows. */
+INLINE vfloat binary_logarithm(vfloat x) {
+    static const float coefficients[] = {0.123099193F,  -0.205856789F, 0.216080095F,
+                                         -0.239170824F, 0.287903137F,  -0.360693214F,
+                                         0.480910758F,  -0.721347469F, 1.442695F};
+    const uint32_t root_of_half = 0x3f3504f3;
+    const vuint moved = (vuint)x - root_of_half;
+    const vfloat above_one = (vfloat)((moved & 0x7fffff) + root_of_half) - 1.0F;
+    const vfloat result = above_one * polynomial(above_one, coefficients, 9) +
+                          __builtin_convertvector((vint)moved >> 23, vfloat);
+    const vfloat infinite = (vfloat)each_int(INFINITE_BITS);
+    const vfloat ordinary = blend(x < infinite, result, x);
+    return blend(magnitude(x) < 0x1p-126F, -infinite, (vfloat)((vint)ordinary | (x < 0.0F)));
+}
+
+/* Of x plus so many quarter turns. Floats past 2^30 are 128 apart, and count as 0. */
+INLINE vfloat sine(vfloat x, uint32_t quarters) {
+    static const float odd[] = {-0.00019586578F, 0.00833274214F, -0.166666646F};
+    static const float even[] = {2.45466263e-05F, -0.00138882969F, 0.0416666646F, -0.5F, 1};
+    const vfloat bounded = (vfloat)((vint)x & (magnitude(x) < 0x1p30F));
+    const vdouble wide = __builtin_convertvector(bounded, vdouble);
+    const vdouble turns = (wide * (1 / HALF_PI) + 0x1.8p52) - 0x1.8p52;
+    const vfloat rest = __builtin_convertvector(wide - turns * HALF_PI, vfloat);
+    const vuint quadrant = (vuint) __builtin_convertvector(turns, vint) + quarters;
+
+    const vfloat square = rest * rest;
+    const vfloat value =
+        blend((quadrant & 1) == 0, rest + rest * square * polynomial(square, odd, 3),
+              polynomial(square, even, 5));
+    const vint not_finite = ((vint)x & INFINITE_BITS) == INFINITE_BITS;
+    return (vfloat)((vint)((vuint)value ^ ((quadrant & 2) << 30)) | not_finite);
+}
+
+/* Of the point (x, y), from -pi to pi. The origin's is 0. */
+INLINE vfloat angle_of(vfloat x, vfloat y) {
+    static const float coefficients[] = {0.00386673892F, -0.0200267477F, 0.0489143216F,
+                                         -0.0800968172F, 0.108657591F,   -0.142570449F,
+                                         0.199986812F,   -0.333333231F};
+    const vfloat across = magnitude(x);
+    const vfloat up = magnitude(y);
+    const vint steep = up > across;
+    const vfloat slope = blend(up == across, blend(up == 0.0F, up, each(1)),
+                               blend(steep, across, up) / blend(steep, up, across));
+    const vfloat square = slope * slope;
+    const vfloat octant = slope + slope * square * polynomial(square, coefficients, 8);
+    const vfloat quadrant = blend(steep, (float)HALF_PI - octant, octant);
+    return signed_as(blend(x < 0.0F, (float)(2 * HALF_PI) - quadrant, quadrant), y);
+}
+
+#endif

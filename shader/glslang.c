@@ -1,0 +1,202 @@
+#include "shader/glslang.h"
+
+#include "shader/isolate.h"
+#include "shader/limits.h"
+#include "shader/source.h"
+
+#include <glslang/Include/glslang_c_interface.h>
+#include <glslang/Public/resource_limits_c.h>
+#include <string.h>
+#include <unistd.h>
+
+/* What the child writes: these, each with `size` bytes after it. */
+typedef struct message {
+    enum {
+        COMPILING, /* so that a crash has a name */
+        REFUSED,   /* with glslang's log */
+        TRANSLATED /* with the stage's SPIR-V */
+    } kind;
+    uint32_t shader, size;
+} message;
+
+typedef struct job {
+    const dc_program_text *program;
+    const dc_source *sources;
+} job;
+
+static void send(int output, message header, const void *bytes) {
+    /* With no signal handlers, a write is whole unless memory runs out. */
+    if (write(output, &header, sizeof header) < 0 || write(output, bytes, header.size) < 0) {
+        _exit(1);
+    }
+}
+
+static bool refuse(int output, uint32_t shader, const char *log) {
+    send(output, (message){REFUSED, shader, (uint32_t)strlen(log) + 1}, log);
+    return false;
+}
+
+/* llvmpipe's, where a shader can tell by a gl_Max constant. */
+static glslang_resource_t resources(void) {
+    glslang_resource_t limits = *glslang_default_resource();
+    limits.max_lights = limits.max_texture_units = limits.max_texture_coords = 8;
+    limits.max_clip_planes = limits.max_clip_distances = DC_MAX_CLIP_DISTANCES;
+    limits.max_draw_buffers = DC_MAX_COLOR_TARGETS;
+    limits.max_vertex_attribs = 16;
+    limits.min_program_texel_offset = -32;
+    limits.max_program_texel_offset = 31;
+    return limits;
+}
+
+static glslang_shader_t *parse(glslang_input_t input, const char *preamble, bool *parsed) {
+    glslang_shader_t *shader = glslang_shader_create(&input);
+    glslang_shader_set_preamble(shader, preamble);
+    *parsed = glslang_shader_preprocess(shader, &input) && glslang_shader_parse(shader, &input);
+    return shader;
+}
+
+/* Drivers have extensions that bring later features to early versions, and glslang lacks many. So
+ * text that it refuses is tried as later versions, once its own has decided its #if lines. */
+static glslang_shader_t *parse_as_later(glslang_input_t input, const char *text) {
+    static const int desktop[] = {130, 150, 330, 460, 0};
+    static const int embedded[] = {320, 0};
+    const char *stated = strstr(text, "#version ");
+    char *rest = NULL;
+    const int version = stated ? (int)strtol(stated + 9, &rest, 10) : input.default_version;
+    const bool es = stated && !strncmp(rest, " es", 3);
+    input.code = text;
+    input.force_default_version_and_profile = true;
+    for (const int *later = es ? embedded : desktop; *later && version != 100; later++) {
+        input.default_version = *later;
+        input.default_profile = es             ? GLSLANG_ES_PROFILE
+                                : *later < 150 ? GLSLANG_NO_PROFILE
+                                               : GLSLANG_COMPATIBILITY_PROFILE;
+        bool parsed = false;
+        glslang_shader_t *shader = *later >= version ? parse(input, "", &parsed) : NULL;
+        if (parsed) {
+            return shader;
+        }
+    }
+    return NULL;
+}
+
+static bool compile_stage(const job *work, dc_stage stage, int output) {
+    const glslang_resource_t limits = resources();
+    const bool es = work->program->es;
+    glslang_input_t input = {
+        .language = GLSLANG_SOURCE_GLSL,
+        .stage = stage == DC_STAGE_VERTEX ? GLSLANG_STAGE_VERTEX : GLSLANG_STAGE_FRAGMENT,
+        .default_version = es ? 100 : 110,
+        .default_profile = es ? GLSLANG_ES_PROFILE : GLSLANG_NO_PROFILE,
+        .messages = GLSLANG_MSG_RELAXED_ERRORS_BIT | GLSLANG_MSG_SUPPRESS_WARNINGS_BIT,
+        .resource = &limits};
+    glslang_program_t *linked = glslang_program_create();
+    uint32_t first = DC_NOT_FOUND;
+    for (uint32_t i = 0; i < work->program->shader_count; i++) {
+        if (work->program->shaders[i].stage != stage) {
+            continue;
+        }
+        first = DC_MIN(first, i);
+        send(output, (message){COMPILING, i, 0}, "");
+        input.code = work->sources[i].text;
+        bool parsed;
+        glslang_shader_t *stated = parse(input, work->sources[i].preamble, &parsed);
+        const char *preprocessed = glslang_shader_get_preprocessed_code(stated);
+        glslang_shader_t *shader = parsed          ? stated
+                                   : *preprocessed ? parse_as_later(input, preprocessed)
+                                                   : NULL;
+        if (!shader) {
+            return refuse(output, i, glslang_shader_get_info_log(stated));
+        }
+        glslang_program_add_shader(linked, shader);
+    }
+    if (first == DC_NOT_FOUND) {
+        return true;
+    }
+    if (!glslang_program_link(linked, (int)input.messages)) {
+        return refuse(output, first, glslang_program_get_info_log(linked));
+    }
+
+    /* Lines are kept only for a named file. */
+    glslang_spv_options_t options = {.generate_debug_info = true, .disable_optimizer = true};
+    glslang_program_set_source_file(linked, input.stage, "shader");
+    glslang_program_SPIRV_generate_with_options(linked, input.stage, &options);
+    const size_t size = glslang_program_SPIRV_get_size(linked) * sizeof(uint32_t);
+    send(output, (message){TRANSLATED, first, (uint32_t)size},
+         glslang_program_SPIRV_get_ptr(linked));
+    return true;
+}
+
+/* This is the whole life of its process, so it frees nothing. */
+static void compile_stages(const void *work, int output) {
+    glslang_initialize_process();
+    if (compile_stage(work, DC_STAGE_VERTEX, output)) {
+        compile_stage(work, DC_STAGE_FRAGMENT, output);
+    }
+}
+
+/* Makes "ERROR: 0:12: 'x' : undeclared identifier" into "NAME:12: 'x' : undeclared identifier". */
+static _Noreturn void fail_with_log(dc_arena *arena, const char *name, const char *log) {
+    const char *first = strstr(log, "ERROR: ");
+    const char *cause = first ? first + strlen("ERROR: ") : log;
+    const char *place = cause + strspn(cause, "0123456789");
+    const bool has_line = place != cause && *place == ':';
+    cause = has_line ? place + 1 : cause;
+    cause += strspn(cause, " ");
+
+    /* An error in linking has its subject on the next line. */
+    size_t size = strcspn(cause, "\n");
+    const char *subject = cause + size + strspn(cause + size, "\n ");
+    const bool has_subject = size && cause[size - 1] == ':';
+    while (size && cause[size - 1] == ' ') {
+        size--;
+    }
+    dc_arena_fail(arena, "%s:%s%.*s%s%.*s", name, has_line ? "" : " ", (int)size, cause,
+                  has_subject ? " " : "", has_subject ? (int)strcspn(subject, "\n") : 0, subject);
+}
+
+static void read_messages(dc_arena *arena, const dc_program_text *program, dc_job_output output,
+                          dc_spirv stages[DC_STAGE_COUNT]) {
+    const char *bytes = output.bytes;
+    size_t size = output.size;
+    const dc_shader_text *shader = program->shaders;
+    for (message header; size >= sizeof header;) {
+        memcpy(&header, bytes, sizeof header);
+        const char *payload = bytes + sizeof header;
+        if (header.size > size - sizeof header || header.shader >= program->shader_count) {
+            break;
+        }
+        shader = &program->shaders[header.shader];
+        if (header.kind == REFUSED) {
+            fail_with_log(arena, shader->name,
+                          dc_arena_print(arena, "%.*s", (int)header.size, payload));
+        } else if (header.kind == TRANSLATED) {
+            stages[shader->stage] = (dc_spirv){DC_COPY(arena, payload, header.size),
+                                               header.size / sizeof(uint32_t), shader->name};
+        }
+        bytes = payload + header.size;
+        size -= sizeof header + header.size;
+    }
+    for (uint32_t i = 0; i < program->shader_count; i++) {
+        if (stages[program->shaders[i].stage].count) {
+            continue;
+        }
+        if (output.too_slow) {
+            dc_arena_fail(arena, "%s: glslang did not compile it within the limit of %u seconds",
+                          shader->name, DC_MAX_COMPILER_SECONDS);
+        }
+        dc_arena_fail(arena, "%s: glslang crashed on it, or needed more than %u MiB", shader->name,
+                      DC_MAX_COMPILER_BYTES >> 20);
+    }
+}
+
+void dc_compile_to_spirv(dc_arena *arena, const dc_program_text *program,
+                         dc_spirv stages[DC_STAGE_COUNT]) {
+    dc_source *sources = DC_NEW(arena, dc_source, program->shader_count);
+    for (uint32_t i = 0; i < program->shader_count; i++) {
+        sources[i] = dc_source_prepare(arena, program, &program->shaders[i]);
+    }
+    memset(stages, 0, DC_STAGE_COUNT * sizeof *stages);
+    read_messages(arena, program, dc_run_isolated(arena, compile_stages, &(job){program, sources}),
+                  stages);
+}

@@ -1,0 +1,102 @@
+#include "shader/source.h"
+
+#include <ctype.h>
+#include <string.h>
+
+/* glslang crashes on ftransform(), and lacks the other names. */
+static const char vertex_preamble[] =
+    "#define ftransform() (gl_ModelViewProjectionMatrix * gl_Vertex)\n"
+    "#define gl_InstanceIDARB gl_InstanceID\n"
+    "#define gl_InstanceIDEXT gl_InstanceID\n";
+
+static size_t line_end_size(const char *text) {
+    return *text == '\r' ? 1U + (text[1] == '\n') : *text == '\n';
+}
+
+/* Every line ends in a line feed, and none in a backslash: drivers join lines in any version. */
+static char *join_lines(dc_arena *arena, const char *text) {
+    text += strncmp(text, "\xef\xbb\xbf", 3) ? 0 : 3;
+    char *joined = DC_NEW(arena, char, strlen(text) + 2);
+    char *end = joined;
+    size_t owed = 0;
+    while (*text) {
+        if (*text == '\\' && line_end_size(text + 1)) {
+            text += 1 + line_end_size(text + 1);
+            owed++;
+        } else if (line_end_size(text)) {
+            text += line_end_size(text);
+            memset(end, '\n', owed + 1);
+            end += owed + 1;
+            owed = 0;
+        } else {
+            *end++ = *text++;
+        }
+    }
+    *end = '\n';
+    return joined;
+}
+
+static size_t word_size(const char *text) {
+    size_t size = 0;
+    while (isalnum((unsigned char)text[size]) || text[size] == '_') {
+        size++;
+    }
+    return size;
+}
+
+static bool is_word(const char *text, size_t size, const char *word) {
+    return strlen(word) == size && !memcmp(text, word, size);
+}
+
+/* Such as GL_ARB_draw_instanced, but not GL_ES, GL_FRAGMENT_PRECISION_HIGH or GL_core_profile. */
+static bool is_extension(const char *word, size_t size) {
+    return size > 4 && !strncmp(word, "GL_", 3) && !islower((unsigned char)word[3]) &&
+           !is_word(word, size, "GL_ES") && !is_word(word, size, "GL_FRAGMENT_PRECISION_HIGH");
+}
+
+/* An extension that glslang does not know must not stop it. Macros that start with GL_ are its own,
+ * so the driver's get other names. */
+static void mend_extensions(char *text, bool renames_macros) {
+    bool in_directive = false;
+    char before = '\n';
+    for (size_t size; *text; text += DC_MAX(size, 1)) {
+        size = word_size(text);
+        if (*text == '\n') {
+            in_directive = false;
+        } else if (before == '#' && is_word(text, size, "extension")) {
+            in_directive = true;
+        } else if (in_directive && is_word(text, size, "require")) {
+            memcpy(text, "enable ", size); // NOLINT(bugprone-not-null-terminated-result)
+        } else if (!in_directive && renames_macros && is_extension(text, size)) {
+            text[1] = 'l';
+        }
+        if (*text != ' ' && *text != '\t') {
+            before = *text;
+        }
+    }
+}
+
+static const char *define_macros(dc_arena *arena, const char *preamble, const char *macros) {
+    const char shortest[] = "#define Gl_AB 1\n";
+    char *text = DC_NEW(arena, char, strlen(preamble) + sizeof shortest * strlen(macros) + 1);
+    char *end = stpcpy(text, preamble);
+    for (size_t size; *macros; macros += DC_MAX(size, 1)) {
+        size = word_size(macros);
+        if (is_extension(macros, size)) {
+            end = stpcpy(mempcpy(stpcpy(end, "#define Gl"), macros + 2, size - 2), " 1\n");
+        }
+    }
+    return text;
+}
+
+dc_source dc_source_prepare(dc_arena *arena, const dc_program_text *program,
+                            const dc_shader_text *shader) {
+    char *text = join_lines(arena, shader->text);
+    if (strstr(text, "GL_EXT_spirv_intrinsics")) {
+        dc_arena_fail(arena, "%s: GL_EXT_spirv_intrinsics is not for OpenGL", shader->name);
+    }
+    mend_extensions(text, program->macros != NULL);
+    const char *preamble = shader->stage == DC_STAGE_VERTEX ? vertex_preamble : "";
+    return (dc_source){text, program->macros ? define_macros(arena, preamble, program->macros)
+                                             : preamble};
+}

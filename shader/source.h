@@ -1,0 +1,16 @@
+/* A shader's text, mended where glslang is stricter than drivers or knows less. Lines keep their
+ * numbers. */
+#ifndef DC_SHADER_SOURCE_H
+#define DC_SHADER_SOURCE_H
+
+#include "shader/arena.h"
+#include "shader/compile.h"
+
+typedef struct dc_source {
+    const char *text, *preamble;
+} dc_source;
+
+dc_source dc_source_prepare(dc_arena *arena, const dc_program_text *program,
+                            const dc_shader_text *shader);
+
+#endif
