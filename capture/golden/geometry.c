@@ -106,7 +106,7 @@ static bool is_blank(const dc_frame *frame) {
         }
     }
     for (size_t i = 0; image->pixels && i < 3; i++) {
-        if (fabsf(image->pixels[i] - frame->background[i] * UINT8_MAX) > 1) {
+        if (fabsf((float)image->pixels[i] - frame->background[i] * UINT8_MAX) > 1) {
             return false;
         }
     }

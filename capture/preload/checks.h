@@ -35,7 +35,4 @@ const dc_check *dc_check_for(const dc_hook *hook);
 /* After a checked call. */
 void dc_check_call(dc_hooked_call *call, const dc_check *check);
 
-/* The program has asked for its error. */
-void dc_check_note_asking(struct dc_context *context);
-
 #endif

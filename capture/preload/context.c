@@ -1,6 +1,5 @@
 #include "capture/preload/context.h"
 
-#include "capture/preload/checks.h"
 #include "capture/preload/symbols.h"
 
 #include <EGL/egl.h>
@@ -205,7 +204,7 @@ void dc_on_get_error(dc_hooked_call *call) {
     if (call->context->no_error && (GLenum)call->result != GL_OUT_OF_MEMORY) {
         call->result = GL_NO_ERROR;
     }
-    dc_check_note_asking(call->context);
+    call->context->just_asked = true;
 }
 
 void dc_on_state_change(dc_hooked_call *call) {

@@ -1,6 +1,5 @@
 #include "capture/preload/deep_binding.h"
 
-#include "capture/preload/hooks.h"
 #include "capture/preload/process.h"
 #include "capture/preload/symbols.h"
 
@@ -15,6 +14,7 @@
 _Atomic size_t dc_deep_binding_start;
 
 typedef struct loaded_object {
+    dc_replacer *replace;
     size_t wanted, passed;
     char path[PATH_MAX];
     struct dl_phdr_info info;
@@ -58,18 +58,14 @@ static void write_slot(const struct dl_phdr_info *info, void **slot, void *value
 
 static void redirect_slot(const loaded_object *object, void *handle, const char *name,
                           void **slot) {
-    const dc_hook *hook = dc_hook_named(name);
-    if (!hook) {
-        /* Through these it would find GL's own functions again. */
-        if (!strcmp(name, "dlsym") || !strcmp(name, "dlopen")) {
-            write_slot(&object->info, slot, name[2] == 's' ? (void *)dlsym : (void *)dlopen);
-        }
+    if (!strchr("degO", name[0])) { /* as in dlsym, egl, gl and OSMesa */
         return;
     }
     const bool is_lazy = lies_in(&object->info, PT_LOAD, (uintptr_t)*slot);
     void *target = is_lazy ? dc_real_dlsym()(handle, name) : *slot;
-    if (target && !dc_symbol_is_ours(target)) {
-        write_slot(&object->info, slot, dc_hook_stand_in(hook, target));
+    void *replacement = target && !dc_symbol_is_ours(target) ? object->replace(name, target) : NULL;
+    if (replacement) {
+        write_slot(&object->info, slot, replacement);
     }
 }
 
@@ -101,58 +97,38 @@ static void redirect_object(const loaded_object *object, void *handle) {
     }
 }
 
-void dc_deep_binding_redirect(void) {
+void dc_deep_binding_redirect(dc_replacer *replace) {
     const int program_errno = errno;
-    loaded_object object = {.wanted = atomic_exchange(&dc_deep_binding_start, 0)};
+    loaded_object object = {.replace = replace,
+                            .wanted = atomic_exchange(&dc_deep_binding_start, 0)};
     for (; object.wanted && dl_iterate_phdr(find_wanted, &object);
          object.wanted++, object.passed = 0) {
         /* This waits until it is relocated, and keeps it loaded. */
-        void *handle = dlopen(object.path, RTLD_LAZY | RTLD_NOLOAD);
+        void *handle = dc_real_dlopen()(object.path, RTLD_LAZY | RTLD_NOLOAD);
         if (handle) {
             redirect_object(&object, handle);
-            dlclose(handle);
+            dlclose(handle); /* which also clears the error of a symbol that we did not find */
         }
     }
     errno = program_errno;
 }
 
-typedef void *open_function(const char *path, int mode);
-
-static open_function *real_dlopen(void) {
-    static open_function *_Atomic found;
-    if (!found) {
-        found = (open_function *)dc_real_dlsym()(RTLD_NEXT, "dlopen");
-    }
-    return found;
-}
-
-__attribute__((noinline)) static size_t count_objects(void) {
+static size_t count_objects(void) {
     loaded_object object = {.wanted = SIZE_MAX};
     dl_iterate_phdr(find_wanted, &object);
     return object.passed;
 }
 
-__attribute__((noinline)) static void *open_and_redirect(const char *path, int mode) {
-    const size_t start = count_objects();
-    void *handle = real_dlopen()(path, mode);
-    if (handle) {
-        dc_deep_binding_catch_up();
-        dc_deep_binding_start = start;
-        dc_deep_binding_redirect();
-        dlerror();
-    }
-    return handle;
+void dc_deep_binding_expect(void) {
+    dc_deep_binding_start = count_objects();
 }
 
-/* The search for a bare name goes by the caller's own paths. So there the loader is reached by a
- * jump, and the library is redirected at the program's next dlsym or GL call. */
-__attribute__((visibility("default"))) void *dlopen(const char *path, int mode) {
-    if ((mode & RTLD_DEEPBIND) && path && dc_process_attach()) {
-        if (strchr(path, '/') && !strchr(path, '$')) {
-            return open_and_redirect(path, mode);
-        }
-        dc_deep_binding_catch_up();
-        dc_deep_binding_start = count_objects();
+void *dc_deep_binding_open(const char *file, int mode, dc_replacer *replace) {
+    const size_t start = count_objects();
+    void *handle = dc_real_dlopen()(file, mode);
+    if (handle) {
+        dc_deep_binding_start = start;
+        dc_deep_binding_redirect(replace);
     }
-    return real_dlopen()(path, mode);
+    return handle;
 }

@@ -9,11 +9,20 @@
 /* How many objects were loaded before the first that is still to be redirected; 0 for none. */
 extern _Atomic size_t dc_deep_binding_start;
 
-void dc_deep_binding_redirect(void);
+/* What to put in a slot for this function; NULL to leave it. */
+typedef void *dc_replacer(const char *name, void *target);
 
-static inline void dc_deep_binding_catch_up(void) {
+/* As dlopen, and redirects what that loads. */
+void *dc_deep_binding_open(const char *file, int mode, dc_replacer *replace);
+
+/* What is loaded from now on is to be redirected. */
+void dc_deep_binding_expect(void);
+
+void dc_deep_binding_redirect(dc_replacer *replace);
+
+static inline void dc_deep_binding_catch_up(dc_replacer *replace) {
     if (atomic_load_explicit(&dc_deep_binding_start, memory_order_relaxed)) {
-        dc_deep_binding_redirect();
+        dc_deep_binding_redirect(replace);
     }
 }
 

@@ -21,8 +21,6 @@
 #define WORDS a, b, c, d, e, f, g, h, i, j, k, l, m, n, o
 #define ARGUMENTS WORDS, x, y, z, w
 
-typedef dc_word any_function(PARAMETERS);
-
 #define HOOK_ID(name, ...) HOOK_##name,
 enum {
     DC_HOOKS(HOOK_ID) HOOK_COUNT
@@ -40,6 +38,8 @@ static struct binding {
     void *_Atomic target;
     const dc_check *_Atomic check;
 } bindings[HOOK_COUNT + SPARE_COUNT];
+
+static dc_replacer replacement_for;
 
 static bool is_window_system_call(const dc_hook *hook) {
     return hook->after == dc_on_get_proc_address || hook->after == dc_on_context_create ||
@@ -59,14 +59,6 @@ static void handle(dc_handler *handler, dc_hooked_call *call) {
         dc_context_end_quiet(call->context);
     }
     errno = program_errno;
-}
-
-dc_word dc_hook_invoke(const dc_hooked_call *call) {
-    const dc_word *w = call->arguments;
-    const double *r = call->reals;
-    return ((any_function *)call->target)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8],
-                                          w[9], w[10], w[11], w[12], w[13], w[14], r[0], r[1], r[2],
-                                          r[3]);
 }
 
 /* NULL if the call's errors are of no interest. */
@@ -97,7 +89,7 @@ __attribute__((noinline)) static dc_word dispatch(PARAMETERS, size_t index, cons
     if (!target) {
         bindings[index].target = target = dc_symbol_exported(hook->name, caller);
     }
-    any_function *function = (any_function *)target;
+    dc_any_function *function = (dc_any_function *)target;
     if (!function) {
         return 0;
     }
@@ -110,7 +102,7 @@ __attribute__((noinline)) static dc_word dispatch(PARAMETERS, size_t index, cons
                            .arguments = {WORDS},
                            .reals = {x, y, z, w}};
     dc_this_thread.inside_hook = true;
-    dc_deep_binding_catch_up();
+    dc_deep_binding_catch_up(replacement_for);
     handle(hook->before, &call);
     const dc_check *check = start_check(&call, &bindings[index]);
     call.result = dc_hook_invoke(&call);
@@ -126,7 +118,7 @@ __attribute__((noinline)) static dc_word dispatch(PARAMETERS, size_t index, cons
 }
 
 #define DEFINE_EXPORT(name, ...)                                                                   \
-    EXPORTED any_function stand_in_##name __asm__(#name);                                          \
+    EXPORTED dc_any_function stand_in_##name __asm__(#name);                                       \
     dc_word stand_in_##name(PARAMETERS) {                                                          \
         return dispatch(ARGUMENTS, HOOK_##name, __builtin_return_address(0));                      \
     }
@@ -153,9 +145,9 @@ DC_HOOKS(DEFINE_EXPORT)
 SPARES(DEFINE_SPARE)
 
 #define SPARE_ROW(number) spare_##number,
-static any_function *const spares[SPARE_COUNT] = {SPARES(SPARE_ROW)};
+static dc_any_function *const spares[SPARE_COUNT] = {SPARES(SPARE_ROW)};
 
-const dc_hook *dc_hook_named(const char *name) {
+static const dc_hook *hook_named(const char *name) {
     if (name[0] != 'g' && name[0] != 'e' && name[0] != 'O') {
         return NULL;
     }
@@ -168,7 +160,7 @@ const dc_hook *dc_hook_named(const char *name) {
 }
 
 /* Takes no lock: dlsym may be called while the loader holds its own. */
-void *dc_hook_stand_in(const dc_hook *hook, void *target) {
+static void *stand_in_for(const dc_hook *hook, void *target) {
     for (size_t i = 0; i < SPARE_COUNT; i++) {
         struct binding *binding = &bindings[HOOK_COUNT + i];
         const dc_hook *bound = binding->hook;
@@ -185,14 +177,14 @@ void *dc_hook_stand_in(const dc_hook *hook, void *target) {
 }
 
 void dc_on_get_proc_address(dc_hooked_call *call) {
-    const dc_hook *hook = call->result ? dc_hook_named((const char *)call->arguments[0]) : NULL;
+    const dc_hook *hook = call->result ? hook_named((const char *)call->arguments[0]) : NULL;
     if (!hook) {
         return;
     }
     /* A library that takes the address of its own exported function gets ours. */
     void *target = (void *)call->result;
     void *theirs = dc_symbol_is_ours(target) ? dc_symbol_near(call->target, hook->name) : NULL;
-    call->result = (dc_word)dc_hook_stand_in(hook, theirs ? theirs : target);
+    call->result = (dc_word)stand_in_for(hook, theirs ? theirs : target);
 }
 
 __attribute__((noinline)) static void *look_up_hooked(void *handle, const dc_hook *hook,
@@ -203,15 +195,37 @@ __attribute__((noinline)) static void *look_up_hooked(void *handle, const dc_hoo
         symbol = dc_real_dlsym()(RTLD_NEXT, hook->name);
         symbol = symbol ? symbol : dc_symbol_near(caller, hook->name);
     }
-    return symbol && dc_process_attach() ? dc_hook_stand_in(hook, symbol) : symbol;
+    return symbol && dc_process_attach() ? stand_in_for(hook, symbol) : symbol;
 }
 
 EXPORTED void *dlsym(void *restrict handle, const char *restrict name) {
-    dc_deep_binding_catch_up();
-    const dc_hook *hook = handle == RTLD_NEXT ? NULL : dc_hook_named(name);
+    dc_deep_binding_catch_up(replacement_for);
+    const dc_hook *hook = handle == RTLD_NEXT ? NULL : hook_named(name);
     if (hook) {
         return look_up_hooked(handle, hook, __builtin_return_address(0));
     }
     /* This must compile to a jump: dlsym finds its scope from its return address. */
     return dc_real_dlsym()(handle, name);
+}
+
+static void *replacement_for(const char *name, void *target) {
+    const dc_hook *hook = hook_named(name);
+    /* Through the last two, a library would find GL's own functions again. */
+    return hook                      ? stand_in_for(hook, target)
+           : !strcmp(name, "dlsym")  ? (void *)dlsym
+           : !strcmp(name, "dlopen") ? (void *)dlopen
+                                     : NULL;
+}
+
+/* The search for a bare name goes by the caller's own paths. So there the loader is reached by a
+ * jump, and the library is redirected at the program's next dlsym or GL call. */
+EXPORTED void *dlopen(const char *file, int mode) {
+    if ((mode & RTLD_DEEPBIND) && file && dc_process_attach()) {
+        dc_deep_binding_catch_up(replacement_for);
+        if (strchr(file, '/') && !strchr(file, '$')) {
+            return dc_deep_binding_open(file, mode, replacement_for);
+        }
+        dc_deep_binding_expect();
+    }
+    return dc_real_dlopen()(file, mode);
 }

@@ -38,14 +38,18 @@ struct dc_hooked_call {
     const char *unseen;
 };
 
+typedef dc_word dc_any_function(dc_word, dc_word, dc_word, dc_word, dc_word, dc_word, dc_word,
+                                dc_word, dc_word, dc_word, dc_word, dc_word, dc_word, dc_word,
+                                dc_word, double, double, double, double);
+
 /* Calls the function that the program meant, with the arguments as they are now. */
-dc_word dc_hook_invoke(const dc_hooked_call *call);
-
-/* NULL if the library does not stand in for this function. */
-const dc_hook *dc_hook_named(const char *name);
-
-/* A function that runs the hook, and calls `target`. */
-void *dc_hook_stand_in(const dc_hook *hook, void *target);
+static inline dc_word dc_hook_invoke(const dc_hooked_call *call) {
+    const dc_word *w = call->arguments;
+    const double *r = call->reals;
+    return ((dc_any_function *)call->target)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8],
+                                             w[9], w[10], w[11], w[12], w[13], w[14], r[0], r[1],
+                                             r[2], r[3]);
+}
 
 /* For a `before` handler. The `after` handlers then find the call's own GL error in `error`, and
  * the program still gets it. */

@@ -155,18 +155,6 @@ static void note_failure(const dc_hooked_call *call, const dc_check *check) {
     call->context->just_rejected = true;
 }
 
-void dc_check_note_asking(dc_context *context) {
-    dc_share_group *group = context->group;
-    context->just_asked = true;
-    if (context->just_rejected && !context->frames.drawn) {
-        dc_process_lock();
-        if (group->rejection_count) {
-            group->rejections->items[group->rejection_count - 1].excused = true;
-        }
-        dc_process_unlock();
-    }
-}
-
 /* A draw, as far as it is known. */
 typedef struct fed_draw {
     dc_hooked_call *call;
@@ -317,12 +305,16 @@ static void check_draw(dc_hooked_call *call, const dc_check *check, bool follows
 void dc_check_call(dc_hooked_call *call, const dc_check *check) {
     dc_context *context = call->context;
     const bool follows_asking = context->just_asked, is_draw = check->subject == DC_SUBJECT_DRAW;
+    const bool excuses = follows_asking && context->just_rejected && !context->any_draw_accepted;
     context->just_asked = context->just_rejected = false;
     context->any_draw_accepted |= is_draw && !call->error;
     if (!call->error && !call->unseen && !context->group->rejection_count) {
         return;
     }
     dc_process_lock();
+    if (excuses && context->group->rejection_count) {
+        context->group->rejections->items[context->group->rejection_count - 1].excused = true;
+    }
     if (is_draw) {
         check_draw(call, check, follows_asking);
     } else if (call->error) {

@@ -13,6 +13,14 @@ dc_dlsym_function *dc_real_dlsym(void) {
     return found;
 }
 
+dc_dlopen_function *dc_real_dlopen(void) {
+    static dc_dlopen_function *_Atomic found;
+    if (!found) {
+        found = (dc_dlopen_function *)dc_real_dlsym()(RTLD_NEXT, "dlopen");
+    }
+    return found;
+}
+
 bool dc_symbol_is_ours(const void *address) {
     Dl_info theirs, ours;
     return dladdr(address, &theirs) && dladdr((const void *)dc_symbol_is_ours, &ours) &&
@@ -20,7 +28,7 @@ bool dc_symbol_is_ours(const void *address) {
 }
 
 static void *symbol_in(const char *library, const char *name) {
-    void *handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
+    void *handle = dc_real_dlopen()(library, RTLD_LAZY | RTLD_NOLOAD);
     if (!handle) {
         return NULL;
     }
@@ -48,6 +56,6 @@ void *dc_symbol_exported(const char *name, const void *caller) {
 
 void dc_symbol_load_core(void) {
     static const char *const libraries[] = {"libGLESv2.so.2", "libOpenGL.so.0", "libGL.so.1"};
-    for (size_t i = 0; i < DC_COUNT(libraries) && !dlopen(libraries[i], RTLD_LAZY); i++) {
+    for (size_t i = 0; i < DC_COUNT(libraries) && !dc_real_dlopen()(libraries[i], RTLD_LAZY); i++) {
     }
 }

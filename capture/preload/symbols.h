@@ -5,8 +5,10 @@
 #include <stdbool.h>
 
 typedef void *dc_dlsym_function(void *handle, const char *name);
+typedef void *dc_dlopen_function(const char *file, int mode);
 
 dc_dlsym_function *dc_real_dlsym(void);
+dc_dlopen_function *dc_real_dlopen(void);
 
 /* Whether the address lies in this library. */
 bool dc_symbol_is_ours(const void *address);

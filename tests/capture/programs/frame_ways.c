@@ -12,7 +12,7 @@ static void sprite_batch(bool wrong) {
         const int vertex = i / 6 * 4 + quad[i % 6], column = i / 6 + (vertex + 1) % 4 / 2;
         indices[i] = (uint16_t)vertex;
         corners[vertex][0] = (float)column - 6;
-        corners[vertex][1] = vertex % 4 > 1;
+        corners[vertex][1] = (float)(vertex % 4 > 1);
     }
     use_shader("", "p");
     bind_mesh();
