@@ -82,3 +82,19 @@ bool dc_scene_add_omission(dc_scene *scene, dc_omission omission, dc_error *erro
     passes->omissions[passes->omission_count++] = omission;
     return true;
 }
+
+dc_frame_passes *dc_scene_own_actions(dc_scene *derived, dc_error *error) {
+    const dc_frame_passes *shared = derived->passes;
+    dc_frame_passes *own =
+        dc_scene_keep(derived, dc_duplicate(shared, 1, sizeof *own, error), free, error);
+    dc_action *actions = own ? dc_scene_keep(derived,
+                                             dc_duplicate(shared->actions, shared->action_count,
+                                                          sizeof *actions, error),
+                                             free, error)
+                             : NULL;
+    if (!actions) {
+        return NULL;
+    }
+    own->actions = actions;
+    return derived->passes = own;
+}

@@ -102,6 +102,9 @@ dc_surface *dc_scene_add_surface(dc_scene *scene, uint32_t *index, dc_error *err
 dc_action *dc_scene_add_action(dc_scene *scene, dc_action_kind kind, dc_error *error);
 bool dc_scene_add_omission(dc_scene *scene, dc_omission omission, dc_error *error);
 
+/* Gives a derived scene actions that it may change, but not add to. */
+dc_frame_passes *dc_scene_own_actions(dc_scene *derived, dc_error *error);
+
 /* Compiles a program that the scene keeps. */
 const dc_ir *dc_scene_add_program(dc_scene *scene, const dc_program_text *text, dc_error *error);
 

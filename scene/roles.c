@@ -100,13 +100,15 @@ void dc_place_inputs(dc_shading *shading, const dc_slot *roles) {
         }
         shading->roles |= placed[i] ? slots : 0;
     }
-    /* The rest start past the slots that roles commonly take. */
-    dc_slot slot = DC_SLOT_MORPH_POSITION;
+    /* The rest take first the slots that lint and mistakes know nothing about. */
+    dc_slot slot = DC_SLOT_OVERLAY_UV;
     for (uint32_t i = 0; i < ir->input_count; i++) {
         for (uint32_t column = 0; !placed[i] && column < dc_input_columns(&ir->inputs[i]);
              column++) {
             while (shading->inputs[slot].input != DC_NOT_FOUND) {
-                slot = (slot + 1) % DC_SLOT_COUNT;
+                slot = slot == DC_SLOT_COUNT - 1    ? DC_SLOT_OVERLAY_UV - 1
+                       : slot >= DC_SLOT_OVERLAY_UV ? slot + 1
+                                                    : slot - 1;
             }
             shading->inputs[slot] = (dc_slot_input){i, column};
         }

@@ -17,16 +17,3 @@ dc_raster_state dc_raster_state_create(uint32_t width, uint32_t height) {
     }
     return state;
 }
-
-dc_sampling dc_sampling_create(uint32_t surface) {
-    return (dc_sampling){
-        .surface = surface,
-        .magnify = DC_FILTER_LINEAR,
-        .minify = DC_FILTER_LINEAR,
-        .swizzle = {DC_SWIZZLE_RED, DC_SWIZZLE_GREEN, DC_SWIZZLE_BLUE, DC_SWIZZLE_ALPHA},
-        .max_level = 1000,
-        .min_lod = -1000,
-        .max_lod = 1000,
-        .anisotropy = 1,
-        .compare = DC_TEST_LEQUAL};
-}

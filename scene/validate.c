@@ -2,8 +2,12 @@
 
 #include "base/limits.h"
 #include "scene/assembly.h"
+#include "scene/element.h"
+#include "scene/roles.h"
+#include "scene/validate_passes.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 static bool check_attribute(const dc_scene *scene, const dc_attribute *attribute, dc_error *error) {
     const dc_type type = attribute->type;
@@ -25,6 +29,9 @@ static bool check_attribute(const dc_scene *scene, const dc_attribute *attribute
                             (!packed && type != DC_UNSIGNED_BYTE))) {
         return dc_fail(error,
                        "BGRA order is for four normalized components of u8 or a 2_10_10_10 type");
+    }
+    if (attribute->integer && (!dc_type_is_integer(type) || attribute->bgra)) {
+        return dc_fail(error, "it is read as integers, so it needs a type of whole numbers");
     }
     return attribute->stride <= INT32_MAX || dc_fail(error, "its stride is past 2^31");
 }
@@ -49,18 +56,12 @@ static bool check_sampler(const dc_scene *scene, const dc_sampler *sampler, dc_e
            dc_fail(error, "texture %u has no mipmaps for its filter", sampler->texture);
 }
 
-static bool check_state(const dc_scene *scene, const dc_draw *draw, dc_error *error) {
-    if ((unsigned)draw->mode >= DC_MODE_COUNT || (unsigned)draw->cull > DC_CULL_FRONT ||
-        (unsigned)draw->depth_test > DC_DEPTH_OFF || (unsigned)draw->alpha > DC_ALPHA_BLEND ||
-        (unsigned)draw->order > DC_ORDER_VP_PART_INSTANCE) {
-        return dc_fail(error, "its primitive mode or render state is unknown");
+static bool check_material(const dc_scene *scene, const dc_draw *draw, dc_error *error) {
+    if (scene->passes) {
+        return dc_fail(error, "in a scene with passes, every draw needs a program");
     }
-    if (draw->index_size > 4 || draw->index_size == 3) {
-        return dc_fail(error, "its indices have %u bytes, and GL's have 1, 2 or 4",
-                       draw->index_size);
-    }
-    if (draw->index_size && draw->index_buffer >= scene->buffer_count) {
-        return dc_fail(error, "there is no index buffer %u", draw->index_buffer);
+    if (draw->cull > DC_CULL_FRONT || draw->depth_test > DC_DEPTH_OFF) {
+        return dc_fail(error, "its culling or its depth test needs a program");
     }
     if (draw->morph_targets > DC_MAX_MORPH_TARGETS) {
         return dc_fail(error, "%u morph targets is past the limit of %d", draw->morph_targets,
@@ -71,14 +72,43 @@ static bool check_state(const dc_scene *scene, const dc_draw *draw, dc_error *er
         return dc_fail(error, "the point size must be above 0, and the limit is %d",
                        DC_MAX_POINT_SIZE);
     }
+    return check_sampler(scene, &draw->texture, error) &&
+           check_sampler(scene, &draw->overlay, error);
+}
+
+static bool check_program(const dc_scene *scene, const dc_draw *draw, dc_error *error) {
+    if (!scene->passes) {
+        return dc_fail(error, "it has a program, and is in no pass");
+    }
+    /* As for gl_PointSize, the reference clamps it. */
+    return ((draw->point_size > 0 && isfinite(draw->point_size)) ||
+            dc_fail(error, "the point size must be above 0")) &&
+           dc_shading_validate(scene, draw, error);
+}
+
+bool dc_draw_validate(const dc_scene *scene, const dc_draw *draw, dc_error *error) {
+    if ((unsigned)draw->mode >= DC_MODE_COUNT || (unsigned)draw->cull > DC_CULL_BOTH ||
+        (unsigned)draw->depth_test > DC_DEPTH_ALWAYS || (unsigned)draw->alpha > DC_ALPHA_BLEND ||
+        (unsigned)draw->order > DC_ORDER_VP_PART_INSTANCE) {
+        return dc_fail(error, "its primitive mode or render state is unknown");
+    }
+    if (draw->index_size > 4 || draw->index_size == 3) {
+        return dc_fail(error, "its indices have %u bytes, and GL's have 1, 2 or 4",
+                       draw->index_size);
+    }
+    if (draw->index_size && draw->index_buffer >= scene->buffer_count) {
+        return dc_fail(error, "there is no index buffer %u", draw->index_buffer);
+    }
+    if (!(draw->shading ? check_program : check_material)(scene, draw, error)) {
+        return false;
+    }
     for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
         if (draw->attributes[slot].enabled &&
             !check_attribute(scene, &draw->attributes[slot], error)) {
-            return dc_fail_in(error, "attribute %s", dc_slot_name(slot));
+            return dc_fail_in(error, "attribute %s", dc_name_input(draw, slot).text);
         }
     }
-    return check_sampler(scene, &draw->texture, error) &&
-           check_sampler(scene, &draw->overlay, error);
+    return true;
 }
 
 bool dc_count_primitives(const dc_draw *draw, uint64_t *primitives, dc_error *error) {
@@ -111,11 +141,15 @@ bool dc_scene_validate(const dc_scene *scene, dc_error *error) {
         return dc_fail(error, "%u textures is past the limit of %u", scene->texture_count,
                        DC_MAX_TEXTURES);
     }
+    if (scene->passes && !dc_passes_validate(scene, error)) {
+        return false;
+    }
     uint64_t primitives = 0;
     uint64_t parts = 0;
     for (uint32_t d = 0; d < scene->draw_count; d++) {
         const dc_draw *draw = &scene->draws[d];
-        if (!check_state(scene, draw, error) || !dc_count_primitives(draw, &primitives, error)) {
+        if (!dc_draw_validate(scene, draw, error) ||
+            !dc_count_primitives(draw, &primitives, error)) {
             return dc_fail_in(error, "draw %u (\"%s\")", d, draw->name);
         }
         parts += draw->part_count ? draw->part_count : 1;

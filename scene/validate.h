@@ -7,6 +7,9 @@
 /* Every enum, layout and buffer or texture number is legal, and the frame is within the limits. */
 bool dc_scene_validate(const dc_scene *scene, dc_error *error);
 
+/* Its part about one draw, which needs valid surfaces. */
+bool dc_draw_validate(const dc_scene *scene, const dc_draw *draw, dc_error *error);
+
 /* Adds a draw's primitives to a frame's, and fails past the limits on those and on instances. */
 bool dc_count_primitives(const dc_draw *draw, uint64_t *primitives, dc_error *error);
 

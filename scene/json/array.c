@@ -1,4 +1,5 @@
 /* Lists of numbers: written out in the scene, or {"file": ..., "type": ...}. */
+#include "base/memory.h"
 #include "scene/element.h"
 #include "scene/json/reader.h"
 
@@ -173,4 +174,64 @@ bool dc_read_integers(dc_json_reader *reader, const dc_json *at, dc_bytes *integ
         *integers = (dc_bytes){0};
     }
     return ok;
+}
+
+static bool read_raw_words(dc_json_reader *reader, const dc_json *at, dc_bytes *words) {
+    return dc_json_check_keys(at, DC_NAMES(DC_DATA_KEYS, "type")) &&
+           dc_read_data(reader, at, words) &&
+           (words->size % sizeof(uint32_t) == 0 ||
+            dc_json_fail(at, NULL, "has %zu bytes, which is not a whole number of 32-bit values",
+                         words->size));
+}
+
+static bool convert_words(dc_json_reader *reader, const dc_json *at, dc_scalar scalar,
+                          dc_bytes *words) {
+    const dc_type type = scalar == DC_SCALAR_FLOAT ? DC_FLOAT
+                         : scalar == DC_SCALAR_INT ? DC_INT
+                                                   : DC_UNSIGNED_INT;
+    numbers list;
+    bool filled = false;
+    bool ok = open_numbers(reader, at, &list) && make_room(reader, &list, type, words, &filled);
+    uint32_t *values = (uint32_t *)words->data;
+    for (size_t i = 0; ok && !filled && i < list.count; i++) {
+        const dc_json item = dc_json_item(at, i);
+        double number;
+        ok = list.file.data ? number_at(&list, i, &number) &&
+                                  dc_json_word_of(&item, number, scalar, &values[i])
+                            : dc_json_word(&item, scalar, &values[i]);
+    }
+    free(list.file.data);
+    return ok;
+}
+
+bool dc_read_words(dc_json_reader *reader, const dc_json *at, dc_scalar scalar, dc_bytes *words) {
+    *words = (dc_bytes){0};
+    if (json_is_object(at->value) && !dc_json_has(at, "type")
+            ? read_raw_words(reader, at, words)
+            : convert_words(reader, at, scalar, words)) {
+        return true;
+    }
+    free(words->data);
+    *words = (dc_bytes){0};
+    return false;
+}
+
+bool dc_read_word_buffer(dc_json_reader *reader, const dc_json *at, dc_scalar scalar,
+                         uint32_t *buffer) {
+    const uintptr_t key[] = {(uintptr_t)at->value, scalar};
+    uint32_t number = dc_table_find(&reader->word_lists, key, sizeof key);
+    if (number != DC_NO_KEY) {
+        *buffer = reader->word_buffers[number];
+        return true;
+    }
+    dc_bytes words;
+    if (!dc_read_words(reader, at, scalar, &words) ||
+        !dc_scene_adopt_buffer(reader->scene, words, buffer, reader->error) ||
+        !DC_RESERVE(reader->word_buffers, reader->word_buffer_capacity,
+                    reader->word_lists.count + 1, reader->error) ||
+        !dc_table_add(&reader->word_lists, key, sizeof key, &number, reader->error)) {
+        return false;
+    }
+    reader->word_buffers[number] = *buffer;
+    return true;
 }

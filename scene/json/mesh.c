@@ -1,6 +1,5 @@
 /* Meshes: their arrays and their parts. */
 #include "base/memory.h"
-#include "base/nearest.h"
 #include "scene/element.h"
 #include "scene/json/names.h"
 #include "scene/json/reader.h"
@@ -117,8 +116,12 @@ static bool read_part(dc_json_reader *reader, const dc_json *at, dc_draw *draw) 
            dc_json_count(at, "base_instance", 0, DC_FROM_DRAW - 1, &part->base_instance);
 }
 
-static bool has_vertices(const dc_json *mesh) {
+/* A program needs no positions, if the indices or the part say how many vertices there are. */
+static bool has_vertices(const dc_json_reader *reader, const dc_json *mesh, const dc_json *part) {
     return dc_json_has(mesh, "shape") || dc_json_has(mesh, "attributes") ||
+           (reader->has_programs &&
+            (dc_json_has(part, "index_count") ||
+             dc_json_has_any(mesh->value, DC_NAMES("indices", "index_buffer")))) ||
            dc_json_require(mesh, "positions");
 }
 
@@ -127,18 +130,20 @@ static bool read_parts(dc_json_reader *reader, const dc_json *mesh, dc_draw *dra
     if (!dc_json_list(mesh, "parts", &parts)) {
         return false;
     }
-    bool ok = parts.value || (has_vertices(mesh) && read_part(reader, &parts, draw));
+    bool ok =
+        parts.value || (has_vertices(reader, mesh, &parts) && read_part(reader, &parts, draw));
     for (size_t i = 0; ok && i < json_array_size(parts.value); i++) {
         const dc_json part = dc_json_item(&parts, i);
-        ok = dc_json_check_keys(&part,
-                                DC_NAMES("first_index", "index_count", "base_vertex", "color",
-                                         "transform", "position", "rotation", "angles", "scale",
-                                         "instance_count", "base_instance", "index_offset", "shape",
-                                         "subdivide", "roughen", "normals")) &&
+        ok = dc_json_check_keys(
+                 &part, DC_NAMES("first_index", "index_count", "base_vertex", "color", "transform",
+                                 "position", "rotation", "angles", "scale", "instance_count",
+                                 "base_instance", "index_offset", "shape", "subdivide", "roughen",
+                                 "normals", reader->has_programs ? "uniforms" : NULL, "draw_id")) &&
              dc_json_exclude(
                  &part, "shape",
                  DC_NAMES("first_index", "index_offset", "index_count", "base_vertex")) &&
-             (dc_json_has(&part, "shape") || has_vertices(mesh)) && read_part(reader, &part, draw);
+             (dc_json_has(&part, "shape") || has_vertices(reader, mesh, &part)) &&
+             read_part(reader, &part, draw);
     }
     return ok;
 }
@@ -195,27 +200,8 @@ const dc_json_mesh *dc_find_mesh(dc_json_reader *reader, const dc_json *at) {
     if (json_is_object(at->value)) {
         return read_mesh(reader, at);
     }
-    dc_nearest nearest = {.word = ""};
-    if (!dc_json_text(at, NULL, &nearest.word)) {
-        return NULL;
-    }
-    const json_t *number = json_object_get(reader->mesh_numbers, nearest.word);
-    if (number) {
-        return &reader->meshes[json_integer_value(number)];
-    }
-    for (void *entry = json_object_iter(reader->mesh_numbers); entry;
-         entry = json_object_iter_next(reader->mesh_numbers, entry)) {
-        dc_nearest_offer(&nearest, json_object_iter_key(entry));
-    }
-    if (nearest.name) {
-        dc_error_set(reader->error, "there is no mesh \"%.80s\"; did you mean \"%.80s\"?",
-                     nearest.word, nearest.name);
-    } else {
-        dc_error_set(reader->error, "there is no mesh \"%.80s\": the scene has no \"meshes\"",
-                     nearest.word);
-    }
-    dc_json_locate(at, NULL);
-    return NULL;
+    const json_t *number = dc_json_find(at, reader->mesh_numbers, "mesh");
+    return number ? &reader->meshes[json_integer_value(number)] : NULL;
 }
 
 void dc_free_meshes(dc_json_reader *reader) {

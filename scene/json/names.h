@@ -5,7 +5,8 @@
 
 #include "scene/texture.h"
 
-#define DC_SCENE_VERSION 1
+/* Version 2 added programs and passes. A scene with none is still written as version 1. */
+#define DC_SCENE_VERSION 2
 
 extern const char *const dc_mode_words[];
 extern const char *const dc_cull_words[];
@@ -17,6 +18,8 @@ extern const char *const dc_filter_words[];
 extern const char *const dc_mipmap_words[];
 extern const char *const dc_wrap_words[];
 extern const char *const dc_index_type_words[]; /* by index_size / 2 */
+extern const char *const dc_stage_words[];
+extern const char *const dc_surface_kind_words[];
 
 /* A texture's "filter": one word for its magnifying, minifying and mipmap filters. */
 typedef enum dc_quality {

@@ -1,17 +1,19 @@
-/* The top level of a scene file, and its list of draws. */
+/* The top level of a scene file. */
 #include "base/limits.h"
 #include "scene/json/names.h"
 #include "scene/json/reader.h"
 #include "scene/source/framing.h"
 #include "scene/validate.h"
 
+#include <stdlib.h>
+
 static bool check_version(const dc_json *root) {
     uint32_t version = DC_SCENE_VERSION;
     return dc_json_count(root, "version", 1, UINT32_MAX, &version) &&
-           (version == DC_SCENE_VERSION ||
+           (version <= DC_SCENE_VERSION ||
             dc_json_fail(root, "version",
-                         "is %u, and this drawcheck reads version %d: get a newer one", version,
-                         DC_SCENE_VERSION));
+                         "is %u, and this drawcheck reads up to version %d: get a newer one",
+                         version, DC_SCENE_VERSION));
 }
 
 static bool create_scene(dc_json_reader *reader, const dc_json *root) {
@@ -35,41 +37,6 @@ static bool create_scene(dc_json_reader *reader, const dc_json *root) {
            dc_json_flag(root, "blank", &reader->scene->blank);
 }
 
-static bool tint_parts(dc_json_reader *reader, const dc_json *at, const dc_draw *draw) {
-    float color[4] = {1, 1, 1, 1};
-    const bool ok = dc_read_vector(reader, at, "color", 3, 4, color);
-    for (uint32_t i = 0; i < draw->part_count; i++) {
-        for (int channel = 0; channel < 4; channel++) {
-            draw->parts[i].color[channel] *= color[channel];
-        }
-    }
-    return ok;
-}
-
-static bool read_draw(dc_json_reader *reader, const dc_json *at, const dc_mat4 *view_projection) {
-    const dc_json mesh = dc_json_member(at, "mesh");
-    const dc_json instances = dc_json_member(at, "instances");
-    const char *name = json_is_string(mesh.value) ? json_string_value(mesh.value) : "";
-    if (!dc_json_check_keys(at, DC_NAMES("mesh", "instances", "texture", "alpha_cutoff", "cull",
-                                         "overlay", "alpha", "color", "lit", "point_size",
-                                         "front_face", "depth_test", "depth_write", "camera",
-                                         "name", "multiply_order", "normals_by_model")) ||
-        !dc_json_require(at, "mesh") || !dc_json_text(at, "name", &name)) {
-        return false;
-    }
-    const dc_json_mesh *model = dc_find_mesh(reader, &mesh);
-    dc_draw *draw = model ? dc_source_add_draw(reader->source, &model->draw, name) : NULL;
-    if (!draw || !dc_read_state(reader, at, draw)) {
-        return false;
-    }
-    if (draw->overlay.enabled && !model->raw && !draw->attributes[DC_SLOT_OVERLAY_UV].enabled) {
-        draw->attributes[DC_SLOT_OVERLAY_UV] = draw->attributes[DC_SLOT_UV];
-    }
-    draw->view_projection = *view_projection;
-    return dc_read_camera(reader, at, &draw->view_projection) && tint_parts(reader, at, draw) &&
-           dc_read_instances(reader, &instances, draw);
-}
-
 static bool frame_draws_without_camera(const dc_json_reader *reader, const dc_json *draws) {
     dc_mat4 view_projection;
     bool framed = false;
@@ -87,39 +54,64 @@ static bool frame_draws_without_camera(const dc_json_reader *reader, const dc_js
     return true;
 }
 
-static bool read_draws(dc_json_reader *reader, const dc_json *root) {
-    dc_mat4 view_projection = dc_mat4_identity();
-    dc_json draws;
-    bool ok = dc_read_camera(reader, root, &view_projection) && dc_json_list(root, "draws", &draws);
-    for (size_t i = 0; ok && i < json_array_size(draws.value); i++) {
-        const dc_json draw = dc_json_item(&draws, i);
-        ok = read_draw(reader, &draw, &view_projection);
+static bool has_programs(const dc_json *root) {
+    const json_t *draws = json_object_get(root->value, "draws");
+    bool found =
+        dc_json_has_any(root->value, DC_NAMES("programs", "passes", "surfaces", "picture"));
+    for (size_t i = 0; !found && i < json_array_size(draws); i++) {
+        found = dc_json_has_any(json_array_get(draws, i), DC_NAMES("program"));
     }
-    if (!ok || !dc_scene_validate(reader->scene, reader->error)) {
+    return found;
+}
+
+static bool check_keys(const dc_json_reader *reader, const dc_json *root) {
+#define COMMON_KEYS                                                                                \
+    "version", "size", "background", "camera", "meshes", "draws", "buffers", "blank",              \
+        "description", "$schema", "generator", "programs", "passes", "surfaces"
+    return dc_json_check_keys(
+        root, reader->has_programs ? DC_NAMES(COMMON_KEYS, "cameras", "samples", "states",
+                                              "vertex_arrays", "picture", "opaque", "omissions")
+                                   : DC_NAMES(COMMON_KEYS, "ambient", "lights"));
+}
+
+static bool read_frame(dc_json_reader *reader, const dc_json *root) {
+    if (!dc_read_camera(reader, root, "camera", &reader->camera) ||
+        !(reader->has_programs ? dc_read_passes : dc_read_draws)(reader, root) ||
+        !dc_scene_validate(reader->scene, reader->error)) {
         return false;
     }
     dc_generate_instances(reader);
-    return dc_json_has(root, "camera") || frame_draws_without_camera(reader, &draws);
+    const dc_json draws = dc_json_member(root, "draws");
+    return reader->has_programs || reader->camera.given ||
+           frame_draws_without_camera(reader, &draws);
 }
 
 bool dc_read_json_scene(dc_source *source, const dc_json *root) {
     dc_json_reader reader = {.source = source,
                              .error = source->error,
+                             .root = root,
+                             .has_programs = has_programs(root),
+                             .camera.view_projection = dc_mat4_identity(),
                              .mesh_numbers = json_object(),
-                             .texture_numbers = {json_object(), json_object()}};
+                             .texture_numbers = {json_object(), json_object()},
+                             .surface_numbers = json_object(),
+                             .surfaces_by_file = json_object()};
     /* The version comes first: a newer file's keys are unknown here, but not mistakes. */
-    const bool ok =
-        check_version(root) &&
-        dc_json_check_keys(root, DC_NAMES("version", "size", "background", "camera", "meshes",
-                                          "draws", "ambient", "lights", "buffers", "blank",
-                                          "description", "$schema")) &&
-        dc_json_require(root, "draws") && create_scene(&reader, root) &&
-        dc_read_lights(&reader, root) && dc_read_buffers(&reader, root) &&
-        dc_read_meshes(&reader, root) && read_draws(&reader, root);
+    const bool ok = check_version(root) && check_keys(&reader, root) &&
+                    (dc_json_has(root, "passes") || dc_json_require(root, "draws")) &&
+                    create_scene(&reader, root) && dc_read_lights(&reader, root) &&
+                    dc_read_buffers(&reader, root) && dc_read_meshes(&reader, root) &&
+                    read_frame(&reader, root);
     dc_free_generated(&reader);
     dc_free_meshes(&reader);
+    dc_free_programs(&reader);
+    dc_table_free(&reader.word_lists);
+    free(reader.word_buffers);
+    free(reader.file.data);
     json_decref(reader.mesh_numbers);
     json_decref(reader.texture_numbers[0]);
     json_decref(reader.texture_numbers[1]);
+    json_decref(reader.surface_numbers);
+    json_decref(reader.surfaces_by_file);
     return ok;
 }

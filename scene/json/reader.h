@@ -3,6 +3,8 @@
 #ifndef DC_SCENE_JSON_READER_H
 #define DC_SCENE_JSON_READER_H
 
+#include "base/table.h"
+#include "scene/fields.h"
 #include "scene/generate/mesh.h"
 #include "scene/generate/placement.h"
 #include "scene/json/read.h"
@@ -25,19 +27,51 @@ typedef struct dc_generated {
     float *matrices, *colors, *weights; /* in the scene's buffers; NULL where not wanted */
 } dc_generated;
 
+typedef struct dc_camera {
+    bool given, has_eye; /* one with no eye has only its view_projection */
+    dc_mat4 view_projection, view, projection;
+    float eye[3];
+} dc_camera;
+
 typedef struct dc_json_reader {
     dc_source *source;
     dc_scene *scene;
     dc_error *error;
     uint32_t raw_buffers; /* the scene's first so many are the file's "buffers" */
-    bool has_light;
+    const dc_json *root;
+    bool has_light, has_programs;
+    dc_camera camera;
+    dc_bytes file; /* a saved frame keeps all its data in one, which is read once */
+    const char *file_name;
     dc_json_mesh *meshes;
     size_t mesh_count, mesh_capacity;
     dc_generated *generated;
     size_t generated_count, generated_capacity;
     json_t *mesh_numbers;       /* by name */
     json_t *texture_numbers[2]; /* by file name: without mipmaps, and with */
+
+    struct dc_json_program *programs;
+    size_t program_count, program_capacity;
+    dc_table program_numbers; /* by the address of their JSON */
+    dc_table word_lists;      /* likewise, the lists that are buffers already */
+    uint32_t *word_buffers;
+    size_t word_buffer_capacity;
+    json_t *surface_numbers, *surfaces_by_file;
+    dc_target window;        /* with nothing attached if the scene names its picture */
+    uint32_t target_size[2]; /* of the pass that is being read */
 } dc_json_reader;
+
+/* data.c: bytes in binary files, and memory that the scene keeps. */
+
+#define DC_DATA_KEYS "file", "offset", "length", "inflated"
+bool dc_read_data(dc_json_reader *reader, const dc_json *at, dc_bytes *bytes);
+/* A copy of `data`, or zeros if that is NULL. */
+void *dc_reader_keep(dc_json_reader *reader, const void *data, size_t size);
+const char *dc_reader_keep_text(dc_json_reader *reader, const char *text);
+/* `object` becomes `at` if that is an object or absent. If it is a name, `object` becomes that
+ * member of the top level's `key`, and `list` holds the way to it. */
+bool dc_follow_name(const dc_json_reader *reader, const dc_json *at, const char *key,
+                    const char *kind, dc_json *list, dc_json *object);
 
 /* array.c: lists of numbers, in the scene or in binary files. */
 
@@ -58,6 +92,11 @@ bool dc_bind_array(dc_json_reader *reader, dc_draw *draw, dc_slot slot, const dc
 /* Whole numbers, as uint32_t. `stored_size` is that of a file's integers, else 0. */
 bool dc_read_integers(dc_json_reader *reader, const dc_json *at, dc_bytes *integers,
                       uint32_t *stored_size);
+/* 32-bit words of this type. A file with no "type" has them as they are. */
+bool dc_read_words(dc_json_reader *reader, const dc_json *at, dc_scalar scalar, dc_bytes *words);
+/* The same as a buffer, which is made once however many draws read it. */
+bool dc_read_word_buffer(dc_json_reader *reader, const dc_json *at, dc_scalar scalar,
+                         uint32_t *buffer);
 
 /* indices.c */
 bool dc_read_indices(dc_json_reader *reader, const dc_json *mesh, dc_draw *draw);
@@ -70,8 +109,14 @@ bool dc_read_buffers(dc_json_reader *reader, const dc_json *root);
 bool dc_read_buffer_number(const dc_json_reader *reader, const dc_json *object, const char *key,
                            uint32_t *buffer);
 bool dc_read_layouts(dc_json_reader *reader, const dc_json *mesh, dc_draw *draw);
+#define DC_LAYOUT_KEYS                                                                             \
+    "buffer", "type", "components", "normalized", "bgra", "offset", "stride", "divisor", "constant"
+/* `components` must be given unless the attribute has some. By default, the stride is that of so
+ * many columns. */
+bool dc_read_layout(dc_json_reader *reader, const dc_json *at, dc_scalar constant, uint32_t columns,
+                    dc_attribute *attribute);
 
-/* model.c */
+/* mesh.c */
 bool dc_read_meshes(dc_json_reader *reader, const dc_json *root);
 /* A mesh's name, or a mesh in place. The result holds until a mesh in place is next read. */
 const dc_json_mesh *dc_find_mesh(dc_json_reader *reader, const dc_json *at);
@@ -93,7 +138,38 @@ void dc_free_generated(dc_json_reader *reader);
 bool dc_read_state(dc_json_reader *reader, const dc_json *at, dc_draw *draw);
 
 /* view.c */
-bool dc_read_camera(dc_json_reader *reader, const dc_json *object, dc_mat4 *view_projection);
+bool dc_read_camera(dc_json_reader *reader, const dc_json *object, const char *key,
+                    dc_camera *camera);
 bool dc_read_lights(dc_json_reader *reader, const dc_json *root);
+
+/* draws.c: the object's "draws". */
+bool dc_read_draws(dc_json_reader *reader, const dc_json *object);
+
+/* shading.c and program.c: gives a draw that has its mesh and instances its program. */
+bool dc_read_shading(dc_json_reader *reader, const dc_json *at, const dc_camera *camera,
+                     dc_draw *draw);
+void dc_free_programs(dc_json_reader *reader);
+
+/* fields.c. `texel` is the type of any texel field. */
+bool dc_read_fields(const dc_json_reader *reader, const dc_json *object, const dc_field *fields,
+                    const char *const *other_keys, dc_scalar texel, void *values);
+bool dc_find_surface(const dc_json_reader *reader, const dc_json *at, uint32_t *surface);
+bool dc_read_attachment(const dc_json_reader *reader, const dc_json *at, dc_attachment *attachment);
+
+/* surfaces.c */
+
+typedef struct dc_surface_defaults {
+    const char *name;
+    dc_surface_kind kind;
+    bool mipmaps;
+} dc_surface_defaults;
+
+bool dc_read_surface(dc_json_reader *reader, const dc_json *at, dc_surface_defaults defaults,
+                     uint32_t *index);
+bool dc_read_surfaces(dc_json_reader *reader, const dc_json *root);
+bool dc_add_window(dc_json_reader *reader, const dc_json *root);
+
+/* passes.c: all the frame of a scene with programs. */
+bool dc_read_passes(dc_json_reader *reader, const dc_json *root);
 
 #endif

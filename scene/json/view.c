@@ -1,6 +1,8 @@
 /* Cameras and lights. */
 #include "scene/json/reader.h"
 
+#include <string.h>
+
 #define DEFAULT_FOV_Y 45.0
 #define DEFAULT_NEAR 0.1
 #define DEFAULT_FAR 1000.0
@@ -26,14 +28,20 @@ static bool read_lens(const dc_json_reader *reader, const dc_json *camera, dc_ma
     if (far <= near) {
         return dc_json_fail(camera, "far", "must be above near, which is %g", near);
     }
-    const double aspect = (double)reader->scene->width / reader->scene->height;
+    double aspect = (double)reader->scene->width / reader->scene->height;
+    if (!dc_json_number(camera, "aspect", &aspect)) {
+        return false;
+    }
+    if (aspect <= 0) {
+        return dc_json_fail(camera, "aspect", "must be above 0");
+    }
     const double top = extent / 2;
     *lens = flat ? dc_mat4_ortho(-top * aspect, top * aspect, -top, top, near, far)
                  : dc_mat4_perspective(extent, aspect, near, far);
     return true;
 }
 
-static bool read_look(dc_json_reader *reader, const dc_json *camera, dc_mat4 *view) {
+static bool read_look(dc_json_reader *reader, const dc_json *camera, dc_camera *result) {
     static const char *const KEYS[3] = {"eye", "target", "up"};
     float given[3][3] = {{0}, {0}, {0, 1, 0}};
     double points[3][3];
@@ -45,30 +53,31 @@ static bool read_look(dc_json_reader *reader, const dc_json *camera, dc_mat4 *vi
             points[i][axis] = given[i][axis];
         }
     }
-    return dc_mat4_look_at(points[0], points[1], points[2], view) ||
+    memcpy(result->eye, given[0], sizeof result->eye);
+    return dc_mat4_look_at(points[0], points[1], points[2], &result->view) ||
            dc_json_fail(camera, NULL, "the eye is at the target, or looks along \"up\"");
 }
 
-bool dc_read_camera(dc_json_reader *reader, const dc_json *object, dc_mat4 *view_projection) {
-    const dc_json camera = dc_json_member(object, "camera");
-    if (!camera.value) {
+bool dc_read_camera(dc_json_reader *reader, const dc_json *object, const char *key,
+                    dc_camera *camera) {
+    const dc_json at = dc_json_member(object, key);
+    if (!at.value) {
         return true;
     }
     const char *const *keys =
-        DC_NAMES("vp", "eye", "target", "up", "fov_y", "height", "near", "far");
-    if (!dc_json_check_keys(&camera, keys) || !dc_json_exclude(&camera, "vp", keys + 1)) {
+        DC_NAMES("vp", "eye", "target", "up", "fov_y", "height", "aspect", "near", "far");
+    if (!dc_json_check_keys(&at, keys) || !dc_json_exclude(&at, "vp", keys + 1)) {
         return false;
     }
-    if (dc_json_has(&camera, "vp")) {
-        return dc_read_vector(reader, &camera, "vp", 16, 16, view_projection->m);
+    *camera = (dc_camera){.given = true, .has_eye = !dc_json_has(&at, "vp")};
+    if (!camera->has_eye) {
+        return dc_read_vector(reader, &at, "vp", 16, 16, camera->view_projection.m);
     }
-    dc_mat4 lens;
-    dc_mat4 view;
-    if (!dc_json_require(&camera, "eye") || !read_lens(reader, &camera, &lens) ||
-        !read_look(reader, &camera, &view)) {
+    if (!dc_json_require(&at, "eye") || !read_lens(reader, &at, &camera->projection) ||
+        !read_look(reader, &at, camera)) {
         return false;
     }
-    *view_projection = dc_mat4_multiply(&lens, &view);
+    camera->view_projection = dc_mat4_multiply(&camera->projection, &camera->view);
     return true;
 }
 

@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -45,6 +46,16 @@ dc_json dc_json_item(const dc_json *list, size_t index) {
 
 bool dc_json_has(const dc_json *object, const char *key) {
     return dc_json_member(object, key).value != NULL;
+}
+
+bool dc_json_has_any(const json_t *object, const char *const *keys) {
+    for (; keys && *keys; keys++) {
+        const json_t *member = json_object_get(object, *keys);
+        if (member && !json_is_null(member)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void dc_json_locate(const dc_json *at, const char *key) {
@@ -160,26 +171,74 @@ bool dc_json_float(const dc_json *object, const char *key, float *number) {
     return ok && (isfinite(*number) || dc_json_fail(object, key, "%g is too large", wide));
 }
 
-bool dc_json_number_at(const dc_json *list, size_t index, double *number) {
-    const dc_json item = dc_json_item(list, index);
-    if (json_is_real(item.value)) {
-        *number = json_real_value(item.value);
-        return true;
-    }
+static bool read_special(const json_t *value, double *number) {
     static const struct {
         const char *name;
         double value;
     } SPECIAL[] = {{"nan", NAN}, {"inf", INFINITY}, {"-inf", -INFINITY}};
-    for (size_t i = 0; json_is_string(item.value) && i < DC_COUNT(SPECIAL); i++) {
-        if (!strcmp(json_string_value(item.value), SPECIAL[i].name)) {
+    for (size_t i = 0; json_is_string(value) && i < DC_COUNT(SPECIAL); i++) {
+        if (!strcmp(json_string_value(value), SPECIAL[i].name)) {
             *number = SPECIAL[i].value;
             return true;
         }
     }
-    return dc_json_fail(&item, NULL, "must be a number, not %s%s",
-                        type_name(item.value ? json_typeof(item.value) : JSON_NULL),
-                        json_is_array(item.value) ? ": write all the numbers in one flat list"
-                                                  : "");
+    return false;
+}
+
+static bool read_any_number(const dc_json *at, double *number) {
+    if (json_is_real(at->value)) {
+        *number = json_real_value(at->value);
+        return true;
+    }
+    return read_special(at->value, number) ||
+           dc_json_fail(at, NULL, "must be a number, not %s%s",
+                        type_name(at->value ? json_typeof(at->value) : JSON_NULL),
+                        json_is_array(at->value) ? ": write all the numbers in one flat list" : "");
+}
+
+bool dc_json_number_at(const dc_json *list, size_t index, double *number) {
+    const dc_json item = dc_json_item(list, index);
+    return read_any_number(&item, number);
+}
+
+static bool read_bits(const json_t *value, uint32_t *word) {
+    const char *text = json_string_value(value);
+    const size_t digits =
+        text && !strncmp(text, "0x", 2) ? strspn(text + 2, "0123456789abcdefABCDEF") : 0;
+    if (!digits || digits > 8 || text[2 + digits]) {
+        return false;
+    }
+    *word = (uint32_t)strtoul(text, NULL, 16);
+    return true;
+}
+
+bool dc_json_is_special_number(const json_t *value) {
+    return read_special(value, &(double){0}) || read_bits(value, &(uint32_t){0});
+}
+
+bool dc_json_word_of(const dc_json *at, double number, dc_scalar scalar, uint32_t *word) {
+    if (scalar == DC_SCALAR_FLOAT) {
+        memcpy(word, &(float){(float)number}, sizeof *word);
+        return true;
+    }
+    const double least = scalar == DC_SCALAR_INT ? INT32_MIN : 0;
+    const double most = scalar == DC_SCALAR_INT ? INT32_MAX : UINT32_MAX;
+    if (!(number >= least && number <= most && number == floor(number))) {
+        return dc_json_fail(at, NULL, "must be a whole number from %.0f to %.0f, not %.15g", least,
+                            most, number);
+    }
+    *word = (uint32_t)(int64_t)number;
+    return true;
+}
+
+bool dc_json_word(const dc_json *at, dc_scalar scalar, uint32_t *word) {
+    if (scalar == DC_SCALAR_BOOL && json_is_boolean(at->value)) {
+        *word = json_is_true(at->value);
+        return true;
+    }
+    double number = 0;
+    return read_bits(at->value, word) ||
+           (read_any_number(at, &number) && dc_json_word_of(at, number, scalar, word));
 }
 
 bool dc_json_floats(const dc_json *object, const char *key, size_t count, float *numbers) {
@@ -241,4 +300,25 @@ bool dc_json_choice(const dc_json *at, const char *key, const char *const *names
     const char *text = NULL;
     return dc_json_text(at, key, &text) &&
            (!text || dc_choose(text, names, choice, at->error) || dc_json_blame(at, key));
+}
+
+bool dc_json_fail_unknown(const dc_json *at, const char *word, json_t *named, const char *kind) {
+    dc_nearest nearest = {.word = word};
+    for (void *entry = json_object_iter(named); entry;
+         entry = json_object_iter_next(named, entry)) {
+        dc_nearest_offer(&nearest, json_object_iter_key(entry));
+    }
+    return nearest.name
+               ? dc_json_fail(at, NULL, "there is no %s \"%.80s\"; did you mean \"%.80s\"?", kind,
+                              word, nearest.name)
+               : dc_json_fail(at, NULL, "there is no %s \"%.80s\", nor any other", kind, word);
+}
+
+json_t *dc_json_find(const dc_json *at, json_t *named, const char *kind) {
+    const char *name = "";
+    if (!dc_json_text(at, NULL, &name)) {
+        return NULL;
+    }
+    json_t *found = json_object_get(named, name);
+    return found || dc_json_fail_unknown(at, name, named, kind) ? found : NULL;
 }

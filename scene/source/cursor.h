@@ -4,7 +4,7 @@
 #ifndef DC_SCENE_SOURCE_CURSOR_H
 #define DC_SCENE_SOURCE_CURSOR_H
 
-#include "base/error.h"
+#include "shader/compile.h"
 
 #include <jansson.h>
 #include <stdint.h>
@@ -29,6 +29,8 @@ json_t *dc_json_parse(const uint8_t *text, size_t size, bool keys_may_repeat, dc
 dc_json dc_json_member(const dc_json *object, const char *key);
 dc_json dc_json_item(const dc_json *list, size_t index);
 bool dc_json_has(const dc_json *object, const char *key);
+/* `keys` may be NULL. */
+bool dc_json_has_any(const json_t *object, const char *const *keys);
 
 /* Puts the place before the error's message. `key` names a member of `at`, or is NULL. */
 void dc_json_locate(const dc_json *at, const char *key);
@@ -67,5 +69,17 @@ bool dc_json_choice(const dc_json *at, const char *key, const char *const *names
 /* An item of a list of numbers. JSON has no words for "nan", "inf" and "-inf", so they are strings.
  */
 bool dc_json_number_at(const dc_json *list, size_t index, double *number);
+
+/* One 32-bit value. A string such as "0x7fa00001" gives its very bits. */
+bool dc_json_word(const dc_json *at, dc_scalar scalar, uint32_t *word);
+/* The same for a number from elsewhere: `at` is its place. */
+bool dc_json_word_of(const dc_json *at, double number, dc_scalar scalar, uint32_t *word);
+/* Whether it is one of the strings that stand for a number. */
+bool dc_json_is_special_number(const json_t *value);
+
+/* The member of `named` whose key is the string at `at`. `kind` says what they are: "mesh". */
+json_t *dc_json_find(const dc_json *at, json_t *named, const char *kind);
+/* Says that `named` has no such key, and which is nearest. Always false. */
+bool dc_json_fail_unknown(const dc_json *at, const char *word, json_t *named, const char *kind);
 
 #endif

@@ -63,12 +63,17 @@ bool dc_source_count_draw(dc_source *source, const dc_draw *draw) {
            dc_source_spend(source, draw->part_count * sizeof(dc_part));
 }
 
+bool dc_source_decode_picture(dc_source *source, const uint8_t *data, size_t size,
+                              dc_image *image) {
+    return (dc_is_jpeg(data, size) ? dc_jpeg_decode : dc_png_decode)(data, size, image,
+                                                                     source->error) &&
+           dc_source_spend(source, dc_image_area(image) * 4);
+}
+
 bool dc_source_add_texture(dc_source *source, const uint8_t *data, size_t size, bool mipmaps,
                            uint32_t *index) {
     dc_image image;
-    const bool ok = (dc_is_jpeg(data, size) ? dc_jpeg_decode : dc_png_decode)(data, size, &image,
-                                                                              source->error) &&
-                    dc_source_spend(source, dc_image_area(&image) * 4) &&
+    const bool ok = dc_source_decode_picture(source, data, size, &image) &&
                     dc_scene_add_texture(source->scene, &image, mipmaps, index, source->error);
     dc_image_free(&image);
     return ok;

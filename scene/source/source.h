@@ -38,7 +38,8 @@ bool dc_source_read(dc_source *source, const char *name, bool is_uri, dc_bytes *
 /* Where a name in a scene leads, for free(). */
 char *dc_source_path(const char *scene_path, const char *name, bool decode, dc_error *error);
 
-/* Decodes a PNG or a JPEG. */
+/* These decode a PNG or a JPEG. The caller frees the image, whatever the result. */
+bool dc_source_decode_picture(dc_source *source, const uint8_t *data, size_t size, dc_image *image);
 bool dc_source_add_texture(dc_source *source, const uint8_t *data, size_t size, bool mipmaps,
                            uint32_t *index);
 

@@ -180,8 +180,8 @@ TEST(a_slip_is_named_with_its_place) {
     for (size_t i = 0; i < DC_COUNT(SLIPS); i++) {
         assert_refused(one_draw(SLIPS[i][0], SLIPS[i][1]), SLIPS[i][2]);
     }
-    assert_refused(write_quoted("scene.json", "{'version': 2, 'holograms': []}"),
-                   "reads version 1");
+    assert_refused(write_quoted("scene.json", "{'version': 3, 'holograms': []}"),
+                   "reads up to version 2");
     assert_refused(write_quoted("scene.json", "[]"), "must be an object");
 }
 
