@@ -129,15 +129,8 @@ static void shift_arrays(const dc_gl_job *job, dc_batch *batch, int64_t vertices
     }
 }
 
-void dc_call_instanced(dc_gl_job *job, dc_batch *batch, const dc_part *part) {
-    const dc_gl *gl = &job->gl;
-    const dc_draw *draw = &batch->draw;
-    const bool passes_vertex = draw->index_size == 0 || dc_gl_has(gl, DC_GL_BASE_VERTEX);
-    const bool passes_instance =
-        part->base_instance && passes_vertex && dc_gl_has(gl, DC_GL_BASE_INSTANCE);
-    shift_arrays(job, batch, passes_vertex ? 0 : part->base_vertex,
-                 passes_instance ? 0 : part->base_instance);
-
+void dc_gl_call(const dc_gl *gl, const dc_draw *draw, const dc_part *part, bool passes_vertex,
+                bool passes_instance) {
     const GLsizei count = (GLsizei)part->count;
     const GLsizei instances = (GLsizei)part->instance_count;
     const GLenum type = dc_gl_index_type(draw->index_size);
@@ -156,6 +149,17 @@ void dc_call_instanced(dc_gl_job *job, dc_batch *batch, const dc_part *part) {
     } else {
         gl->DrawElementsInstanced(draw->mode, count, type, indices, instances);
     }
+}
+
+void dc_call_instanced(dc_gl_job *job, dc_batch *batch, const dc_part *part) {
+    const dc_gl *gl = &job->gl;
+    const dc_draw *draw = &batch->draw;
+    const bool passes_vertex = draw->index_size == 0 || dc_gl_has(gl, DC_GL_BASE_VERTEX);
+    const bool passes_instance =
+        part->base_instance && passes_vertex && dc_gl_has(gl, DC_GL_BASE_INSTANCE);
+    shift_arrays(job, batch, passes_vertex ? 0 : part->base_vertex,
+                 passes_instance ? 0 : part->base_instance);
+    dc_gl_call(gl, draw, part, passes_vertex, passes_instance);
     job->draw_calls++;
 }
 

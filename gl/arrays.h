@@ -22,4 +22,8 @@ void dc_call_instanced(dc_gl_job *job, dc_batch *batch, const dc_part *part);
 /* glDrawElements, glDrawElementsBaseVertex or glDrawArrays: one instance. */
 void dc_call_plain(dc_gl_job *job, dc_batch *batch, const dc_part *part);
 
+/* The instanced call itself, with or without the part's base vertex and base instance. */
+void dc_gl_call(const dc_gl *gl, const dc_draw *draw, const dc_part *part, bool passes_vertex,
+                bool passes_instance);
+
 #endif

@@ -77,6 +77,7 @@ struct dc_gl_job {
     dc_gl_options options;
     dc_scene *scene; /* derived from the caller's, so that it can gain repacked buffers */
     bool skipped;
+    struct dc_replay *replay; /* for a scene with programs, in place of all but the context */
     uint64_t repacked_bytes;
 
     dc_batch *batches;

@@ -10,8 +10,8 @@ static const char *one_line(char *log) {
     return log;
 }
 
-static bool attach(const dc_gl *gl, GLuint program, GLenum stage, const char *source,
-                   dc_error *error) {
+bool dc_gl_program_attach(const dc_gl *gl, GLuint program, GLenum stage, const char *source,
+                          dc_error *error) {
     const GLuint shader = gl->CreateShader(stage);
     gl->ShaderSource(shader, 1, &source, NULL);
     gl->CompileShader(shader);
@@ -29,7 +29,7 @@ static bool attach(const dc_gl *gl, GLuint program, GLenum stage, const char *so
     return compiled;
 }
 
-static bool link_attached(const dc_gl *gl, GLuint program, dc_error *error) {
+bool dc_gl_program_link_attached(const dc_gl *gl, GLuint program, dc_error *error) {
     gl->LinkProgram(program);
     GLint linked = GL_FALSE;
     gl->GetProgramiv(program, GL_LINK_STATUS, &linked);
@@ -49,9 +49,9 @@ GLuint dc_gl_program_link(const dc_gl *gl, const char *vertex_source, const char
             gl->BindAttribLocation(program, i, inputs[i]);
         }
     }
-    if (!attach(gl, program, GL_VERTEX_SHADER, vertex_source, error) ||
-        !attach(gl, program, GL_FRAGMENT_SHADER, fragment_source, error) ||
-        !link_attached(gl, program, error)) {
+    if (!dc_gl_program_attach(gl, program, GL_VERTEX_SHADER, vertex_source, error) ||
+        !dc_gl_program_attach(gl, program, GL_FRAGMENT_SHADER, fragment_source, error) ||
+        !dc_gl_program_link_attached(gl, program, error)) {
         gl->DeleteProgram(program);
         return 0;
     }

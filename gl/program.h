@@ -9,4 +9,9 @@
 GLuint dc_gl_program_link(const dc_gl *gl, const char *vertex_source, const char *fragment_source,
                           const char *const *inputs, uint32_t input_count, dc_error *error);
 
+/* Its two steps, for a program with other shaders or bindings. */
+bool dc_gl_program_attach(const dc_gl *gl, GLuint program, GLenum stage, const char *source,
+                          dc_error *error);
+bool dc_gl_program_link_attached(const dc_gl *gl, GLuint program, dc_error *error);
+
 #endif

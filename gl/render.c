@@ -5,6 +5,7 @@
 #include "gl/framebuffer.h"
 #include "gl/glsl.h"
 #include "gl/repack/repack.h"
+#include "gl/replay.h"
 #include "gl/state.h"
 #include "gl/textures.h"
 
@@ -46,9 +47,32 @@ static bool prepare(dc_gl_job *job, dc_error *error) {
     return ok;
 }
 
+static dc_outcome create_replay(dc_gl_driver *driver, const dc_technique *technique,
+                                const dc_scene *scene, dc_gl_job **job, dc_error *error) {
+    if (technique != dc_technique_default(driver)) {
+        dc_error_set(error,
+                     "techniques draw the built-in material, and the scene has its own shaders");
+        return DC_SKIPPED;
+    }
+    dc_gl_job *made = dc_allocate(1, sizeof *made, error);
+    const dc_outcome outcome =
+        made ? dc_replay_create(driver, scene, &made->replay, error) : DC_FAILED;
+    if (outcome != DC_DONE) {
+        free(made);
+        return outcome;
+    }
+    made->context = dc_replay_context(made->replay);
+    made->gl = made->context->gl;
+    *job = made;
+    return DC_DONE;
+}
+
 dc_outcome dc_gl_job_create(dc_gl_driver *driver, const dc_technique *technique,
                             const dc_scene *scene, const dc_gl_options *options, dc_gl_job **job,
                             dc_error *error) {
+    if (scene->passes) {
+        return create_replay(driver, technique, scene, job, error);
+    }
     dc_gl_context *context = dc_technique_context(technique, driver, error);
     if (!context || !dc_gl_framebuffer_fits(&context->gl, scene->width, scene->height, error)) {
         return DC_SKIPPED;
@@ -101,7 +125,10 @@ void dc_gl_job_destroy(dc_gl_job *job) {
         return;
     }
     dc_error ignored;
-    if (make_current(job, &ignored)) {
+    const bool current = make_current(job, &ignored);
+    if (job->replay) {
+        dc_replay_destroy(job->replay, current);
+    } else if (current) {
         delete_objects(job);
         /* An error of a job that failed must not be blamed on the next. */
         dc_gl_check(&job->gl, "cleaning up", &ignored);
@@ -128,6 +155,9 @@ static void refill(const dc_gl_job *job) {
 }
 
 bool dc_gl_job_draw(dc_gl_job *job, dc_error *error) {
+    if (job->replay) {
+        return make_current(job, error) && dc_replay_draw(job->replay, &job->draw_calls, error);
+    }
     const dc_technique *technique = job->technique;
     const dc_scene *scene = job->scene;
     if (!make_current(job, error) ||
@@ -153,7 +183,9 @@ bool dc_gl_job_draw(dc_gl_job *job, dc_error *error) {
 }
 
 bool dc_gl_job_read(dc_gl_job *job, dc_image *image, dc_error *error) {
-    return make_current(job, error) && dc_gl_framebuffer_read(job->context, image, error);
+    return make_current(job, error) &&
+           (job->replay ? dc_replay_read(job->replay, image, error)
+                        : dc_gl_framebuffer_read(job->context, image, error));
 }
 
 uint64_t dc_gl_job_draw_calls(const dc_gl_job *job) {

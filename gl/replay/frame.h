@@ -1,0 +1,206 @@
+/* What the files of the replay share. */
+#ifndef DC_GL_REPLAY_FRAME_H
+#define DC_GL_REPLAY_FRAME_H
+
+#include "base/table.h"
+#include "gl/replay.h"
+#include "scene/levels.h"
+
+/* The entry points that only the replay needs. Some are past GL 3.3 or ES 3.0, and are called only
+ * after dc_replay_needs. */
+/* clang-format off */
+#define DC_REPLAY_FUNCTION_LIST(X) \
+    X(BindFragDataLocationIndexed) X(BindSampler) X(BlendColor) X(BlendEquationSeparate) \
+    X(BlendEquationSeparatei) X(BlendFuncSeparatei) X(BlitFramebuffer) X(ClampColor) \
+    X(ClearBufferfi) X(ClearBufferfv) X(ClearBufferiv) X(ClearBufferuiv) X(ClipControl) \
+    X(ClipPlane) X(ColorMaski) \
+    X(CompressedTexImage2D) X(CompressedTexImage3D) X(CompressedTexSubImage2D) \
+    X(CompressedTexSubImage3D) X(DeleteSamplers) X(DepthRange) X(DepthRangef) X(Disablei) \
+    X(DrawBuffers) X(Enablei) X(FramebufferTexture1D) X(FramebufferTextureLayer) X(GenSamplers) \
+    X(GenerateMipmap) X(GetActiveUniformsiv) X(GetAttribLocation) X(GetProgramResourceIndex) \
+    X(GetProgramResourceiv) X(GetUniformIndices) X(LineWidth) X(PointParameteri) X(PolygonMode) \
+    X(PolygonOffset) X(PolygonOffsetClamp) X(ProvokingVertex) X(ReadBuffer) \
+    X(RenderbufferStorageMultisample) X(SampleMaski) X(SamplerParameterIiv) X(SamplerParameterf) \
+    X(SamplerParameterfv) X(SamplerParameteri) X(Scissor) X(ShadeModel) \
+    X(ShaderStorageBlockBinding) X(StencilFuncSeparate) X(StencilMaskSeparate) \
+    X(StencilOpSeparate) X(TexImage1D) X(TexImage2DMultisample) X(TexImage3D) \
+    X(TexImage3DMultisample) X(TexStorage2DMultisample) X(TexSubImage1D) X(TexSubImage2D) \
+    X(TexSubImage3D) X(Uniform1fv) X(Uniform2fv) X(Uniform3fv) X(Uniform1iv) X(Uniform2iv) \
+    X(Uniform3iv) X(Uniform4iv) X(Uniform1uiv) X(Uniform2uiv) X(Uniform3uiv) X(Uniform4uiv) \
+    X(UniformMatrix2fv) X(UniformMatrix2x3fv) X(UniformMatrix2x4fv) X(UniformMatrix3x2fv) \
+    X(UniformMatrix3fv) X(UniformMatrix3x4fv) X(UniformMatrix4x2fv) X(UniformMatrix4x3fv) \
+    X(VertexAttribI4iv) X(ViewportIndexedf)
+/* clang-format on */
+
+typedef struct dc_replay_functions {
+#define DC_GL_MEMBER(name) __typeof__(gl##name) *(name);
+    DC_REPLAY_FUNCTION_LIST(DC_GL_MEMBER)
+#undef DC_GL_MEMBER
+} dc_replay_functions;
+
+typedef struct dc_replay_surface {
+    GLenum target; /* GL_RENDERBUFFER for one that has samples, and is of no multisample kind */
+    GLuint name;
+    bool written, restored; /* by the frame; and so must be filled again before the next */
+    dc_sampling applied;    /* those of its parameters that no sampler object has */
+} dc_replay_surface;
+
+typedef struct dc_replay_program {
+    const dc_ir *ir;
+    GLuint name;
+    GLint inputs[DC_SLOT_COUNT];
+    GLint *uniforms;       /* their locations */
+    GLuint *blocks;        /* their binding points */
+    const uint32_t *words; /* as GL has them; NULL before the first call */
+    bool reads_draw_id;
+} dc_replay_program;
+
+typedef struct dc_replay_block {
+    GLuint buffer;
+    GLintptr offset;
+} dc_replay_block;
+
+typedef struct dc_replay_draw_objects {
+    uint32_t program;
+    GLuint vertex_array, commands;
+    GLuint *samplers;
+    dc_replay_block *blocks;
+} dc_replay_draw_objects;
+
+/* The part of GL's state that draws and actions set. */
+typedef struct dc_replay_state {
+    dc_raster_state raster;
+    dc_cull cull;
+    dc_depth_test depth_test;
+    bool clockwise_front, depth_read_only, restart, seamless;
+    uint32_t restart_index;
+    float point_size;
+} dc_replay_state;
+
+typedef enum dc_object_kind {
+    DC_OBJECT_BUFFER,
+    DC_OBJECT_TEXTURE,
+    DC_OBJECT_RENDERBUFFER,
+    DC_OBJECT_FRAMEBUFFER,
+    DC_OBJECT_SAMPLER,
+    DC_OBJECT_VERTEX_ARRAY,
+    DC_OBJECT_PROGRAM
+} dc_object_kind;
+
+/* GL objects by what they are made of. */
+typedef struct dc_object_cache {
+    dc_table table;
+    GLuint *names;
+    size_t capacity;
+} dc_object_cache;
+
+struct dc_replay {
+    const dc_gl *gl;
+    dc_replay_functions more;
+    dc_gl_context *context;
+    const dc_scene *scene;
+    dc_scene *memory; /* keeps what the replay allocates */
+    dc_error *error;  /* of the call in progress */
+    bool failed;      /* then `error` has the first reason */
+    bool rehearsing;  /* state is set, and nothing is drawn */
+    bool used;        /* the surfaces hold a frame's results */
+
+    struct dc_replay_object {
+        dc_object_kind kind;
+        GLuint name;
+    } * objects;
+    size_t object_count, object_capacity;
+    GLuint *buffers; /* 0 until one is needed */
+    dc_replay_surface *surfaces;
+    dc_replay_draw_objects *draws;
+    dc_replay_program *programs;
+    size_t program_capacity;
+    dc_table program_numbers;
+    dc_object_cache framebuffers, samplers;
+    GLuint resolved; /* a framebuffer for the picture, if that has samples */
+
+    dc_replay_state state;
+    const dc_draw *bound; /* the last draw */
+    uint32_t used_units;
+    uint64_t draw_calls;
+};
+
+/* objects.c. Setting up goes on after a failure as far as it safely can, and is checked once. */
+
+void dc_replay_fail(dc_replay *replay, const char *format, ...) DC_PRINTF(2);
+/* Whether the context has a feature, by its first desktop and ES versions (0 for none) or by an
+ * extension (or NULL). If not, the replay fails. */
+bool dc_replay_needs(dc_replay *replay, const char *feature, int desktop, int es,
+                     const char *extension);
+bool dc_replay_needs_features(dc_replay *replay, uint64_t features);
+bool dc_replay_needs_compatibility(dc_replay *replay, const char *feature);
+/* Fails if GL has an error. */
+bool dc_replay_check(dc_replay *replay, const char *doing, const char *name);
+/* Zeroed. */
+void *dc_replay_allocate(dc_replay *replay, size_t count, size_t item_size);
+/* A new object, which is deleted with the replay. */
+GLuint dc_replay_make(dc_replay *replay, dc_object_kind kind);
+void dc_replay_delete_objects(dc_replay *replay);
+/* Whether the object of this key is new. Then it has just been made, and is still to be set up. */
+bool dc_replay_cached(dc_replay *replay, dc_object_cache *cache, dc_object_kind kind,
+                      const void *key, size_t size, GLuint *name);
+GLuint dc_replay_upload(dc_replay *replay, GLenum target, const void *data, size_t size);
+
+/* surfaces.c */
+
+void dc_replay_make_surfaces(dc_replay *replay);
+/* Gives the surface what it holds before the frame. */
+void dc_replay_fill_surface(dc_replay *replay, uint32_t surface);
+/* A copy whose source never changes, as the upload that it was. False if it is no such copy. */
+bool dc_replay_upload_copy(dc_replay *replay, const dc_action_copy *copy);
+GLenum dc_replay_target(dc_surface_kind kind);
+
+/* samplers.c */
+
+GLuint dc_replay_sampler(dc_replay *replay, const dc_sampling *sampling);
+void dc_replay_bind_textures(dc_replay *replay, const dc_shading *shading, const GLuint *samplers);
+void dc_replay_unbind_textures(dc_replay *replay);
+/* To the first unit, to change it. */
+void dc_replay_bind_surface(dc_replay *replay, const dc_replay_surface *object);
+void dc_replay_set_levels(dc_replay *replay, uint32_t surface, uint32_t base, uint32_t last);
+
+/* framebuffers.c */
+
+/* Binds a framebuffer with these attachments to GL_DRAW_FRAMEBUFFER or GL_READ_FRAMEBUFFER. */
+void dc_replay_bind_target(dc_replay *replay, GLenum binding, const dc_target *target);
+/* With this alone attached, for each aspect that it has. */
+dc_target dc_target_of(const dc_scene *scene, dc_attachment attachment);
+/* Resolves the picture if it has samples, and binds it for reading. */
+void dc_replay_bind_picture(dc_replay *replay);
+
+/* actions.c: any but a pass. */
+
+void dc_replay_take_action(dc_replay *replay, const dc_action *action);
+
+/* state.c */
+
+dc_replay_state dc_replay_initial_state(void);
+void dc_replay_set_state(dc_replay *replay, const dc_replay_state *state);
+
+/* programs.c */
+
+uint32_t dc_replay_find_program(dc_replay *replay, const dc_ir *ir);
+void dc_replay_set_uniforms(dc_replay *replay, dc_replay_program *program, const uint32_t *words);
+
+/* builtins.c. The compatibility profile's inputs and uniforms are replayed as ordinary ones, since
+ * GL derives some from others, and the scene has each one's own value. */
+
+/* The shader's text for GL, for free(). */
+char *dc_replay_source(const dc_replay *replay, const dc_ir *ir, const dc_shader_text *shader);
+/* What that text calls a variable. */
+typedef struct dc_replay_name {
+    char text[1024];
+} dc_replay_name;
+dc_replay_name dc_replay_rename(const char *name);
+
+/* draws.c */
+
+void dc_replay_prepare_draw(dc_replay *replay, uint32_t number);
+void dc_replay_make_calls(dc_replay *replay, uint32_t number);
+
+#endif

@@ -1,0 +1,196 @@
+/* The scene's programs, as the driver compiles them, and their uniforms. */
+#include "base/memory.h"
+#include "gl/program.h"
+#include "gl/replay/frame.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool attach_shaders(dc_replay *replay, const dc_replay_program *program, dc_error *error) {
+    const dc_program_text *text = &program->ir->text;
+    bool has_fragments = false;
+    for (uint32_t i = 0; i < text->shader_count; i++) {
+        const dc_shader_text *shader = &text->shaders[i];
+        has_fragments = has_fragments || shader->stage == DC_STAGE_FRAGMENT;
+        char *source = dc_replay_source(replay, program->ir, shader);
+        const GLenum stage =
+            shader->stage == DC_STAGE_VERTEX ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER;
+        const bool ok = source
+                            ? dc_gl_program_attach(replay->gl, program->name, stage, source, error)
+                            : dc_fail_memory(error);
+        free(source);
+        if (!ok) {
+            return source && dc_fail_in(error, "%s", shader->name);
+        }
+    }
+    return has_fragments || !replay->gl->es || dc_fail(error, "ES needs a fragment shader");
+}
+
+static bool link_program(dc_replay *replay, const dc_replay_program *program) {
+    const dc_program_text *text = &program->ir->text;
+    for (uint32_t i = 0; i < text->output_count && !replay->gl->es; i++) {
+        const dc_output_location *output = &text->outputs[i];
+        if (strncmp(output->name, "gl_", 3) != 0) {
+            replay->more.BindFragDataLocationIndexed(program->name, output->location, output->index,
+                                                     output->name);
+        }
+    }
+    dc_error error;
+    if (!attach_shaders(replay, program, &error) ||
+        !dc_gl_program_link_attached(replay->gl, program->name, &error)) {
+        dc_replay_fail(replay, "%s", error.message);
+    }
+    return !replay->failed;
+}
+
+/* A block with no fixed layout is replayed only on a driver that lays it out as the first did. */
+static void check_members(dc_replay *replay, const dc_replay_program *program) {
+    const dc_program_text *text = &program->ir->text;
+    for (uint32_t i = 0; i < text->member_count; i++) {
+        const dc_member_layout *member = &text->members[i];
+        GLuint index = GL_INVALID_INDEX;
+        GLint offset = (GLint)member->offset;
+        replay->more.GetUniformIndices(program->name, 1, &member->name, &index);
+        if (index != GL_INVALID_INDEX) {
+            replay->more.GetActiveUniformsiv(program->name, 1, &index, GL_UNIFORM_OFFSET, &offset);
+        }
+        if (offset != (GLint)member->offset) {
+            dc_replay_fail(replay,
+                           "the driver puts \"%s\" at byte %d of its block, and the scene at %u",
+                           member->name, offset, member->offset);
+        }
+    }
+}
+
+static GLuint bind_storage_block(dc_replay *replay, GLuint program, const char *name,
+                                 GLuint point) {
+    if (!dc_replay_needs_features(replay, DC_GL_BIT(DC_GL_STORAGE_BUFFER))) {
+        return point;
+    }
+    const GLuint index =
+        replay->more.GetProgramResourceIndex(program, GL_SHADER_STORAGE_BLOCK, name);
+    if (index == GL_INVALID_INDEX) {
+        return GL_INVALID_INDEX;
+    }
+    /* In ES, only the shader can choose. */
+    GLint chosen = (GLint)point;
+    if (replay->gl->es) {
+        replay->more.GetProgramResourceiv(program, GL_SHADER_STORAGE_BLOCK, index, 1,
+                                          &(GLenum){GL_BUFFER_BINDING}, 1, NULL, &chosen);
+    } else {
+        replay->more.ShaderStorageBlockBinding(program, index, point);
+    }
+    return (GLuint)chosen;
+}
+
+static void bind_blocks(dc_replay *replay, const dc_replay_program *program) {
+    GLuint points[2] = {0};
+    for (uint32_t i = 0; i < program->ir->block_count; i++) {
+        const dc_block_variable *block = &program->ir->blocks[i];
+        const GLuint point = points[block->storage]++;
+        if (block->storage) {
+            program->blocks[i] = bind_storage_block(replay, program->name, block->name, point);
+            continue;
+        }
+        const GLuint index = replay->gl->GetUniformBlockIndex(program->name, block->name);
+        program->blocks[i] = index == GL_INVALID_INDEX ? index : point;
+        if (index != GL_INVALID_INDEX) {
+            replay->gl->UniformBlockBinding(program->name, index, point);
+        }
+    }
+}
+
+/* Separate shader objects are linked as one program, where a name is one uniform. */
+static void check_names(dc_replay *replay, const dc_ir *ir) {
+    for (uint32_t i = 0; ir->text.separable && i < ir->uniform_count; i++) {
+        for (uint32_t other = 0; other < i; other++) {
+            if (!strcmp(ir->uniforms[i].name, ir->uniforms[other].name)) {
+                dc_replay_fail(replay, "separate shader objects each have a uniform \"%s\"",
+                               ir->uniforms[i].name);
+            }
+        }
+    }
+}
+
+static void make_program(dc_replay *replay, dc_replay_program *program) {
+    const dc_gl *gl = replay->gl;
+    const dc_ir *ir = program->ir;
+    program->name = dc_replay_make(replay, DC_OBJECT_PROGRAM);
+    program->uniforms = dc_replay_allocate(replay, ir->uniform_count, sizeof *program->uniforms);
+    program->blocks = dc_replay_allocate(replay, ir->block_count, sizeof *program->blocks);
+    check_names(replay, ir);
+    if (replay->failed || !link_program(replay, program)) {
+        return;
+    }
+    gl->UseProgram(program->name);
+    for (uint32_t i = 0; i < ir->input_count; i++) {
+        program->inputs[i] = replay->more.GetAttribLocation(
+            program->name, dc_replay_rename(ir->inputs[i].name).text);
+    }
+    for (uint32_t i = 0; i < ir->uniform_count; i++) {
+        program->uniforms[i] =
+            gl->GetUniformLocation(program->name, dc_replay_rename(ir->uniforms[i].name).text);
+    }
+    for (uint32_t i = 0; i < ir->sampler_count; i++) {
+        gl->Uniform1i(gl->GetUniformLocation(program->name, ir->samplers[i].name), (GLint)i);
+    }
+    for (uint32_t i = 0; i < ir->text.shader_count; i++) {
+        program->reads_draw_id |= strstr(ir->text.shaders[i].text, "gl_DrawID") != NULL;
+    }
+    bind_blocks(replay, program);
+    check_members(replay, program);
+}
+
+uint32_t dc_replay_find_program(dc_replay *replay, const dc_ir *ir) {
+    const uint32_t count = replay->program_numbers.count;
+    uint32_t number = 0;
+    dc_error error;
+    if (!DC_RESERVE(replay->programs, replay->program_capacity, (size_t)count + 1, &error) ||
+        !dc_table_add(&replay->program_numbers, &ir, sizeof(void *), &number, &error)) {
+        dc_replay_fail(replay, "%s", error.message);
+    } else if (number == count) {
+        replay->programs[number] = (dc_replay_program){.ir = ir};
+        make_program(replay, &replay->programs[number]);
+    }
+    return number;
+}
+
+static void set_uniform(const dc_replay *replay, GLint location, const dc_shader_variable *uniform,
+                        const void *words) {
+    const dc_gl *gl = replay->gl;
+    const dc_replay_functions *more = &replay->more;
+    const GLsizei length = (GLsizei)uniform->length;
+    const size_t row = uniform->rows - 1;
+    if (uniform->columns > 1) {
+        const PFNGLUNIFORMMATRIX2FVPROC setters[3][3] = {
+            {more->UniformMatrix2fv, more->UniformMatrix2x3fv, more->UniformMatrix2x4fv},
+            {more->UniformMatrix3x2fv, more->UniformMatrix3fv, more->UniformMatrix3x4fv},
+            {more->UniformMatrix4x2fv, more->UniformMatrix4x3fv, gl->UniformMatrix4fv}};
+        setters[uniform->columns - 2][row - 1](location, length, GL_FALSE, words);
+    } else if (uniform->scalar == DC_SCALAR_FLOAT) {
+        const PFNGLUNIFORM1FVPROC setters[] = {more->Uniform1fv, more->Uniform2fv, more->Uniform3fv,
+                                               gl->Uniform4fv};
+        setters[row](location, length, words);
+    } else if (uniform->scalar == DC_SCALAR_UINT) {
+        const PFNGLUNIFORM1UIVPROC setters[] = {more->Uniform1uiv, more->Uniform2uiv,
+                                                more->Uniform3uiv, more->Uniform4uiv};
+        setters[row](location, length, words);
+    } else {
+        const PFNGLUNIFORM1IVPROC setters[] = {more->Uniform1iv, more->Uniform2iv, more->Uniform3iv,
+                                               more->Uniform4iv};
+        setters[row](location, length, words);
+    }
+}
+
+void dc_replay_set_uniforms(dc_replay *replay, dc_replay_program *program, const uint32_t *words) {
+    for (uint32_t i = 0; words != program->words && i < program->ir->uniform_count; i++) {
+        const dc_shader_variable *uniform = &program->ir->uniforms[i];
+        const size_t size = sizeof *words * uniform->rows * uniform->columns * uniform->length;
+        if (program->uniforms[i] >= 0 &&
+            (!program->words ||
+             memcmp(words + uniform->first, program->words + uniform->first, size) != 0)) {
+            set_uniform(replay, program->uniforms[i], uniform, words + uniform->first);
+        }
+    }
+    program->words = words;
+}

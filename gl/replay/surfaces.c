@@ -1,0 +1,325 @@
+/* Surfaces as textures and renderbuffers, and what they hold before the frame. */
+#include "base/memory.h"
+#include "gl/replay/frame.h"
+#include "scene/fields.h"
+
+#include <stdlib.h>
+
+/* A box of one level's texels. */
+typedef struct texel_box {
+    uint32_t level, x, y, layer, width, height, layers;
+    const uint8_t *stored;
+} texel_box;
+
+GLenum dc_replay_target(dc_surface_kind kind) {
+    static const GLenum TARGETS[DC_SURFACE_KIND_COUNT] = {GL_TEXTURE_1D,
+                                                          GL_TEXTURE_2D,
+                                                          GL_TEXTURE_3D,
+                                                          GL_TEXTURE_CUBE_MAP,
+                                                          GL_TEXTURE_RECTANGLE,
+                                                          GL_TEXTURE_1D_ARRAY,
+                                                          GL_TEXTURE_2D_ARRAY,
+                                                          GL_TEXTURE_CUBE_MAP_ARRAY,
+                                                          GL_TEXTURE_BUFFER,
+                                                          GL_TEXTURE_2D_MULTISAMPLE,
+                                                          GL_TEXTURE_2D_MULTISAMPLE_ARRAY};
+    return TARGETS[kind];
+}
+
+static bool has_depth_axis(GLenum target) {
+    return target == GL_TEXTURE_3D || target == GL_TEXTURE_2D_ARRAY ||
+           target == GL_TEXTURE_CUBE_MAP_ARRAY;
+}
+
+/* Gives a whole level its size, or with `whole` false replaces some of its texels. */
+static void send_image(const dc_replay *replay, GLenum target, const dc_texel_format *format,
+                       texel_box box, bool whole) {
+    const dc_replay_functions *more = &replay->more;
+    const GLint level = (GLint)box.level;
+    const GLint internal = (GLint)format->gl_internal_format;
+    const GLint x = (GLint)box.x;
+    const GLint y = (GLint)(target == GL_TEXTURE_1D_ARRAY ? box.layer : box.y);
+    const GLint z = (GLint)box.layer;
+    const GLsizei width = (GLsizei)box.width;
+    const GLsizei height = (GLsizei)(target == GL_TEXTURE_1D_ARRAY ? box.layers : box.height);
+    const GLsizei depth = (GLsizei)box.layers;
+    const GLsizei size = (GLsizei)(dc_stored_size(format, box.width, box.height) * box.layers);
+    const GLenum layout = format->gl_format;
+    const GLenum type = format->gl_type;
+    const bool deep = has_depth_axis(target);
+    if (format->block_side > 1 && whole) {
+        deep ? more->CompressedTexImage3D(target, level, (GLenum)internal, width, height, depth, 0,
+                                          size, box.stored)
+             : more->CompressedTexImage2D(target, level, (GLenum)internal, width, height, 0, size,
+                                          box.stored);
+    } else if (format->block_side > 1) {
+        deep ? more->CompressedTexSubImage3D(target, level, x, y, z, width, height, depth,
+                                             (GLenum)internal, size, box.stored)
+             : more->CompressedTexSubImage2D(target, level, x, y, width, height, (GLenum)internal,
+                                             size, box.stored);
+    } else if (target == GL_TEXTURE_1D) {
+        whole ? more->TexImage1D(target, level, internal, width, 0, layout, type, box.stored)
+              : more->TexSubImage1D(target, level, x, width, layout, type, box.stored);
+    } else if (deep) {
+        whole ? more->TexImage3D(target, level, internal, width, height, depth, 0, layout, type,
+                                 box.stored)
+              : more->TexSubImage3D(target, level, x, y, z, width, height, depth, layout, type,
+                                    box.stored);
+    } else {
+        whole ? replay->gl->TexImage2D(target, level, internal, width, height, 0, layout, type,
+                                       box.stored)
+              : more->TexSubImage2D(target, level, x, y, width, height, layout, type, box.stored);
+    }
+}
+
+static void send_texels(const dc_replay *replay, GLenum target, const dc_texel_format *format,
+                        texel_box box, bool whole) {
+    if (target != GL_TEXTURE_CUBE_MAP) {
+        send_image(replay, target, format, box, whole);
+        return;
+    }
+    for (uint32_t i = 0; i < box.layers; i++) {
+        texel_box face = box;
+        face.layers = 1;
+        face.stored =
+            box.stored ? box.stored + i * dc_stored_size(format, box.width, box.height) : NULL;
+        send_image(replay, GL_TEXTURE_CUBE_MAP_POSITIVE_X + box.layer + i, format, face, whole);
+    }
+}
+
+static texel_box whole_level(const dc_surface *surface, uint32_t number) {
+    const dc_surface_level *level = &surface->levels[number];
+    return (texel_box){number, .width = level->width, .height = level->height,
+                       .layers = level->layers, .stored = level->stored};
+}
+
+static void clear_level(dc_replay *replay, uint32_t surface, uint32_t level) {
+    const dc_scene *scene = replay->scene;
+    for (uint32_t i = 0; i < scene->passes->surfaces[surface].levels[level].layers; i++) {
+        const dc_target target = dc_target_of(scene, (dc_attachment){surface, level, i});
+        dc_action clear = dc_action_defaults(
+            scene, &(dc_action){.kind = DC_ACTION_CLEAR, .clear.target = target});
+        clear.clear.color[3] = 0;
+        dc_replay_take_action(replay, &clear);
+    }
+}
+
+static GLbitfield aspects_of(const dc_texel_format *format) {
+    return (dc_format_has_color(format) ? GL_COLOR_BUFFER_BIT : 0U) |
+           (format->depth_bits ? GL_DEPTH_BUFFER_BIT : 0U) |
+           (format->stencil_bits ? GL_STENCIL_BUFFER_BIT : 0U);
+}
+
+/* Nothing can be uploaded to a surface with samples, so it is blitted from one without. */
+static void fill_samples(dc_replay *replay, uint32_t number) {
+    const dc_gl *gl = replay->gl;
+    const dc_surface *surface = &replay->scene->passes->surfaces[number];
+    const dc_texel_format *format = surface->format;
+    if (!dc_replay_needs(replay, "a blit into several samples", 30, 0, NULL)) {
+        return;
+    }
+    const dc_replay_state initial = dc_replay_initial_state();
+    dc_replay_set_state(replay, &initial);
+    dc_replay_surface plain = {.target = GL_TEXTURE_2D};
+    GLuint framebuffer;
+    gl->GenTextures(1, &plain.name);
+    gl->GenFramebuffers(1, &framebuffer);
+    dc_replay_bind_surface(replay, &plain);
+    texel_box box = whole_level(surface, 0);
+    box.layers = 1;
+    for (uint32_t i = 0; i < surface->levels[0].layers; i++) {
+        const dc_target target = dc_target_of(replay->scene, (dc_attachment){number, 0, i});
+        dc_replay_bind_target(replay, GL_DRAW_FRAMEBUFFER, &target);
+        send_image(replay, GL_TEXTURE_2D, format, box, true);
+        gl->BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+        gl->FramebufferTexture2D(GL_READ_FRAMEBUFFER,
+                                 dc_format_has_color(format) ? GL_COLOR_ATTACHMENT0
+                                 : !format->stencil_bits     ? GL_DEPTH_ATTACHMENT
+                                 : !format->depth_bits       ? GL_STENCIL_ATTACHMENT
+                                                             : GL_DEPTH_STENCIL_ATTACHMENT,
+                                 GL_TEXTURE_2D, plain.name, 0);
+        const GLint width = (GLint)box.width;
+        const GLint height = (GLint)box.height;
+        replay->more.BlitFramebuffer(0, 0, width, height, 0, 0, width, height, aspects_of(format),
+                                     GL_NEAREST);
+        box.stored += dc_stored_size(format, box.width, box.height);
+    }
+    gl->DeleteFramebuffers(1, &framebuffer);
+    gl->DeleteTextures(1, &plain.name);
+}
+
+static bool has_samples(const dc_replay_surface *object) {
+    return object->target == GL_RENDERBUFFER || object->target == GL_TEXTURE_2D_MULTISAMPLE ||
+           object->target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY;
+}
+
+static void fill_level(dc_replay *replay, uint32_t number, uint32_t level, bool first) {
+    const dc_surface *surface = &replay->scene->passes->surfaces[number];
+    const dc_replay_surface *object = &replay->surfaces[number];
+    texel_box box = whole_level(surface, level);
+    if (has_samples(object)) {
+        box.stored ? fill_samples(replay, number) : clear_level(replay, number, 0);
+        return;
+    }
+    const bool cleared = !box.stored && !dc_format_has_color(surface->format);
+    uint8_t *zeros = box.stored || cleared
+                         ? NULL
+                         : calloc(dc_level_stored_size(surface, &surface->levels[level]), 1);
+    box.stored = zeros ? zeros : box.stored;
+    if (!box.stored && !cleared) {
+        dc_replay_fail(replay, "out of memory");
+        return;
+    }
+    dc_replay_bind_surface(replay, object);
+    if (object->target == GL_TEXTURE_BUFFER && first) {
+        replay->gl->TexBuffer(GL_TEXTURE_BUFFER, surface->format->gl_internal_format,
+                              dc_replay_upload(replay, GL_TEXTURE_BUFFER, box.stored,
+                                               dc_level_stored_size(surface, surface->levels)));
+    } else if (first || !cleared) {
+        send_texels(replay, object->target, surface->format, box, first);
+    }
+    free(zeros);
+}
+
+static void fill(dc_replay *replay, uint32_t number, bool first) {
+    const dc_surface *surface = &replay->scene->passes->surfaces[number];
+    for (uint32_t i = 0; i < surface->level_count; i++) {
+        if (surface->levels[i].width) {
+            fill_level(replay, number, i, first);
+        }
+    }
+    /* Only now is the texture complete enough for a framebuffer. */
+    for (uint32_t i = 0; i < surface->level_count && !has_samples(&replay->surfaces[number]); i++) {
+        if (surface->levels[i].width && !surface->levels[i].stored &&
+            !dc_format_has_color(surface->format)) {
+            clear_level(replay, number, i);
+        }
+    }
+}
+
+void dc_replay_fill_surface(dc_replay *replay, uint32_t surface) {
+    fill(replay, surface, false);
+}
+
+static void allocate_samples(dc_replay *replay, const dc_surface *surface,
+                             const dc_replay_surface *object) {
+    const GLenum format = surface->format->gl_internal_format;
+    const GLsizei samples = (GLsizei)surface->samples;
+    const GLsizei width = (GLsizei)surface->levels[0].width;
+    const GLsizei height = (GLsizei)surface->levels[0].height;
+    if (object->target == GL_RENDERBUFFER) {
+        replay->gl->BindRenderbuffer(GL_RENDERBUFFER, object->name);
+        replay->more.RenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, width,
+                                                    height);
+        return;
+    }
+    dc_replay_bind_surface(replay, object);
+    if (object->target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY) {
+        replay->more.TexImage3DMultisample(object->target, samples, format, width, height,
+                                           (GLsizei)surface->levels[0].layers, GL_TRUE);
+    } else {
+        (replay->gl->es ? replay->more.TexStorage2DMultisample
+                        : replay->more.TexImage2DMultisample)(object->target, samples, format,
+                                                              width, height, GL_TRUE);
+    }
+}
+
+static bool takes_kind(dc_replay *replay, const dc_surface *surface) {
+    /* The first desktop and ES versions. */
+    static const int VERSIONS[DC_SURFACE_KIND_COUNT][2] = {{10, 0},  {10, 20}, {12, 30}, {13, 20},
+                                                           {31, 0},  {30, 0},  {30, 30}, {40, 32},
+                                                           {31, 32}, {32, 31}, {32, 0}};
+    if (surface->samples > (uint32_t)DC_MAX(dc_gl_integer(replay->gl, GL_MAX_SAMPLES), 1)) {
+        dc_replay_fail(replay, "the driver lacks 4x multisampling");
+    }
+    return dc_replay_needs(replay, "a kind of texture that the scene has",
+                           VERSIONS[surface->kind][0], VERSIONS[surface->kind][1],
+                           surface->kind == DC_SURFACE_CUBE_ARRAY ? "GL_ARB_texture_cube_map_array"
+                                                                  : NULL) &&
+           !replay->failed;
+}
+
+static void make_surface(dc_replay *replay, uint32_t number) {
+    const dc_surface *surface = &replay->scene->passes->surfaces[number];
+    dc_replay_surface *object = &replay->surfaces[number];
+    if (!takes_kind(replay, surface)) {
+        return;
+    }
+    const bool is_texture = surface->samples == 1 || surface->kind >= DC_SURFACE_MULTISAMPLE;
+    object->target = is_texture ? dc_replay_target(surface->kind) : GL_RENDERBUFFER;
+    object->name = dc_replay_make(replay, is_texture ? DC_OBJECT_TEXTURE : DC_OBJECT_RENDERBUFFER);
+    object->applied = dc_sampling_create(number);
+    if (has_samples(object) && surface->level_count && surface->levels[0].width) {
+        allocate_samples(replay, surface, object);
+    }
+    fill(replay, number, true);
+    dc_replay_check(replay, "making the surface", surface->name);
+}
+
+/* A surface needs filling again unless the first thing written to it is a clear of all of it. */
+static void note_write(dc_replay *replay, dc_attachment attachment, const dc_action_clear *clear,
+                       bool unmasked) {
+    if (attachment.surface == DC_NO_SURFACE) {
+        return;
+    }
+    const dc_surface *surface = &replay->scene->passes->surfaces[attachment.surface];
+    dc_replay_surface *object = &replay->surfaces[attachment.surface];
+    const dc_surface_level *level = surface->levels;
+    const bool all = clear && unmasked && surface->level_count == 1 && level->layers == 1 &&
+                     clear->area.x <= 0 && clear->area.y <= 0 &&
+                     clear->area.x + clear->area.width >= (int32_t)level->width &&
+                     clear->area.y + clear->area.height >= (int32_t)level->height;
+    object->restored = object->written ? object->restored : !all;
+    object->written = true;
+}
+
+static void note_writes(dc_replay *replay, const dc_action *action) {
+    if (action->kind == DC_ACTION_BLIT || action->kind == DC_ACTION_COPY) {
+        note_write(replay, action->kind == DC_ACTION_BLIT ? action->blit.to : action->copy.to, NULL,
+                   false);
+    } else if (action->kind != DC_ACTION_MIPMAPS) {
+        const dc_action_clear *clear = action->kind == DC_ACTION_CLEAR ? &action->clear : NULL;
+        const dc_target *target = clear ? &clear->target : &action->pass.target;
+        for (size_t i = 0; i < DC_MAX_COLOR_TARGETS; i++) {
+            note_write(replay, target->colors[i], clear, clear && clear->color_masks[i] == 15);
+        }
+        note_write(replay, target->depth, clear, true);
+        note_write(replay, target->stencil, clear, clear && clear->stencil_mask == UINT8_MAX);
+    }
+}
+
+void dc_replay_make_surfaces(dc_replay *replay) {
+    const dc_frame_passes *passes = replay->scene->passes;
+    for (uint32_t i = 0; i < passes->action_count; i++) {
+        note_writes(replay, &passes->actions[i]);
+    }
+    for (uint32_t i = 0; i < passes->surface_count && !replay->failed; i++) {
+        make_surface(replay, i);
+    }
+}
+
+bool dc_replay_upload_copy(dc_replay *replay, const dc_action_copy *copy) {
+    const dc_surface *from = &replay->scene->passes->surfaces[copy->from.surface];
+    const dc_replay_surface *to = &replay->surfaces[copy->to.surface];
+    const dc_surface_level *level = &from->levels[copy->from.level];
+    if (replay->surfaces[copy->from.surface].written || !level->stored || has_samples(to) ||
+        to->target == GL_TEXTURE_BUFFER || copy->width != level->width ||
+        copy->height != level->height) {
+        return false;
+    }
+    const texel_box box = {copy->to.level,
+                           copy->destination[0],
+                           copy->destination[1],
+                           copy->to.layer,
+                           copy->width,
+                           copy->height,
+                           copy->layers,
+                           level->stored + copy->from.layer * dc_stored_size(from->format,
+                                                                             level->width,
+                                                                             level->height)};
+    if (!replay->rehearsing) {
+        dc_replay_bind_surface(replay, to);
+        send_texels(replay, to->target, from->format, box, false);
+    }
+    return true;
+}
