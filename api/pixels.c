@@ -1,5 +1,7 @@
 #include "api/pixels.h"
 
+#include "scene/omissions.h"
+
 #include <string.h>
 
 #define PACK_ALIGNMENT 4
@@ -61,8 +63,10 @@ bool dc_scene_render(const dc_scene *scene, void *pixels, const dc_pixel_layout 
         return dc_fail(error, "the layout is %ux%u, but the scene is %ux%u", layout->width,
                        layout->height, scene->width, scene->height);
     }
-    dc_renderer *renderer =
-        dc_scene_check_fit(scene, error) ? dc_renderer_create(NULL, error) : NULL;
+    /* A saved frame is drawn even with fetches out of range: that is how its bug is found. */
+    dc_renderer *renderer = (scene->passes ? dc_scene_validate : dc_scene_check_fit)(scene, error)
+                                ? dc_renderer_create(NULL, error)
+                                : NULL;
     dc_image image = {0};
     const bool ok = renderer && dc_render(renderer, scene, &image, NULL, error);
     for (uint32_t y = 0; ok && y < image.height; y++) {
@@ -71,5 +75,9 @@ bool dc_scene_render(const dc_scene *scene, void *pixels, const dc_pixel_layout 
     }
     dc_image_free(&image);
     dc_renderer_destroy(renderer);
+    if (ok && scene->passes && !dc_describe_omissions(scene, error) &&
+        dc_scene_check_ranges(scene, error)) {
+        error->message[0] = '\0';
+    }
     return ok;
 }

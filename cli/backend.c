@@ -1,8 +1,11 @@
 #include "cli/backend.h"
 
+#include "base/text.h"
+#include "scene/omissions.h"
 #include "scene/validate.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 bool dc_backend_open(dc_backend *backend, const dc_backend_options *options, dc_error *error) {
@@ -40,6 +43,32 @@ void dc_backend_announce(const dc_backend *backend) {
     }
 }
 
+void dc_warn_of_omissions(const dc_scene *scene, const char *path) {
+    dc_error note;
+    if (dc_describe_omissions(scene, &note)) {
+        fprintf(stderr, "%s: %s\n", path, note.message);
+    }
+}
+
+bool dc_check_drawable(const dc_scene *scene, const char *path, dc_error *error) {
+    dc_warn_of_omissions(scene, path);
+    if (dc_scene_check_ranges(scene, error)) {
+        return true;
+    }
+    if (!scene->passes || dc_error_is_memory(error)) {
+        return dc_fail_in(error, "%s", path);
+    }
+    char *printable = dc_printable(error->message, "\n", error);
+    if (printable) {
+        fprintf(stderr,
+                "%s: %s. GL leaves that undefined, and the reference reads zeros there; `drawcheck "
+                "lint` says more\n",
+                path, printable);
+    }
+    free(printable);
+    return printable != NULL;
+}
+
 bool dc_backend_draw(const dc_backend *backend, const dc_scene *scene, dc_image *image,
                      dc_error *error) {
     if (backend->reference) {
@@ -51,6 +80,7 @@ bool dc_backend_draw(const dc_backend *backend, const dc_scene *scene, dc_image 
     }
     return dc_gl_render(backend->driver, backend->technique, scene, image, NULL, error) ==
                DC_DONE ||
-           dc_fail_in(error, "%s on %s", dc_technique_name(backend->technique),
+           dc_fail_in(error, "%s on %s",
+                      scene->passes ? "replay" : dc_technique_name(backend->technique),
                       dc_gl_driver_name(backend->driver));
 }

@@ -36,6 +36,11 @@ void dc_backend_close(dc_backend *backend);
 /* Prints "driver: osmesa (llvmpipe ...)" on standard error, for a GL driver. */
 void dc_backend_announce(const dc_backend *backend);
 
+/* Fails for a fetch out of range, unless the scene has programs: drawing such a frame is how its
+ * bug is found. That, and any omissions, are said on standard error. */
+bool dc_check_drawable(const dc_scene *scene, const char *path, dc_error *error);
+void dc_warn_of_omissions(const dc_scene *scene, const char *path);
+
 /* `image` is zeroed or an earlier image, whose memory is reused. */
 bool dc_backend_draw(const dc_backend *backend, const dc_scene *scene, dc_image *image,
                      dc_error *error);

@@ -31,6 +31,9 @@ static bool time_scene(const dc_bench *bench, const dc_scene *scene, const char 
     if (!dc_time_reference(bench->reference, scene, bench->frames, &reference, error)) {
         return false;
     }
+    if (bench->peer.driver && !dc_scene_check_ranges(scene, error)) {
+        dc_gl_driver_make_robust(bench->peer.driver);
+    }
     dc_gl_job *job = NULL;
     *error = (dc_error){0};
     const dc_outcome outcome = bench->peer.driver
@@ -65,9 +68,8 @@ static bool time_files(const dc_bench *bench, const dc_scene_files *files, bool 
     for (size_t i = 0; ok && i < files->count; i++) {
         const dc_scene_file *file = &files->items[i];
         dc_scene *scene = dc_scene_load(file->path, &bench->load, error);
-        ok = scene &&
-             ((dc_scene_check_ranges(scene, error) &&
-               (all ? dc_bench_techniques : time_scene)(bench, scene, file->name, rows, error)) ||
+        ok = scene && dc_check_drawable(scene, file->path, error) &&
+             ((all ? dc_bench_techniques : time_scene)(bench, scene, file->name, rows, error) ||
               dc_fail_in(error, "%s", all ? file->name : file->path));
         dc_scene_free(scene);
     }

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "base/nearest.h"
 #include "base/text.h"
+#include "cli/backend.h"
 #include "cli/options.h"
 #include "cli/results.h"
 #include "scene/validate.h"
@@ -87,6 +88,9 @@ static int run(const void *context, const dc_words *operands, dc_error *error) {
     const char *path = operands->items[0];
     dc_scene *scene =
         check_ids(&chosen->allowed, error) ? dc_scene_load(path, &chosen->load, error) : NULL;
+    if (scene) {
+        dc_warn_of_omissions(scene, path);
+    }
     dc_findings findings = {0}, hints = {0};
     const bool ok = scene &&
                     (scene->draw_count || dc_fail(error, "%s has no draws to check", path)) &&

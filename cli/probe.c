@@ -1,4 +1,5 @@
 #include "base/memory.h"
+#include "cli/backend.h"
 #include "cli/probe/print.h"
 #include "cli/results.h"
 #include "cli/scene_edits.h"
@@ -59,6 +60,9 @@ static bool probe(const settings *chosen, dc_probe_listing *listing, dc_error *e
 static int run(const void *context, const dc_words *operands, dc_error *error) {
     const settings *chosen = context;
     dc_scene *scene = dc_scene_load(operands->items[0], &chosen->load, error);
+    if (scene) {
+        dc_warn_of_omissions(scene, operands->items[0]);
+    }
     dc_scene *edited = scene ? dc_edit_scene(scene, &chosen->edits, error) : NULL;
     dc_probe_listing listing = {.scene = edited, .original = scene};
     const bool ok = edited && read_pixel(operands->items[1], edited, &listing.pixel, error) &&

@@ -74,10 +74,10 @@ static int run(const void *context, const dc_words *operands, dc_error *error) {
         dc_error_set(error, "-o %s names a scene, and the image is a PNG", chosen->output);
         return DC_EXIT_TROUBLE;
     }
-    dc_scene *scene = may_write(chosen->output, path, error)
-                          ? dc_scene_load_in_range(path, &chosen->load, error)
-                          : NULL;
-    if (!scene) {
+    dc_scene *scene =
+        may_write(chosen->output, path, error) ? dc_scene_load(path, &chosen->load, error) : NULL;
+    if (!scene || !dc_check_drawable(scene, path, error)) {
+        dc_scene_free(scene);
         return DC_EXIT_TROUBLE;
     }
     dc_image image = {0};

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "compare/diff.h"
 #include "compare/presence/presence.h"
+#include "compare/verify_exactly.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -37,7 +38,7 @@ static dc_verdict_options usual_options(const dc_verifier *verifier) {
 bool dc_verifier_prepare(dc_verifier *verifier, dc_error *error) {
     assert(verifier->judge && verifier->scene);
     const dc_verdict_options options = usual_options(verifier);
-    verifier->prepared = verifier->prepared ||
+    verifier->prepared = verifier->prepared || verifier->scene->passes ||
                          (dc_judge_prepare(verifier->judge, verifier->scene, &options, error) &&
                           dc_judge_survey(verifier->judge, &verifier->survey, error));
     return verifier->prepared;
@@ -146,6 +147,9 @@ bool dc_verify(dc_verifier *verifier, const dc_image *image, bool diagnose, dc_v
     }
     verified->survey = &verifier->survey;
     dc_verdict *verdict = &verified->verdict;
+    if (scene->passes) {
+        return dc_verify_exactly(verifier, image, verdict, error);
+    }
     if (!dc_verifier_prepare(verifier, error) ||
         !dc_judge_prepared(verifier->judge, image, verdict, error)) {
         return false;

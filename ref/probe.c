@@ -88,6 +88,17 @@ static bool decide_fates(const dc_scene *scene, dc_pixel_id shown, dc_probe *pro
     return true;
 }
 
+/* Without bounds, only the fragment that shows is known. */
+static bool list_winner(dc_pixel_id shown, dc_probe *probe, dc_error *error) {
+    probe->background_may_show = shown.part == DC_NO_PART;
+    probe->count = !probe->background_may_show;
+    probe->fragments = dc_allocate(1, sizeof *probe->fragments, error);
+    if (probe->fragments) {
+        probe->fragments->bounds = (dc_fragment){.id = shown, .may_show = true};
+    }
+    return probe->fragments != NULL;
+}
+
 bool dc_probe_pixel(dc_renderer *renderer, const dc_scene *scene, dc_pixel pixel, dc_probe *probe,
                     dc_error *error) {
     *probe = (dc_probe){0};
@@ -96,10 +107,12 @@ bool dc_probe_pixel(dc_renderer *renderer, const dc_scene *scene, dc_pixel pixel
         .pixels = &pixel, .pixel_count = 1, .hidden_too = true, .visit = collect, .context = &into};
     dc_image image = {0};
     dc_pixel_id *ids = dc_allocate((size_t)scene->width * scene->height, sizeof *ids, error);
+    const size_t at = (size_t)pixel.y * scene->width + pixel.x;
     const bool ok =
         ids && dc_render(renderer, scene, &image, ids, error) &&
-        dc_fragments_visit(dc_renderer_pool(renderer), scene, &query, error) && probe->fragments &&
-        decide_fates(scene, ids[(size_t)pixel.y * scene->width + pixel.x], probe, error);
+        (scene->passes ? list_winner(ids[at], probe, error)
+                       : dc_fragments_visit(dc_renderer_pool(renderer), scene, &query, error)) &&
+        probe->fragments && decide_fates(scene, ids[at], probe, error);
     if (ok) {
         memcpy(probe->color, dc_image_at(&image, pixel.x, pixel.y), sizeof probe->color);
     }
@@ -108,43 +121,63 @@ bool dc_probe_pixel(dc_renderer *renderer, const dc_scene *scene, dc_pixel pixel
     return ok;
 }
 
-static void trace_corner(dc_transformer *transformer, uint32_t entry, dc_probed_corner *corner) {
-    const dc_bounded_scene *model = transformer->bounded;
-    const dc_bounded_part *call = transformer->part;
-    corner->index = dc_assembly_index(&call->assembly, entry);
-    corner->index_offset = call->part->index_offset + (uint64_t)entry * call->draw->index_size;
-    corner->vertex = dc_assembly_vertex(&call->assembly, entry);
-    for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
-        const dc_attribute *attribute = &call->draw->attributes[slot];
-        dc_fetch *fetch = &corner->fetches[slot];
-        fetch->element =
-            dc_element_index(attribute, call->part, corner->vertex, transformer->instance);
-        fetch->byte_offset =
-            (int64_t)(attribute->offset + (uint64_t)fetch->element * attribute->stride);
-        fetch->in_range = dc_element_read(model->scene, attribute, fetch->element, fetch->value);
+static bool fetch_corners(const dc_scene *scene, const dc_probed_fragment *fragment,
+                          dc_probed_corner corners[3], dc_error *error) {
+    const dc_draw *draw = &scene->draws[fragment->place.draw];
+    const dc_part *part = &draw->parts[fragment->place.part];
+    dc_assembly assembly;
+    if (!dc_assembly_create(&assembly, scene, draw, part, error)) {
+        return false;
     }
-    dc_corner placed;
-    dc_transformer_corner(transformer, corner->vertex, &placed);
-    memcpy(corner->clip, placed.clip, sizeof corner->clip);
-    corner->clip[DC_X] /= model->tolerance.half_width;
-    corner->clip[DC_Y] = 0 - corner->clip[DC_Y] / model->tolerance.half_height;
+    uint32_t entries[3];
+    dc_assembly_entries(&assembly, fragment->bounds.id.primitive, entries);
+    for (uint32_t i = 0; i < assembly.corners; i++) {
+        dc_probed_corner *corner = &corners[i];
+        corner->index = dc_assembly_index(&assembly, entries[i]);
+        corner->index_offset = part->index_offset + (uint64_t)entries[i] * draw->index_size;
+        corner->vertex = dc_assembly_vertex(&assembly, entries[i]);
+        for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
+            const dc_attribute *attribute = &draw->attributes[slot];
+            dc_fetch *fetch = &corner->fetches[slot];
+            fetch->element =
+                dc_element_index(attribute, part, corner->vertex, fragment->place.instance);
+            fetch->byte_offset =
+                (int64_t)(attribute->offset + (uint64_t)fetch->element * attribute->stride);
+            fetch->in_range = dc_element_read(scene, attribute, fetch->element, fetch->value);
+        }
+    }
+    dc_assembly_free(&assembly);
+    return true;
+}
+
+static void place_corners(const dc_bounded_scene *model, dc_pixel_id id,
+                          dc_probed_corner corners[3]) {
+    dc_transformer transformer;
+    dc_transformer_start(&transformer, model, id.part);
+    dc_transformer_place(&transformer, id.instance);
+    for (uint32_t i = 0; i < model->parts[id.part].assembly.corners; i++) {
+        double *clip = corners[i].clip;
+        dc_corner placed;
+        dc_transformer_corner(&transformer, corners[i].vertex, &placed);
+        memcpy(clip, placed.clip, sizeof corners[i].clip);
+        clip[DC_X] /= model->tolerance.half_width;
+        clip[DC_Y] = 0 - clip[DC_Y] / model->tolerance.half_height;
+    }
 }
 
 bool dc_probe_corners(const dc_scene *scene, const dc_probed_fragment *fragments, size_t count,
                       dc_probed_corner (*corners)[3], dc_error *error) {
-    dc_bounded_scene model;
-    const bool ok = dc_bounded_create(&model, scene, &(dc_precision){0}, error);
+    bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        const dc_pixel_id id = fragments[i].bounds.id;
-        const dc_assembly *assembly = &model.parts[id.part].assembly;
-        uint32_t entries[3];
-        dc_assembly_entries(assembly, id.primitive, entries);
-        dc_transformer transformer;
-        dc_transformer_start(&transformer, &model, id.part);
-        dc_transformer_place(&transformer, id.instance);
-        for (uint32_t corner = 0; corner < assembly->corners; corner++) {
-            trace_corner(&transformer, entries[corner], &corners[i][corner]);
-        }
+        ok = fetch_corners(scene, &fragments[i], corners[i], error);
+    }
+    if (!ok || scene->passes) {
+        return ok;
+    }
+    dc_bounded_scene model;
+    ok = dc_bounded_create(&model, scene, &(dc_precision){0}, error);
+    for (size_t i = 0; ok && i < count; i++) {
+        place_corners(&model, fragments[i].bounds.id, corners[i]);
     }
     dc_bounded_free(&model);
     return ok;

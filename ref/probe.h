@@ -30,7 +30,8 @@ typedef struct dc_probe {
     bool background_may_show;
 } dc_probe;
 
-/* The pixel lies inside the picture. */
+/* The pixel lies inside the picture. In a scene with programs only the winner is listed, with no
+ * depth or colour of its own, and its corners have no `clip`. */
 bool dc_probe_pixel(dc_renderer *renderer, const dc_scene *scene, dc_pixel pixel, dc_probe *probe,
                     dc_error *error);
 

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "scene/assembly.h"
+#include "scene/roles.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -43,17 +44,26 @@ static int level_of(const dc_fragment *fragment, int channel) {
     return (int)lroundf((fragment->color_low[channel] + fragment->color_high[channel]) * 127.5F);
 }
 
+static double component_of(const dc_attribute *attribute, const dc_fetch *fetch, int i) {
+    int32_t integer;
+    memcpy(&integer, &fetch->value[i], sizeof integer);
+    return !attribute->integer                  ? (double)fetch->value[i]
+           : attribute->type == DC_UNSIGNED_INT ? (double)(uint32_t)integer
+                                                : (double)integer;
+}
+
 static void print_fetches(const dc_draw *draw, const dc_probed_corner *corner, bool per_instance) {
     for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
         if (!is_fetched(draw, slot, per_instance)) {
             continue;
         }
         const dc_fetch *fetch = &corner->fetches[slot];
-        printf(
-            "      %-14s element %" PRId64 " at byte %" PRId64 " of buffer %u:", dc_slot_name(slot),
-            fetch->element, fetch->byte_offset, draw->attributes[slot].buffer);
+        printf("      %-14s element %" PRId64 " at byte %" PRId64 " of buffer %u:",
+               dc_name_input(draw, slot).text, fetch->element, fetch->byte_offset,
+               draw->attributes[slot].buffer);
         for (int i = 0; fetch->in_range && i < draw->attributes[slot].components; i++) {
-            printf(" %g", fetch->value[i]);
+            printf(draw->attributes[slot].integer ? " %.0f" : " %g",
+                   component_of(&draw->attributes[slot], fetch, i));
         }
         puts(fetch->in_range ? "" : " out of range");
     }
@@ -69,8 +79,11 @@ static void print_corners(const dc_draw *draw, const dc_part *part,
         } else {
             printf("    vertex %" PRId64, corner->vertex);
         }
-        printf(", clip %g %g %g %g\n", corner->clip[0], corner->clip[1], corner->clip[2],
-               corner->clip[3]);
+        if (!draw->shading) {
+            printf(", clip %g %g %g %g", corner->clip[0], corner->clip[1], corner->clip[2],
+                   corner->clip[3]);
+        }
+        putchar('\n');
         print_fetches(draw, corner, false);
     }
     printf("    per instance, with base instance %u\n", part->base_instance);
@@ -93,8 +106,10 @@ void dc_probe_print(const dc_probe_listing *listing) {
                place.draw, place.part, place.instance,
                primitive_names[dc_corner_count(draw->mode) - 1], bounds->id.primitive,
                dc_place_describe(listing->original, whole).text);
-        printf("    %s; depth %.6f", fates[fragment->fate].reason, depth_of(bounds));
-        if (bounds->discarded != DC_ALWAYS) {
+        printf(draw->shading ? "    %s; with a scene's own shaders, other fragments are not listed"
+                             : "    %s; depth %.6f",
+               fates[fragment->fate].reason, depth_of(bounds));
+        if (!draw->shading && bounds->discarded != DC_ALWAYS) {
             printf(", colour %d %d %d %d", level_of(bounds, 0), level_of(bounds, 1),
                    level_of(bounds, 2), level_of(bounds, 3));
         }
@@ -119,14 +134,16 @@ static json_t *fetches_json(const dc_draw *draw, const dc_probed_corner *corner,
     json_t *object = json_object();
     for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
         const dc_fetch *fetch = &corner->fetches[slot];
+        const dc_attribute *array = &draw->attributes[slot];
         if (is_fetched(draw, slot, per_instance)) {
             object = dc_json_with(
-                object, dc_slot_name(slot),
-                json_pack("{sI sI sI sb so}", "buffer", (json_int_t)draw->attributes[slot].buffer,
-                          "element", (json_int_t)fetch->element, "byte_offset",
-                          (json_int_t)fetch->byte_offset, "in_range", fetch->in_range, "value",
-                          vector_json(fetch->value[0], fetch->value[1], fetch->value[2],
-                                      fetch->value[3])));
+                object, dc_name_input(draw, slot).text,
+                json_pack("{sI sI sI sb so}", "buffer", (json_int_t)array->buffer, "element",
+                          (json_int_t)fetch->element, "byte_offset", (json_int_t)fetch->byte_offset,
+                          "in_range", fetch->in_range, "value",
+                          vector_json(component_of(array, fetch, 0), component_of(array, fetch, 1),
+                                      component_of(array, fetch, 2),
+                                      component_of(array, fetch, 3))));
         }
     }
     return object;
@@ -142,11 +159,13 @@ static json_t *add_corners(json_t *object, const dc_draw *draw, const dc_probed_
         indices = dc_json_append(indices, json_integer(corner->index));
         vertices = dc_json_append(vertices, json_integer(corner->vertex));
         details = dc_json_append(
-            details, json_pack("{so so so}", "index_byte_offset",
-                               draw->index_size ? json_integer((json_int_t)corner->index_offset)
-                                                : json_null(),
-                               "clip", vector_json(clip[0], clip[1], clip[2], clip[3]),
-                               "attributes", fetches_json(draw, corner, false)));
+            details,
+            json_pack("{so so so}", "index_byte_offset",
+                      draw->index_size ? json_integer((json_int_t)corner->index_offset)
+                                       : json_null(),
+                      "clip",
+                      draw->shading ? json_null() : vector_json(clip[0], clip[1], clip[2], clip[3]),
+                      "attributes", fetches_json(draw, corner, false)));
     }
     object = dc_json_with(object, "indices", indices);
     object = dc_json_with(object, "vertices", vertices);
@@ -167,6 +186,9 @@ static json_t *fragment_json(const dc_probe_listing *listing, size_t index) {
                   real_json(depth_of(bounds)), "color", level_of(bounds, 0), level_of(bounds, 1),
                   level_of(bounds, 2), level_of(bounds, 3), "base_vertex",
                   draw->parts[fragment->place.part].base_vertex);
+    if (draw->shading) {
+        object = dc_json_with(dc_json_with(object, "depth", json_null()), "color", json_null());
+    }
     return index < listing->detailed ? add_corners(object, draw, listing->corners[index]) : object;
 }
 

@@ -3,10 +3,12 @@
 #include "base/memory.h"
 #include "base/shell.h"
 #include "compare/diff.h"
+#include "compare/verify_exactly.h"
 #include "conform/check/golden.h"
 #include "conform/facts.h"
 #include "results/report/pictures.h"
 #include "results/verification.h"
+#include "scene/omissions.h"
 
 #include <stdlib.h>
 
@@ -101,7 +103,9 @@ static bool lack_golden(const worker *self, const dc_golden *golden, dc_case_out
     char *update = update_command(self, error);
     outcome->message =
         update ? dc_format(error, "there is no golden %s%s\nto make it: %s", golden->path,
-                           self->file->in_folder ? "" : ", so GL is judged against the reference",
+                           self->file->in_folder || self->checked.scene->passes
+                               ? ""
+                               : ", so GL is judged against the reference",
                            update)
                : NULL;
     free(update);
@@ -146,6 +150,10 @@ static bool check_reference(worker *self, bool explain, dc_case_outcome *outcome
              (diff.different_pixels
                   ? differ_from_golden(self, &golden, &diff, explain, outcome, error)
                   : dc_checked_shows_something(checked, error));
+    }
+    dc_error note;
+    if (ok && !outcome->message && dc_describe_omissions(checked->scene, &note)) {
+        ok = (outcome->message = dc_format(error, "%s", note.message));
     }
     dc_diff_free(&diff);
     dc_golden_free(&golden);
@@ -203,6 +211,11 @@ static bool judge(worker *self, dc_precision precision, bool explain, dc_case_ou
 static bool check_technique(const dc_check *check, const dc_technique *technique, bool explain,
                             dc_case_outcome *outcome, dc_error *error) {
     worker *self = check->worker;
+    if (self->checked.scene->passes) {
+        outcome->status = DC_STATUS_SKIP;
+        outcome->message = dc_format(error, "the driver is not judged: " DC_NO_BOUNDS);
+        return outcome->message != NULL;
+    }
     dc_precision precision;
     dc_case_allow_time(outcome, seconds_for_driver(check));
     const dc_outcome drawn =

@@ -27,8 +27,10 @@ void dc_checked_close(dc_checked_scene *checked) {
 }
 
 bool dc_checked_shows_something(const dc_checked_scene *checked, dc_error *error) {
+    const dc_scene *scene = checked->scene;
     const bool blank =
-        !checked->scene->blank && dc_image_is_only(&checked->reference, checked->scene->background);
+        !scene->blank && (scene->passes ? dc_image_is_blank(&checked->reference)
+                                        : dc_image_is_only(&checked->reference, scene->background));
     return !blank || dc_fail(error,
                              "%s: the picture is blank, which would check nothing. Is the camera "
                              "aimed at the scene? If it is meant, add \"blank\": true",

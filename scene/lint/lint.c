@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "scene/lint/rules.h"
+#include "scene/shading.h"
 #include "scene/validate.h"
 
 #include <stdlib.h>
@@ -223,15 +224,29 @@ static bool check_call(linter *work, const dc_lint_call *call) {
     return true;
 }
 
+static dc_lint_shader *list_shaders(const dc_scene *scene, dc_error *error) {
+    dc_lint_shader *shaders = dc_allocate(scene->draw_count, sizeof *shaders, error);
+    for (uint32_t d = 0; shaders && d < scene->draw_count; d++) {
+        const dc_shading *shading = scene->draws[d].shading;
+        for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
+            const uint32_t input = shading->inputs[slot].input;
+            shaders[d].names[slot] = input == DC_NOT_FOUND ? NULL : shading->ir->inputs[input].name;
+        }
+    }
+    return shaders;
+}
+
 bool dc_lint(const dc_scene *scene, const dc_lint_shader *shaders, dc_findings *findings,
              dc_error *error) {
     assert(scene->draws || !scene->draw_count);
     linter work = {
         .scene = scene, .findings = findings, .first_finding = findings->count, .error = error};
-    bool ok = list_calls(&work, shaders);
+    dc_lint_shader *own = !shaders && scene->passes ? list_shaders(scene, error) : NULL;
+    bool ok = (shaders || own || !scene->passes) && list_calls(&work, own ? own : shaders);
     for (size_t i = 0; ok && i < work.count; i++) {
         ok = check_call(&work, &work.calls[i]);
     }
+    free(own);
     free(work.calls);
     free(work.index_uses);
     return ok;

@@ -3,15 +3,21 @@
 #include "base/memory.h"
 #include "scene/assembly.h"
 #include "scene/element.h"
+#include "scene/roles.h"
 
 bool dc_has_instance_matrices(const dc_draw *draw) {
     for (int column = 0; column < 4; column++) {
         const dc_attribute *attribute = &draw->attributes[DC_SLOT_MATRIX + column];
-        if (!attribute->enabled || attribute->divisor != 1) {
+        if (!attribute->enabled || attribute->divisor != 1 ||
+            !dc_draw_has_role(draw, DC_SLOT_MATRIX + column)) {
             return false;
         }
     }
     return true;
+}
+
+uint32_t dc_slots_with_roles(const dc_draw *draw, uint32_t slots) {
+    return draw->shading ? slots & draw->shading->roles : slots;
 }
 
 uint64_t dc_instance_reach(const dc_draw *draw) {
@@ -59,7 +65,7 @@ void dc_copy_elements(const dc_scene *scene, const dc_attribute *attribute, uint
 void dc_bind_elements(dc_attribute *attribute, uint32_t buffer, uint64_t offset, uint32_t stride) {
     attribute->normalized = attribute->bgra = false;
     attribute->components = 4;
-    attribute->type = DC_FLOAT;
+    attribute->type = attribute->integer ? DC_INT : DC_FLOAT;
     attribute->buffer = buffer;
     attribute->offset = offset;
     attribute->stride = stride;

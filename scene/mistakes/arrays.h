@@ -19,6 +19,9 @@ static inline bool dc_is_instanced(const dc_attribute *attribute) {
 /* Whether all four columns are arrays that advance once an instance. */
 bool dc_has_instance_matrices(const dc_draw *draw);
 
+/* Those of the set that are what their names say. */
+uint32_t dc_slots_with_roles(const dc_draw *draw, uint32_t slots);
+
 /* How many instances the draw's parts reach, base instance included. */
 uint64_t dc_instance_reach(const dc_draw *draw);
 

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "scene/element.h"
 #include "scene/mistakes/makers.h"
+#include "scene/roles.h"
 
 #include <string.h>
 
@@ -15,7 +16,7 @@ static bool add_spare_instance(const dc_alteration *change) {
     }
     matrices[count] = dc_mat4_identity();
     dc_attribute *tint = &change->draw->attributes[DC_SLOT_INSTANCE_COLOR];
-    if (!dc_is_instanced(tint)) {
+    if (!dc_is_instanced(tint) || !dc_draw_has_role(change->was, DC_SLOT_INSTANCE_COLOR)) {
         return true;
     }
     float *colors = dc_copy_array(change->scene, tint, count, count + 1, change->error);
@@ -90,7 +91,8 @@ bool dc_shorten_instances(const dc_alteration *change) {
     uint32_t copy = 0;
     for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
         dc_attribute *attribute = &change->draw->attributes[slot];
-        if (!dc_is_instanced(attribute) || (change->how && !(change->how >> slot & 1))) {
+        if (!dc_is_instanced(attribute) ||
+            (change->how && !(dc_slots_with_roles(change->was, change->how) >> slot & 1))) {
             continue;
         }
         const dc_bytes source = change->scene->buffers[attribute->buffer];
@@ -133,7 +135,8 @@ static void repeat_previous_draw(const dc_alteration *change) {
     const dc_draw *previous = change->was - 1;
     for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
         if (dc_is_instanced(&change->was->attributes[slot]) &&
-            dc_is_instanced(&previous->attributes[slot])) {
+            dc_is_instanced(&previous->attributes[slot]) &&
+            (!previous->shading || previous->shading->ir == change->was->shading->ir)) {
             change->draw->attributes[slot] = previous->attributes[slot];
         }
     }
@@ -163,7 +166,7 @@ bool dc_drop_base_instance(const dc_alteration *change) {
 static void set_divisors(const dc_alteration *change, uint32_t slots, uint32_t divisor) {
     for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
         dc_attribute *attribute = &change->draw->attributes[slot];
-        if (slots >> slot & 1 && dc_is_instanced(attribute)) {
+        if (dc_slots_with_roles(change->was, slots) >> slot & 1 && dc_is_instanced(attribute)) {
             attribute->divisor = divisor;
         }
     }
@@ -172,7 +175,8 @@ static void set_divisors(const dc_alteration *change, uint32_t slots, uint32_t d
 /* A variant about several arrays says nothing new where the draw lacks one of them. */
 static bool reads_arrays(const dc_draw *draw, uint32_t slots) {
     for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
-        if (slots >> slot & 1 && !(draw->attributes[slot].enabled && dc_draw_reads(draw, slot))) {
+        if (slots >> slot & 1 &&
+            !(draw->attributes[slot].enabled && dc_draw_has_role(draw, slot))) {
             return false;
         }
     }

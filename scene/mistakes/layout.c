@@ -266,7 +266,8 @@ static bool apply_choice(dc_scene *scene, dc_layout choice, bool *changed, dc_er
 }
 
 bool dc_layout_apply(dc_scene *scene, dc_layout layout, bool *distinct, dc_error *error) {
-    *distinct = !layout || is_ordinary(scene);
+    /* A program's frame has the layout that it has. */
+    *distinct = !layout || (!scene->passes && is_ordinary(scene));
     for (dc_layout choice = 1; *distinct && choice <= layout; choice *= 2) {
         if (layout & choice) {
             *distinct = false;

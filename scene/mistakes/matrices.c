@@ -53,7 +53,8 @@ bool dc_repeat_transform(const dc_alteration *change) {
 bool dc_disable_columns(const dc_alteration *change) {
     for (uint32_t column = 0; column < 4; column++) {
         dc_attribute *attribute = &change->draw->attributes[DC_SLOT_MATRIX + column];
-        if (change->value >> column & 1 && attribute->enabled) {
+        if (change->value >> column & 1 && attribute->enabled &&
+            dc_slots_with_roles(change->was, DC_MATRIX_SLOTS)) {
             *attribute = (dc_attribute){.constant = {0, 0, 0, 1}};
         }
     }
@@ -120,6 +121,9 @@ static bool apply_camera_first(const dc_alteration *change) {
 
 bool dc_reorder(const dc_alteration *change) {
     dc_draw *draw = change->draw;
+    if (draw->shading) {
+        return true;
+    }
     if (change->how & DC_MULTIPLY_INSTANCE_FIRST && dc_has_instance_matrices(draw)) {
         draw->order = DC_ORDER_INSTANCE_VP_PART;
     }

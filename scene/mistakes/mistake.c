@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "scene/mistakes/describe.h"
+#include "scene/passes.h"
 #include "scene/validate.h"
 
 #include <stdlib.h>
@@ -189,13 +190,37 @@ static void name_subject(const job *work, const dc_scene *scene) {
     }
 }
 
-static bool change_draws(job *work) {
-    work->result->effects = dc_allocate(dc_part_count(work->scene), sizeof(dc_effect), work->error);
-    bool ok = work->result->effects != NULL;
-    for (uint32_t d = 0; ok && d < work->scene->draw_count; d++) {
-        ok = add_draw(work, d);
+static bool add_draws(job *work, uint32_t first, uint32_t count) {
+    for (uint32_t d = first; d < first + count; d++) {
+        if (!add_draw(work, d)) {
+            return false;
+        }
         work->first_part += work->scene->draws[d].part_count;
     }
+    return true;
+}
+
+/* A draw may become several, so the scene gets actions of its own. */
+static bool add_passes(job *work) {
+    dc_frame_passes *passes = dc_scene_own_actions(work->scene, work->error);
+    bool ok = passes != NULL;
+    for (uint32_t i = 0; ok && i < passes->action_count; i++) {
+        dc_action_pass *pass = &passes->actions[i].pass;
+        if (passes->actions[i].kind == DC_ACTION_PASS) {
+            const uint32_t first = (uint32_t)work->draw_count;
+            ok = add_draws(work, pass->first_draw, pass->draw_count);
+            pass->first_draw = first;
+            pass->draw_count = (uint32_t)work->draw_count - first;
+        }
+    }
+    return ok;
+}
+
+static bool change_draws(job *work) {
+    work->result->effects = dc_allocate(dc_part_count(work->scene), sizeof(dc_effect), work->error);
+    const bool ok =
+        work->result->effects &&
+        (work->scene->passes ? add_passes(work) : add_draws(work, 0, work->scene->draw_count));
     swap_draws(work);
     for (size_t d = 0; d < work->draw_count; d++) {
         free(work->draws[d].parts);

@@ -103,7 +103,10 @@ bool dc_mistake_make_named(const dc_scene *scene, const char *text, dc_scope sco
         return dc_fail(error, "%s: this mistake takes no value", text);
     }
     return mistaken->scene ||
-           dc_fail(error, "%s would change nothing in %s: it needs %s", text,
+           dc_fail(error, "%s would change nothing in %s: it needs %s%s", text,
                    dc_place_describe(scene, (dc_place){scope.draw, scope.part, DC_ALL}).text,
-                   wanted.kind->needs);
+                   wanted.kind->needs,
+                   scene->passes ? ". With a scene's own shaders, a mistake can be made only in "
+                                   "calls, state, and arrays whose \"role\" is known"
+                                 : "");
 }

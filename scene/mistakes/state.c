@@ -19,6 +19,9 @@ bool dc_disable_depth_test(const dc_alteration *change) {
 
 /* A mirror turns every triangle round, so the front face must follow. */
 bool dc_flip_rows(const dc_alteration *change) {
+    if (change->was->shading) {
+        return true;
+    }
     for (int column = 0; column < 4; column++) {
         change->draw->view_projection.m[4 * column + 1] *= -1;
     }
