@@ -87,6 +87,15 @@ static bool is_much_farther(const search *work, uint64_t far_off, uint64_t other
     return far_off > 2 * other + edges;
 }
 
+/* The place of the kind's fit, or their count. */
+static size_t find_fit(const search *work, const dc_mistake_kind *kind) {
+    size_t place = 0;
+    while (place < work->fit_count && work->fits[place].mistake.kind != kind) {
+        place++;
+    }
+    return place;
+}
+
 static bool list_fit(search *work, const dc_mistake *mistake, const dc_mistaken *mistaken) {
     const dc_failure *failure = work->failure;
     const uint64_t far_off = work->fitter->far_off;
@@ -102,7 +111,12 @@ static bool list_fit(search *work, const dc_mistake *mistake, const dc_mistaken 
         return false;
     }
     const dc_fit fit = rank_fit(work, mistake, mistaken);
-    size_t place = work->fit_count++;
+    size_t place = find_fit(work, mistake->kind);
+    if (place == work->fit_count) {
+        work->fit_count++;
+    } else if (work->fits[place].rank <= fit.rank) {
+        return true;
+    }
     for (; place > 0 && work->fits[place - 1].rank > fit.rank; place--) {
         work->fits[place] = work->fits[place - 1];
     }
@@ -130,13 +144,15 @@ static bool changes_required_parts(const search *work, const dc_mistaken *mistak
     return true;
 }
 
+/* A fit by numbers worked out from the image may yet give way to a usual form in one draw. */
 static bool is_listed(const search *work, const dc_mistake *mistake) {
-    for (size_t i = 0; i < work->fit_count; i++) {
-        if (work->fits[i].mistake.kind == mistake->kind) {
-            return true;
-        }
+    const size_t place = find_fit(work, mistake->kind);
+    if (place == work->fit_count) {
+        return false;
     }
-    return false;
+    const dc_mistake *listed = &work->fits[place].mistake;
+    return !work->narrow || mistake->draw_values || !listed->draw_values ||
+           !listed->variant->inferred_rarity;
 }
 
 static bool try_made(search *work, const dc_mistake *mistake, const dc_mistaken *mistaken,

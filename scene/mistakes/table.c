@@ -118,7 +118,7 @@ static const dc_mistake_kind kinds[] = {
                   {"color", .words = "the colours have 1/{value} of their bytes",
                    .how = DC_TINT_SLOT, VALUES(4)},
                   {"holds", .words = "it holds {value}", VALUES(1, 0), .inference = DC_INFER_COUNT,
-                   .inferred_rarity = 2}}},
+                   .inferred_rarity = 3}}},
     {"base-instance-missing", dc_drop_base_instance, DC_LAYOUT_SHARED_INSTANCES, DC_ABOUT_DRAW,
      .rarity = 1, .needs = "two draws, or two instances", .predicate = "was drawn {how}",
      .fix = "pass each batch's first instance to glDrawElementsInstancedBaseVertexBaseInstance, "
@@ -130,7 +130,7 @@ static const dc_mistake_kind kinds[] = {
                   {"half", .words = "in two batches, and the second repeats the first's instances",
                    .how = DC_REPEAT_HALF, VALUES(0, 1)},
                   {"batch", .words = "in batches of {value} that all repeat the first's instances",
-                   .how = DC_REPEAT_BATCH, .inference = DC_INFER_COUNT, .inferred_rarity = 2}}},
+                   .how = DC_REPEAT_BATCH, .inference = DC_INFER_COUNT, .inferred_rarity = 3}}},
     {"divisor-missing", dc_set_divisors, DC_LAYOUT_SHARED_INSTANCES | DC_LAYOUT_SHARED_MESHES,
      DC_ABOUT_DRAW, .needs = "per-instance arrays",
      .predicate = "was drawn with divisor 0 on {how}, which so advanced with each vertex",
