@@ -6,6 +6,7 @@
 
 #include <glslang/Include/glslang_c_interface.h>
 #include <glslang/Public/resource_limits_c.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -58,21 +59,24 @@ static glslang_shader_t *parse(glslang_input_t input, const char *preamble, bool
 /* Drivers have extensions that bring later features to early versions, and glslang lacks many. So
  * text that it refuses is tried as later versions, once its own has decided its #if lines. */
 static glslang_shader_t *parse_as_later(glslang_input_t input, const char *text) {
-    static const int desktop[] = {130, 150, 330, 460, 0};
-    static const int embedded[] = {320, 0};
-    const char *stated = strstr(text, "#version ");
-    char *rest = NULL;
-    const int version = stated ? (int)strtol(stated + 9, &rest, 10) : input.default_version;
-    const bool es = stated && !strncmp(rest, " es", 3);
-    input.code = text;
-    input.force_default_version_and_profile = true;
-    for (const int *later = es ? embedded : desktop; *later && version != 100; later++) {
-        input.default_version = *later;
-        input.default_profile = es             ? GLSLANG_ES_PROFILE
-                                : *later < 150 ? GLSLANG_NO_PROFILE
-                                               : GLSLANG_COMPATIBILITY_PROFILE;
-        bool parsed = false;
-        glslang_shader_t *shader = *later >= version ? parse(input, "", &parsed) : NULL;
+    static const char *const desktop[] = {"130", "150 compatibility", "330 compatibility",
+                                          "460 compatibility", NULL};
+    static const char *const embedded[] = {"320 es", NULL};
+    const char *line = strstr(text, "#version ");
+    char *profile = NULL;
+    const long version = line ? strtol(line + 9, &profile, 10) : input.default_version;
+    const bool es = line && !strncmp(profile, " es", 3);
+    const char *rest = line ? line + strcspn(line, "\n") : text;
+    for (const char *const *later = es ? embedded : desktop; *later && version != 100; later++) {
+        char *changed;
+        if (strtol(*later, NULL, 10) < version ||
+            asprintf(&changed, "%.*s#version %s%s%s", line ? (int)(line - text) : 0, text, *later,
+                     line ? "" : "\n#line 0\n", rest) < 0) {
+            continue;
+        }
+        input.code = changed;
+        bool parsed;
+        glslang_shader_t *shader = parse(input, "", &parsed);
         if (parsed) {
             return shader;
         }

@@ -1,0 +1,121 @@
+/* Works back from a routine's outputs: which values it needs, and under which masks. */
+#include "ref/routine/schedule.h"
+
+/* Of a tree of deferred values, which the steps are made from by recursion. */
+#define MAX_HEIGHT 48U
+
+static const dc_instruction *instruction_of(const dc_schedule *s, dc_value value) {
+    return &s->stage->instructions[value];
+}
+
+static bool takes_derivatives(const dc_schedule *s, dc_value value) {
+    const dc_instruction *instruction = instruction_of(s, value);
+    return instruction->operation == DC_OP_DERIVATIVE ||
+           (dc_is_lookup(instruction->operation) &&
+            s->stage->lookups[instruction->immediate].implicit);
+}
+
+static void widen(const dc_schedule *s, dc_value value, dc_value mask) {
+    s->needs[value].when = dc_common_mask(s->stage->instructions, s->needs[value].when, mask);
+}
+
+/* A skipped value is whatever its row held. That is harmless to a SELECT, but not to a mask's
+ * users. Nor is it to a derivative: what a lane gets must not depend on the rest of its batch. */
+static void use(const dc_schedule *s, dc_value value, dc_value user, dc_value when, uint32_t count,
+                bool all_lanes) {
+    dc_need *need = &s->needs[value];
+    need->uses += count;
+    need->user = user;
+    need->all_lanes |= all_lanes;
+    if (all_lanes || dc_operations[instruction_of(s, value)->operation].traits & DC_MASK) {
+        widen(s, value, when);
+    }
+}
+
+static void use_operands(const dc_schedule *s, dc_value user) {
+    const dc_instruction *instruction = instruction_of(s, user);
+    const dc_operation operation = instruction->operation;
+    const dc_need *need = &s->needs[user];
+    const bool all_lanes =
+        need->all_lanes || (takes_derivatives(s, user) && dc_varies(s, instruction->guard));
+    const bool needs_rows = operation >= DC_OP_UNIFORM && operation != DC_OP_DERIVATIVE;
+    const dc_value *operands;
+    for (uint32_t i = dc_operands(s->stage, user, &operands); i-- > 0;) {
+        if (operation != DC_OP_PHI || i != 1) {
+            use(s, operands[i], user, need->when, needs_rows ? 2 : 1, all_lanes);
+        }
+    }
+    if (dc_varies(s, user)) {
+        s->needs[need->when].uses += 2;
+    }
+}
+
+/* Comes before the loop's body, which its PHIs' next values are in. */
+static void use_next_values(const dc_schedule *s, dc_value end, const uint8_t *live) {
+    const dc_value mask = instruction_of(s, end)->operands[0];
+    bool all_lanes = false;
+    for (dc_value value = mask; value < end; value++) {
+        all_lanes |= live[value] && (s->needs[value].all_lanes || takes_derivatives(s, value));
+    }
+    for (dc_value phi = mask; instruction_of(s, phi)->operation == DC_OP_PHI; phi++) {
+        s->needs[phi].uses_after = s->needs[phi].uses;
+    }
+    for (dc_value phi = mask; instruction_of(s, phi)->operation == DC_OP_PHI; phi++) {
+        const dc_value next = instruction_of(s, phi)->operands[1];
+        if (live[phi]) {
+            s->needs[phi].all_lanes |= all_lanes;
+            use(s, next, phi, mask, 2, all_lanes);
+            s->needs[next].phi = phi == mask || next < mask ? s->needs[next].phi : phi;
+        }
+    }
+}
+
+static void defer_single_uses(const dc_schedule *s) {
+    uint8_t *heights = DC_NEW(s->arena, uint8_t, s->stage->instruction_count);
+    for (dc_value value = 0; value < s->stage->instruction_count; value++) {
+        const dc_operation operation = instruction_of(s, value)->operation;
+        dc_need *need = &s->needs[value];
+        const dc_need *user = &s->needs[need->user];
+        const bool is_step = operation < DC_FIRST_OTHER || operation == DC_OP_SELECT ||
+                             operation == DC_OP_DERIVATIVE;
+        need->deferred = need->uses == 1 && is_step && dc_varies(s, value) &&
+                         heights[value] < MAX_HEIGHT && user->stretch == need->stretch &&
+                         dc_mask_within(s, user->when, need->when);
+        if (need->deferred) {
+            heights[need->user] = (uint8_t)DC_MAX(heights[need->user], heights[value] + 1);
+        }
+    }
+}
+
+void dc_find_needs(dc_schedule *s) {
+    const uint32_t count = s->stage->instruction_count;
+    uint8_t *live = DC_NEW(s->arena, uint8_t, count);
+    dc_value *stack = DC_NEW(s->arena, dc_value, count);
+    s->needs = DC_NEW(s->arena, dc_need, count);
+    for (uint32_t value = 0, stretch = 0; value < count; value++) {
+        const dc_instruction *instruction = instruction_of(s, value);
+        stretch += instruction->operation == DC_OP_LOOP || instruction->operation == DC_OP_END_LOOP;
+        s->needs[value] = (dc_need){.when = instruction->guard, .stretch = stretch};
+    }
+    for (uint32_t i = 0; i < s->output_count; i++) {
+        dc_mark_needed(s->stage, s->outputs[i].row, 1, live, stack);
+        use(s, s->outputs[i].row, DC_ZERO, DC_TRUE, 2, false);
+    }
+    for (dc_value value = count; value-- > 0;) {
+        const dc_instruction *instruction = instruction_of(s, value);
+        if (instruction->operation == DC_OP_END_LOOP && live[instruction->operands[0]]) {
+            use_next_values(s, value, live);
+        } else if (instruction->operation == DC_OP_PHI && live[value]) {
+            /* A loop runs as a whole, so all its PHIs have the widest of their masks. */
+            const dc_value mask = instruction->operands[2];
+            s->needs[value].uses += !s->needs[value].uses;
+            if (mask != DC_ZERO) {
+                widen(s, mask, s->needs[value].when);
+            }
+            use_operands(s, value);
+        } else if (s->needs[value].uses) {
+            use_operands(s, value);
+        }
+    }
+    defer_single_uses(s);
+}
