@@ -48,6 +48,7 @@ typedef struct dc_program_text {
     uint32_t shader_count, output_count, member_count;
     bool es;        /* of the context: it decides what a shader with no #version is */
     bool separable; /* the stages come from a program pipeline, and each has uniforms of its own */
+    bool for_study; /* it will not run, and keeps the code of all that its vertex shader writes */
 } dc_program_text;
 
 typedef enum dc_scalar {

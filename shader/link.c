@@ -69,7 +69,8 @@ static void add_built_in(const dc_linker *linker, dc_stage stage, const dc_leaf 
             return;
         }
     }
-    for (uint32_t i = 0; i < words && !is_varying(name); i++) {
+    for (uint32_t i = 0; i < words && !is_varying(name) && !linker->interface->text->for_study;
+         i++) {
         if (is_written(linker, stage, output_value(linker, stage, leaf, i))) {
             dc_arena_fail(linker->arena, "the reference cannot run a shader that writes %s", name);
         }
@@ -198,6 +199,13 @@ static void mark_live_code(dc_linker *linker, dc_stage stage) {
         const bool places = code->outputs[i].kind < DC_PORT_VARYING;
         dc_mark_needed(code, code->outputs[i].value,
                        places ? DC_AFFECTS_POSITION : DC_AFFECTS_FRAGMENTS, marks, stack);
+    }
+    const dc_leaves *leaves = &linker->interface->outputs[stage];
+    for (uint32_t i = 0; linker->interface->text->for_study && i < leaves->count; i++) {
+        for (uint32_t word = 0; word < dc_variable_words(&leaves->items[i].variable); word++) {
+            dc_mark_needed(code, output_value(linker, stage, &leaves->items[i], word),
+                           DC_AFFECTS_FRAGMENTS, marks, stack);
+        }
     }
     linker->affects[stage] = marks;
 }

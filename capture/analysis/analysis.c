@@ -265,6 +265,15 @@ static bool log_unchecked(dc_analysis *analysis, dc_error *error) {
 }
 
 bool dc_analysis_conclude(dc_analysis *analysis, dc_error *error) {
+    const dc_shader_cache *shaders = &analysis->log->sink->shaders;
+    if (shaders->failures &&
+        !dc_log_note(
+            analysis->log, error,
+            "The rules that need to know what a vertex shader does were left out for %" PRIu64
+            " of them: %s",
+            shaders->failures, shaders->first_failure.message)) {
+        return false;
+    }
     analysis->trial.hint = analysis->log->sink->frames > 1;
     return log_trial(analysis, error) && log_unchecked(analysis, error) &&
            dc_suspicions_conclude(&analysis->suspicions, analysis->log, error);

@@ -67,17 +67,17 @@ void dc_rule_multiply_order(dc_rule_case *work) {
     }
     for (uint32_t i = 0; i < program->matrix_count; i++) {
         bool translates;
-        if (!strcmp(program->matrices[i], use->next) &&
-            is_projection(&view->frame->matrices[first + i]) && are_affine(work, &translates)) {
+        if ((use->followed_by >> i & 1) && is_projection(&view->frame->matrices[first + i]) &&
+            are_affine(work, &translates)) {
             dc_finding *finding = dc_rule_fire(work, "multiply-order", matrix_name(work));
             dc_finding_say(finding,
                            "applies \"%s\" after the projection in \"%s\", so its instances "
                            "are placed in clip space",
-                           matrix_name(work), use->next);
+                           matrix_name(work), program->matrices[i].name);
             dc_finding_fix(finding,
                            "write %s * %s * position in the shader: the rightmost matrix "
                            "acts first",
-                           use->next, matrix_name(work));
+                           program->matrices[i].name, matrix_name(work));
             return;
         }
     }

@@ -21,7 +21,7 @@ static bool has_role(const dc_roles *roles, uint32_t column) {
 /* Where the corners come from gl_VertexID or a later stage, a position is rightly per instance. */
 static bool needs_vertex_positions(const dc_draw_view *view) {
     const dc_record_draw *call = &view->calls[view->busiest_part].record;
-    return view->shader->has_source && !view->shader->reads_vertex_id &&
+    return view->shader->compiled && !view->shader->reads_vertex_id &&
            !view->shader->record.later_stages && call->mode != DC_POINTS && call->count > 1;
 }
 
@@ -36,7 +36,7 @@ static int position_score(const dc_draw_view *view, uint32_t column) {
     /* In order of weight. */
     const bool signs[] = {per_vertex, shader->record.columns[column].components > 1,
                           !shader->named_per_instance[column],
-                          shader->named_as[column] == DC_SLOT_POSITION, shader->is_point[column]};
+                          shader->named_as[column] == DC_SLOT_POSITION};
     int score = 1;
     for (size_t i = 0; i < DC_COUNT(signs); i++) {
         score = score * 2 + signs[i];
@@ -172,8 +172,7 @@ static bool bind_store_matrix(dc_mapped_frame *mapped, const dc_draw_view *view,
         for (dc_slot slot = DC_SLOT_MATRIX; slot < DC_SLOT_MATRIX + 4; slot++) {
             draw->attributes[slot].stride = (uint32_t)stride;
             draw->attributes[slot].offset += input->range.offset + store->offset + store->matrix;
-            mapped->names[index].names[slot] =
-                store->kind == DC_STORE_TEXTURE_BUFFER ? store->array : store->matrix_name;
+            mapped->names[index].names[slot] = store->matrix_name;
         }
         mapped->roles[index].matrix_use = &view->shader->store_uses[i];
         mapped->roles[index].matrix_from_store = true;

@@ -1,5 +1,4 @@
-/* The rules that need GL state, reflection or the shader's text, which a draw list does not have.
- */
+/* The rules that need GL state, reflection or the shader, which a draw list lacks. */
 #ifndef DC_CAPTURE_ANALYSIS_RULES_H
 #define DC_CAPTURE_ANALYSIS_RULES_H
 

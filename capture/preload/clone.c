@@ -1,6 +1,7 @@
 #include "capture/preload/feedback.h"
 #include "capture/preload/types.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -39,47 +40,68 @@ static const char *end_of_preamble(const char *source) {
     return last ? last + strcspn(last, "\n") : source;
 }
 
-static void attach(const dc_gl *gl, GLuint program, GLenum stage, const char *head,
-                   size_t head_length, const char *middle, const char *tail) {
+/* A shader that writes to memory must not run twice. With these macros the driver's compiler
+ * refuses one. */
+#define FORBID(function) "#define " #function " dc_writes_memory\n"
+#define FORBID_ATOMICS(prefix)                                                                     \
+    FORBID(prefix##Add)                                                                            \
+    FORBID(prefix##Min)                                                                            \
+    FORBID(prefix##Max)                                                                            \
+    FORBID(prefix##And)                                                                            \
+    FORBID(prefix##Or) FORBID(prefix##Xor) FORBID(prefix##Exchange) FORBID(prefix##CompSwap)
+#define NO_WRITING_FUNCTIONS                                                                       \
+    "\n" FORBID_ATOMICS(atomic) FORBID_ATOMICS(imageAtomic) FORBID_ATOMICS(atomicCounter)          \
+        FORBID(atomicCounterIncrement) FORBID(atomicCounterDecrement)                              \
+            FORBID(atomicCounterSubtract) FORBID(imageStore)
+#define NO_WRITING NO_WRITING_FUNCTIONS "#define buffer readonly buffer\n"
+
+/* It may not be said twice. */
+static void remove_readonly(char *source) {
+    static const char word[] = "readonly";
+    for (char *at = source; (at = strstr(at, word)); at++) {
+        if (isspace((unsigned char)at[sizeof word - 1]) &&
+            (at == source || !(isalnum((unsigned char)at[-1]) || at[-1] == '_'))) {
+            memset(at, ' ', sizeof word - 1);
+        }
+    }
+}
+
+static void attach(const dc_gl *gl, GLuint program, GLenum stage, GLsizei count,
+                   const char *const *pieces, const GLint *lengths) {
     const GLuint shader = gl->CreateShader(stage);
-    gl->ShaderSource(shader, 3, (const char *const[]){head, middle, tail},
-                     (const GLint[]){(GLint)head_length, -1, -1});
+    gl->ShaderSource(shader, count, pieces, lengths);
     gl->CompileShader(shader);
     gl->AttachShader(program, shader);
     gl->DeleteShader(shader);
 }
 
-static void attach_shaders(const dc_gl *gl, GLuint program, char *sources) {
+static void attach_shaders(const dc_gl *gl, GLuint program, char *sources, bool has_storage) {
+    const char *version = strstr(sources, "#version");
     if (gl->es) {
-        const char *version = strstr(sources, "#version");
-        attach(gl, program, GL_FRAGMENT_SHADER, version ? version : "",
-               version ? strcspn(version, "\n") : 0, "\n", "void main() {}\n");
+        attach(gl, program, GL_FRAGMENT_SHADER, 2,
+               (const char *const[]){version ? version : "", "\nvoid main() {}\n"},
+               (const GLint[]){version ? (GLint)strcspn(version, "\n") : 0, -1});
+    }
+    if (has_storage) {
+        remove_readonly(sources);
     }
     for (char *source; (source = strsep(&sources, DC_SOURCE_SEPARATOR));) {
         const char *declarations = substitute_built_ins(source) ? stand_in_declarations : "";
-        const char *body = end_of_preamble(source);
-        attach(gl, program, GL_VERTEX_SHADER, source, (size_t)(body - source), declarations, body);
+        version = strstr(source, "#version");
+        const char *preamble = version ? version + strcspn(version, "\n") : source;
+        const char *body = DC_MAX(preamble, end_of_preamble(source));
+        attach(gl, program, GL_VERTEX_SHADER, 5,
+               (const char *const[]){source, has_storage ? NO_WRITING : NO_WRITING_FUNCTIONS,
+                                     preamble, declarations, body},
+               (const GLint[]){(GLint)(preamble - source), -1, (GLint)(body - preamble), -1, -1});
     }
 }
 
 static const char *objection(const dc_program *program, const char *source) {
-    dc_glsl glsl;
-    if (!source) {
-        return "its program was loaded as a binary, with no source";
-    }
-    if (!dc_glsl_read(&glsl, source, &(dc_error){0})) {
-        return "memory ran out";
-    }
-    const char *problem = NULL;
-    if (program->subroutines) {
-        problem = "its program has subroutines, whose choice would be lost";
-    } else if (!dc_glsl_mentions(&glsl, "gl_Position")) {
-        problem = "its vertex shader does not write gl_Position";
-    } else if (dc_glsl_writes_memory(&glsl)) {
-        problem = "its vertex shader writes to memory, so it must not run twice";
-    }
-    dc_glsl_free(&glsl);
-    return problem;
+    return !source                ? "its program was loaded as a binary, with no source"
+           : program->subroutines ? "its program has subroutines, whose choice would be lost"
+           : !strstr(source, "gl_Position") ? "its vertex shader does not write gl_Position"
+                                            : NULL;
 }
 
 static const char *link_clone(dc_context *context, const dc_program *program, dc_clone *clone,
@@ -90,7 +112,11 @@ static const char *link_clone(dc_context *context, const dc_program *program, dc
         return "memory ran out";
     }
     clone->name = gl->CreateProgram();
-    attach_shaders(gl, clone->name, copy);
+    bool has_storage = false;
+    for (uint32_t i = 0; i < program->record.store_count; i++) {
+        has_storage |= program->record.stores[i].kind == DC_STORE_STORAGE_BLOCK;
+    }
+    attach_shaders(gl, clone->name, copy, has_storage);
     free(copy);
     /* Backwards, so that an input with several locations ends up at its first. */
     for (uint32_t i = program->record.column_count; i-- > 0;) {
@@ -104,7 +130,7 @@ static const char *link_clone(dc_context *context, const dc_program *program, dc
     gl->LinkProgram(clone->name);
     GLint linked = 0;
     gl->GetProgramiv(clone->name, GL_LINK_STATUS, &linked);
-    return linked ? NULL : "its vertex shader does not link on its own";
+    return linked ? NULL : "its vertex shader writes to memory, or does not link on its own";
 }
 
 static const char *pair_uniform(dc_context *context, GLuint program, dc_clone *clone,

@@ -183,10 +183,8 @@ static void reflect_inputs(dc_context *context, dc_program *program) {
 
 static void reflect(dc_context *context, dc_program *program) {
     const char *source = program->source ? program->source : "";
-    dc_glsl glsl;
-    if (!dc_glsl_read(&glsl, source, &(dc_error){0})) {
-        dc_process_give_up();
-    }
+    program->may_index = strstr(source, "gl_InstanceID") != NULL;
+    program->record.es = context->gl.es;
     dc_context_begin_quiet(context);
     if (program->fixed) {
         add_conventional(&program->record, "gl_Vertex");
@@ -194,8 +192,7 @@ static void reflect(dc_context *context, dc_program *program) {
     } else {
         reflect_inputs(context, program);
     }
-    dc_program_reflect_uniforms(context, program, &glsl);
-    dc_glsl_free(&glsl);
+    dc_program_reflect_uniforms(context, program);
     program->reflected = true;
     program->record.id = ++dc_this_process.program_count;
     dc_send(DC_RECORD_PROGRAM, &program->record, sizeof program->record, source, strlen(source));

@@ -3,16 +3,12 @@
 #define DC_CAPTURE_PRELOAD_PROGRAM_H
 
 #include "capture/preload/context.h"
-#include "capture/shared/glsl.h"
 
 /* The fixed-function arrays are given locations of their own: gl_Vertex, gl_Normal, gl_Color,
  * gl_SecondaryColor, gl_FogCoord, and gl_MultiTexCoord0 to 7. */
 #define DC_CONVENTIONAL_LOCATION 1000U
 #define DC_CONVENTIONAL_TEXTURES 5U
 #define DC_CONVENTIONAL_COUNT 13
-
-/* Parts the sources of a program's vertex shaders, where it has several. */
-#define DC_SOURCE_SEPARATOR "\x1e"
 
 #define DC_GLSL_NAME 256
 
@@ -31,6 +27,7 @@ typedef struct dc_program {
     char *link_failure; /* the logs, if its last link failed; what follows is of the one before */
     bool fixed;         /* it has no vertex shader */
     bool subroutines;   /* in any stage */
+    bool may_index;     /* its vertex shader mentions gl_InstanceID */
     bool reflected;
     dc_record_program record;
     dc_uniform_place stores[DC_MAX_STORES], matrices[DC_MAX_MATRICES];
@@ -43,7 +40,7 @@ typedef struct dc_program {
 dc_program *dc_program_current(dc_context *context);
 
 /* Finds the program's stores and matrices. */
-void dc_program_reflect_uniforms(dc_context *context, dc_program *program, const dc_glsl *glsl);
+void dc_program_reflect_uniforms(dc_context *context, dc_program *program);
 
 GLuint dc_block_binding(const dc_context *context, GLuint program, GLuint block, bool storage);
 

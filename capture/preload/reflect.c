@@ -15,7 +15,7 @@ typedef struct variable {
 typedef struct reflection {
     dc_context *context;
     dc_program *program;
-    const dc_glsl *glsl;
+    bool loose_arrays; /* they come last, and get what room is left */
 } reflection;
 
 static uint32_t element_size(const variable *member) {
@@ -69,7 +69,6 @@ static dc_record_store *store_for(const reflection *work, const variable *member
     *store = (dc_record_store){.kind = member->kind, .offset = UINT32_MAX, .matrix = DC_NO_MATRIX};
     snprintf(store->array, sizeof store->array, "%s", array);
     read_block_name(work, member, store->block);
-    store->per_instance = array[0] && dc_glsl_instance_step(work->glsl, array) == 1;
     return store;
 }
 
@@ -113,32 +112,38 @@ static void finish_store(dc_record_store *store) {
     store->matrix -= store->matrix == DC_NO_MATRIX ? 0 : store->offset;
 }
 
-static void add_matrix(const reflection *work, const char *name, dc_uniform_place place) {
+static void add_matrix(const reflection *work, const variable *member, GLint place) {
     dc_record_program *record = &work->program->record;
     if (record->matrix_count < DC_MAX_MATRICES) {
-        work->program->matrices[record->matrix_count] = place;
-        copy_identifier(record->matrices[record->matrix_count++], name, strchr(name, '\0'));
+        work->program->matrices[record->matrix_count] =
+            (dc_uniform_place){member->block, place, NULL};
+        dc_record_matrix *matrix = &record->matrices[record->matrix_count++];
+        copy_identifier(matrix->name, member->name, strchr(member->name, '\0'));
+        read_block_name(work, member, matrix->block);
+        matrix->offset = (uint32_t)member->offset;
     }
 }
 
+static void add_fixed_matrices(const reflection *work) {
+    add_matrix(work,
+               &(variable){.name = "gl_ProjectionMatrix",
+                           .kind = DC_STORE_UNIFORM_ARRAY,
+                           .block = DC_IN_GL_STATE},
+               GL_PROJECTION_MATRIX);
+    add_matrix(work,
+               &(variable){.name = "gl_ModelViewMatrix",
+                           .kind = DC_STORE_UNIFORM_ARRAY,
+                           .block = DC_IN_GL_STATE},
+               GL_MODELVIEW_MATRIX);
+}
+
 static void add_texture_buffer(const reflection *work, const variable *sampler) {
-    char name[DC_RECORD_NAME], matrix[DC_GLSL_NAME];
+    char name[DC_RECORD_NAME];
     copy_identifier(name, sampler->name, strchr(sampler->name, '\0'));
-    const uint32_t step = dc_glsl_instance_step(work->glsl, name);
-    dc_record_store *store = step ? store_for(work, sampler, name) : NULL;
-    if (!store) {
-        return;
-    }
-    store->per_instance = true;
-    store->offset = 0;
-    store->stride = step;
-    snprintf(matrix, sizeof matrix, "= mat4 ( texelFetch ( %s", name);
-    for (size_t i = 1; step == 4 && i < work->glsl->count; i++) {
-        if (dc_glsl_is(work->glsl, i, matrix)) {
-            const dc_token alias = work->glsl->tokens[i - 1];
-            store->matrix = 0;
-            snprintf(store->matrix_name, DC_RECORD_NAME, "%.*s", (int)alias.length, alias.text);
-        }
+    dc_record_store *store = store_for(work, sampler, name);
+    if (store) {
+        store->offset = 0;
+        store->stride = DC_MAX_INSTANCE_TEXELS;
     }
 }
 
@@ -156,8 +161,7 @@ static void add_variable(const reflection *work, const variable *member) {
     if (bracket) {
         char array[DC_RECORD_NAME];
         copy_identifier(array, member->name, bracket);
-        const bool wanted = member->block >= 0 || dc_glsl_instance_step(work->glsl, array) == 1;
-        dc_record_store *store = wanted ? store_for(work, member, array) : NULL;
+        dc_record_store *store = store_for(work, member, array);
         if (store) {
             add_to_array(store, member, bracket);
         }
@@ -165,10 +169,10 @@ static void add_variable(const reflection *work, const variable *member) {
         const GLint location =
             work->context->gl.GetUniformLocation(work->program->name, member->name);
         if (location >= 0) {
-            add_matrix(work, member->name, (dc_uniform_place){-1, location, NULL});
+            add_matrix(work, member, location);
         }
     } else if (member->type == GL_FLOAT_MAT4 && member->kind == DC_STORE_UNIFORM_BLOCK) {
-        add_matrix(work, member->name, (dc_uniform_place){member->block, member->offset, NULL});
+        add_matrix(work, member, member->offset);
     }
 }
 
@@ -198,6 +202,7 @@ static bool locate_uniform(const reflection *work, GLuint index, variable *unifo
 }
 
 static void reflect_uniforms(const reflection *work) {
+    bool reads_fixed_matrices = false;
     GLint count = 0;
     work->context->gl.GetProgramiv(work->program->name, GL_ACTIVE_UNIFORMS, &count);
     for (GLuint i = 0; i < (GLuint)count; i++) {
@@ -206,12 +211,25 @@ static void reflect_uniforms(const reflection *work) {
         work->context->queries.GetActiveUniform(work->program->name, i, sizeof uniform.name, NULL,
                                                 &uniform.length, &type, uniform.name);
         uniform.type = (GLint)type;
+        if (!locate_uniform(work, i, &uniform)) {
+            continue;
+        }
+        const bool is_loose_array =
+            type == GL_SAMPLER_BUFFER || (uniform.block < 0 && strchr(uniform.name, '['));
+        if (is_loose_array != work->loose_arrays) {
+            continue;
+        }
         if (type == GL_SAMPLER_BUFFER) {
             uniform.kind = DC_STORE_TEXTURE_BUFFER;
             add_texture_buffer(work, &uniform);
-        } else if (locate_uniform(work, i, &uniform)) {
+        } else if (!strncmp(uniform.name, "gl_", 3)) {
+            reads_fixed_matrices |= !strncmp(uniform.name, "gl_ModelView", 12);
+        } else {
             add_variable(work, &uniform);
         }
+    }
+    if (reads_fixed_matrices) {
+        add_fixed_matrices(work);
     }
 }
 
@@ -247,21 +265,18 @@ static void reflect_storage(const reflection *work) {
     }
 }
 
-void dc_program_reflect_uniforms(dc_context *context, dc_program *program, const dc_glsl *glsl) {
-    const reflection work = {context, program, glsl};
-    if (program->fixed || dc_glsl_mentions(glsl, "gl_ModelView") ||
-        dc_glsl_mentions(glsl, "ftransform")) {
-        add_matrix(&work, "gl_ProjectionMatrix",
-                   (dc_uniform_place){DC_IN_GL_STATE, GL_PROJECTION_MATRIX, NULL});
-        add_matrix(&work, "gl_ModelViewMatrix",
-                   (dc_uniform_place){DC_IN_GL_STATE, GL_MODELVIEW_MATRIX, NULL});
-    }
+void dc_program_reflect_uniforms(dc_context *context, dc_program *program) {
+    const reflection work = {context, program, false};
     if (program->fixed) {
+        add_fixed_matrices(&work);
         return;
     }
     reflect_uniforms(&work);
     if (context->has_resource_queries && dc_gl_has(&context->gl, DC_GL_STORAGE_BUFFER)) {
         reflect_storage(&work);
+    }
+    if (program->may_index) {
+        reflect_uniforms(&(reflection){context, program, true});
     }
     for (uint32_t i = 0; i < program->record.store_count; i++) {
         finish_store(&program->record.stores[i]);

@@ -119,7 +119,8 @@ static dc_record_range send_store(dc_context *context, dc_program *program, uint
         store->offset + (uint64_t)draw->instance_count * store->stride * bound.range.texel_size;
     const dc_span bytes = {(int64_t)bound.range.offset,
                            (int64_t)(bound.range.offset + DC_MIN(read, bound.range.size))};
-    if (store->per_instance && bound.range.size && dc_buffer_send(context, bound.buffer, bytes)) {
+    if (program->may_index && store->stride && bound.range.size &&
+        dc_buffer_send(context, bound.buffer, bytes)) {
         bound.range.buffer = bound.buffer->id;
     }
     return bound.range;
@@ -150,11 +151,8 @@ void dc_program_send_uniforms(dc_context *context, dc_program *program,
     const dc_record_program *record = &program->record;
     const uint32_t frame = context->frames.ended + 1;
     const bool geometry = dc_process_wants_geometry();
-    bool per_instance = false;
-    for (uint32_t i = 0; i < record->store_count; i++) {
-        per_instance |= record->stores[i].per_instance;
-    }
-    if (per_instance || (record->store_count && program->stores_sent_in != frame)) {
+    if (record->store_count &&
+        ((program->may_index && draw->instanced) || program->stores_sent_in != frame)) {
         dc_record_range ranges[DC_MAX_STORES];
         dc_context_begin_quiet(context);
         for (uint32_t i = 0; i < record->store_count; i++) {

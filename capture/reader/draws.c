@@ -117,14 +117,24 @@ static bool check_draw(const dc_record_reader *reader, const dc_record_draw *rec
            (record->index_size || !(record->state & DC_STATE_RESTART));
 }
 
+static bool study_shader(dc_record_reader *reader, const dc_record_draw *record, dc_error *error) {
+    const dc_known_layout *layout = &reader->layouts[record->layout - 1];
+    dc_shader *shader = reader->shaders[layout->shader->record.id - 1];
+    return !shader->source ||
+           !(reader->sink->wants_summaries ||
+             dc_shader_is_needed(shader, record, layout->arrays)) ||
+           dc_shader_study(shader, &reader->sink->shaders, error);
+}
+
 bool dc_take_draw(dc_record_reader *reader, dc_payload payload, dc_error *error) {
     dc_record_draw record;
     if (!dc_payload_take(&payload, &record, sizeof record, error) || !check_draw(reader, &record)) {
         return dc_fail_damaged(error);
     }
     dc_frame *frame = frame_of(reader, record.context, error);
-    if (!frame || (frame->held_bytes > MOST_HELD_BYTES &&
-                   !dc_record_reader_deliver(reader, frame, false, error))) {
+    if (!frame || !study_shader(reader, &record, error) ||
+        (frame->held_bytes > MOST_HELD_BYTES &&
+         !dc_record_reader_deliver(reader, frame, false, error))) {
         return false;
     }
     dc_draw_state state;

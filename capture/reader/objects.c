@@ -34,7 +34,8 @@ static bool check_program(dc_record_program *program) {
         ok &= program->stores[i].kind < DC_STORE_KIND_COUNT;
     }
     for (uint32_t i = 0; i < program->matrix_count; i++) {
-        clean_name(program->matrices[i]);
+        clean_name(program->matrices[i].name);
+        clean_name(program->matrices[i].block);
     }
     return ok;
 }
@@ -52,10 +53,8 @@ bool dc_take_program(dc_record_reader *reader, dc_payload payload, dc_error *err
     if (shader->record.id != reader->shader_count || !check_program(&shader->record)) {
         return dc_fail_damaged(error);
     }
-    char *source = dc_payload_text(payload, error);
-    const bool ok = source && dc_shader_study(shader, source, error);
-    free(source);
-    return ok;
+    dc_shader_start(shader);
+    return !payload.size || (shader->source = dc_payload_text(payload, error));
 }
 
 bool dc_take_buffer(dc_record_reader *reader, dc_payload payload, dc_error *error) {

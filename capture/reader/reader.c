@@ -21,6 +21,7 @@ void dc_record_reader_destroy(dc_record_reader *reader) {
         dc_frame_free(&reader->frames[i]);
     }
     for (size_t i = 0; i < reader->shader_count; i++) {
+        free(reader->shaders[i] ? reader->shaders[i]->source : NULL);
         free(reader->shaders[i]);
     }
     for (size_t i = 0; i < reader->buffer_count; i++) {

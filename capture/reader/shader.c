@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-#include <stdio.h>
+#include <stdlib.h>
 
 /* GL promises about 1 part in 10^5 of each operation, and a position takes several. Sines and the
  * like may be off by 2^-11 absolutely, on terms smaller than the position. mediump has 10 bits. */
@@ -10,87 +10,14 @@
 #define TRANSCENDENTAL_PRECISION 0x1p-12
 #define MEDIUM_PRECISION 0x1p-8
 
-#define MOST_NAMES 512U
+#define MOST_TEXTS 32U
+#define WORD_BYTES 4U
+#define TEXEL_WORDS 4U
 
-/* The names that gl_Position may depend on. If it overflows, any may. */
-typedef struct name_set {
-    dc_token names[MOST_NAMES];
-    size_t count;
-} name_set;
-
-static bool contains(const name_set *set, dc_token name) {
-    for (size_t i = 0; i < set->count; i++) {
-        if (dc_token_equal(set->names[i], name)) {
-            return true;
-        }
-    }
-    return set->count == MOST_NAMES;
-}
-
-static void add_names(name_set *set, const dc_glsl *glsl, size_t first, size_t end) {
-    for (size_t i = first; i < end; i++) {
-        const dc_token token = dc_glsl_at(glsl, i);
-        if (dc_token_is_name(token) && !dc_glsl_is(glsl, i - 1, ".") && !contains(set, token)) {
-            set->names[set->count++] = token;
-        }
-    }
-}
-
-static size_t statement_end(const dc_glsl *glsl, size_t index, bool in_macro) {
-    while (index < glsl->count && !dc_glsl_is(glsl, index, ";") &&
-           !(in_macro && dc_glsl_is(glsl, index, "# define"))) {
-        index++;
-    }
-    return index;
-}
-
-/* Adds what the name at `index` gets there: a value, a macro's text or a function's body. */
-static size_t add_definition(name_set *set, const dc_glsl *glsl, size_t index) {
-    if (dc_glsl_is(glsl, index - 2, "define")) {
-        /* Another name for it, by which it may be assigned. */
-        add_names(set, glsl, index - 1, index);
-        return index;
-    }
-    const bool is_macro = dc_glsl_is(glsl, index - 1, "define");
-    size_t first = is_macro ? index + 1 : dc_glsl_assigned_value(glsl, index);
-    size_t end = first ? statement_end(glsl, first, is_macro) : index;
-    if (!first && dc_glsl_is(glsl, index + 1, "(")) {
-        first = dc_glsl_partner(glsl, index + 1) + 1;
-        end = dc_glsl_is(glsl, first, "{") ? dc_glsl_partner(glsl, first) : index;
-    }
-    add_names(set, glsl, first ? first : end, end);
-    return end;
-}
-
-static void trace_position(name_set *set, const dc_glsl *glsl) {
-    set->names[set->count++] = dc_token_of("gl_Position");
-    for (size_t next = 0; next < set->count && set->count < MOST_NAMES; next++) {
-        for (size_t i = 0; i < glsl->count; i++) {
-            if (dc_token_equal(glsl->tokens[i], set->names[next])) {
-                i = add_definition(set, glsl, i);
-            }
-        }
-    }
-}
-
-static double precision_of(const dc_glsl *glsl, const name_set *moving) {
-    static const char *const transcendental[] = {
-        "sin",  "cos", "tan",  "asin",    "acos",       "atan",      "pow",         "exp",
-        "exp2", "log", "log2", "texture", "textureLod", "texture2D", "texture2DLod"};
-    for (size_t i = 0; i < glsl->count; i++) {
-        if ((dc_glsl_is(glsl, i, "mediump") || dc_glsl_is(glsl, i, "lowp")) &&
-            !dc_glsl_is(glsl, i - 1, "define") &&
-            (dc_glsl_is(glsl, i + 1, "float ;") || contains(moving, dc_glsl_at(glsl, i + 2)))) {
-            return MEDIUM_PRECISION;
-        }
-    }
-    for (size_t i = 0; i < DC_COUNT(transcendental); i++) {
-        if (contains(moving, dc_token_of(transcendental[i]))) {
-            return TRANSCENDENTAL_PRECISION;
-        }
-    }
-    return PLAIN_PRECISION;
-}
+typedef struct dc_compiled_shader {
+    dc_ir *ir; /* NULL if it did not compile */
+    dc_positioning positioning;
+} compiled;
 
 static void study_name(dc_shader *shader, uint32_t column) {
     /* The first that matches counts: "vertexColor" is a colour. */
@@ -115,124 +42,241 @@ static void study_name(dc_shader *shader, uint32_t column) {
     }
 }
 
-static void study_inputs(dc_shader *shader, const dc_glsl *glsl, const name_set *moving) {
-    const dc_record_program *record = &shader->record;
-    bool any = false;
-    for (uint32_t i = 0; i < record->column_count; i++) {
-        const char *name = record->columns[i].name;
-        const dc_token token = {name, strcspn(name, "[")};
-        shader->moves_position[i] = contains(moving, token) || !strcmp(name, "gl_Vertex");
-        any |= shader->moves_position[i];
-        study_name(shader, i);
-        for (size_t at = 0; at < glsl->count; at++) {
-            shader->is_point[i] |=
-                dc_token_equal(glsl->tokens[at], token) && dc_glsl_is(glsl, at - 2, "vec4 (");
-        }
-    }
-    for (uint32_t i = 0; i < record->column_count && !any && !shader->reads_vertex_id; i++) {
-        shader->moves_position[i] = true;
-    }
-}
-
 static bool is_vec4(const dc_record_column *column) {
-    return column->components == 4 && column->column_count == 1 && !column->integer;
+    return column->components == 4 && !column->integer;
 }
 
-static bool find_vec4(const dc_shader *shader, dc_token name, uint32_t *index) {
-    for (*index = 0; *index < shader->record.column_count; ++*index) {
-        const dc_record_column *column = &shader->record.columns[*index];
-        if (is_vec4(column) && dc_token_equal(dc_token_of(column->name), name)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* mat4(a, b, c, d) */
-static bool find_constructed(const dc_shader *shader, const dc_glsl *glsl,
-                             dc_instance_matrix *matrix) {
-    enum {
-        CLOSING_BRACKET = 9
-    };
-    for (size_t i = 0; i < glsl->count; i++) {
-        bool found = dc_glsl_is(glsl, i, "mat4 (") && dc_glsl_is(glsl, i + CLOSING_BRACKET, ")");
-        for (size_t column = 0; column < 4 && found; column++) {
-            found = find_vec4(shader, glsl->tokens[i + 2 + 2 * column], &matrix->columns[column]);
-        }
-        if (found && shader->moves_position[matrix->columns[0]]) {
-            matrix->use = dc_matrix_use_at(glsl, i, i + CLOSING_BRACKET);
-            return true;
-        }
-    }
-    return false;
-}
-
-/* m[0] = a; m[1] = b; m[2] = c; m[3] = d; */
-static bool find_assembled(const dc_shader *shader, const dc_glsl *glsl,
-                           dc_instance_matrix *matrix) {
-    static const char *const subscripts[] = {"[ 0 ] =", "[ 1 ] =", "[ 2 ] =", "[ 3 ] ="};
-    enum {
-        VALUE = 5,
-        STATEMENT = 7
-    };
-    for (size_t i = 0; i < glsl->count; i++) {
-        bool found = true;
-        for (size_t column = 0; column < 4 && found; column++) {
-            const size_t at = i + column * STATEMENT;
-            found = dc_glsl_is(glsl, at + 1, subscripts[column]) &&
-                    find_vec4(shader, dc_glsl_at(glsl, at + VALUE), &matrix->columns[column]);
-        }
-        if (found && shader->moves_position[matrix->columns[0]]) {
-            char name[DC_RECORD_NAME];
-            snprintf(name, sizeof name, "%.*s", (int)glsl->tokens[i].length, glsl->tokens[i].text);
-            matrix->use = dc_matrix_use_of(glsl, name, false);
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool find_declared(const dc_shader *shader, const dc_glsl *glsl,
-                          dc_instance_matrix *matrix) {
+static void find_declared_matrix(dc_shader *shader) {
     const dc_record_program *record = &shader->record;
-    for (uint32_t i = 0; i + 4 <= record->column_count; i++) {
+    shader->matrix = (dc_instance_matrix){0};
+    for (uint32_t i = 0; i + 4 <= record->column_count && !shader->matrix.present; i++) {
         const dc_record_column *column = &record->columns[i];
-        if (column->column == 0 && column->column_count == 4 && column->components == 4 &&
-            shader->moves_position[i]) {
-            *matrix = (dc_instance_matrix){.columns = {i, i + 1, i + 2, i + 3},
-                                           .use = dc_matrix_use_of(glsl, column->name, false)};
-            return true;
+        const bool *moves = &shader->moves_position[i];
+        if (is_vec4(column) && column->column == 0 && column->column_count == 4 &&
+            (moves[0] || moves[1] || moves[2] || moves[3])) {
+            shader->matrix =
+                (dc_instance_matrix){.present = true, .columns = {i, i + 1, i + 2, i + 3}};
         }
     }
-    return false;
 }
 
-bool dc_shader_study(dc_shader *shader, const char *source, dc_error *error) {
-    dc_glsl glsl;
-    if (!dc_glsl_read(&glsl, source, error)) {
-        return false;
+void dc_shader_start(dc_shader *shader) {
+    shader->reads_instance_id = true;
+    shader->precision = PLAIN_PRECISION;
+    for (uint32_t i = 0; i < shader->record.column_count; i++) {
+        shader->moves_position[i] = true;
+        study_name(shader, i);
     }
-    name_set moving = {0};
-    trace_position(&moving, &glsl);
-    shader->has_source = glsl.count > 0;
-    shader->reads_instance_id = !shader->has_source || shader->record.later_stages ||
-                                contains(&moving, dc_token_of("gl_InstanceID")) ||
-                                contains(&moving, dc_token_of("gl_InstanceIDARB")) ||
-                                contains(&moving, dc_token_of("gl_InstanceIDEXT"));
-    shader->reads_vertex_id = dc_glsl_mentions(&glsl, "gl_VertexID");
-    shader->precision = precision_of(&glsl, &moving);
-    study_inputs(shader, &glsl, &moving);
-    dc_instance_matrix *matrix = &shader->matrix;
-    matrix->present = find_declared(shader, &glsl, matrix) ||
-                      find_constructed(shader, &glsl, matrix) ||
-                      find_assembled(shader, &glsl, matrix);
     for (uint32_t i = 0; i < shader->record.store_count; i++) {
-        const dc_record_store *store = &shader->record.stores[i];
-        if (store->per_instance && store->matrix != DC_NO_MATRIX) {
-            shader->store_uses[i] = dc_matrix_use_of(&glsl, store->matrix_name,
-                                                     !strcmp(store->matrix_name, store->array));
+        shader->record.stores[i].per_instance = false;
+    }
+    find_declared_matrix(shader);
+}
+
+bool dc_shader_is_needed(const dc_shader *shader, const dc_record_draw *draw,
+                         const dc_record_array *arrays) {
+    bool needed = draw->instance_count > 1 || (draw->instanced && shader->record.store_count) ||
+                  shader->matrix.present;
+    for (uint32_t i = 0; i < shader->record.column_count; i++) {
+        needed |= (arrays[i].flags & DC_ARRAY_ENABLED) && arrays[i].divisor;
+    }
+    return needed;
+}
+
+/* Whether GL's name for a variable, up to its first subscript, ends in this identifier. */
+static bool is_called(const char *name, const char *identifier) {
+    const size_t end = strcspn(name, "["), length = strcspn(identifier, "[");
+    return end >= length && !strncmp(name + end - length, identifier, length) &&
+           (end == length || name[end - length - 1] == '.');
+}
+
+/* Each has no memory if the shader does not read it. */
+static void locate_columns(const dc_record_program *record, const dc_ir *ir,
+                           dc_word_address *addresses) {
+    for (uint32_t i = 0, earlier = 0; i < record->column_count; i++) {
+        const char *name = record->columns[i].name;
+        earlier = i && !strcmp(name, record->columns[i - 1].name) ? earlier + 1 : 0;
+        addresses[i] = (dc_word_address){0};
+        for (const dc_shader_variable *input = ir->inputs; input < ir->inputs + ir->input_count;
+             input++) {
+            if (is_called(input->name, name)) {
+                addresses[i] =
+                    (dc_word_address){DC_MEMORY_INPUT, 0, 0, input->first + earlier * input->rows};
+            }
         }
     }
-    dc_glsl_free(&glsl);
+}
+
+static bool is_array_of_structs(const dc_ir *ir, const char *name) {
+    bool found = false;
+    for (uint32_t i = 0; i < ir->uniform_count; i++) {
+        found |= is_called(ir->uniforms[i].name, name) && strstr(ir->uniforms[i].name, "].");
+    }
+    return found;
+}
+
+/* The first word of a uniform, or of the first element of an array; and that element's size. */
+static dc_word_address locate_uniform(const dc_ir *ir, const char *name, uint32_t *words) {
+    uint32_t first = UINT32_MAX, end = 0;
+    for (const dc_shader_variable *uniform = ir->uniforms;
+         uniform < ir->uniforms + ir->uniform_count; uniform++) {
+        const char *subscript = strchr(uniform->name, '[');
+        if (is_called(uniform->name, name) &&
+            (!subscript || (subscript[1] == '0' && uniform->length == 1))) {
+            first = DC_MIN(first, uniform->first);
+            end = DC_MAX(end, uniform->first + uniform->rows * uniform->columns);
+        }
+    }
+    *words = end ? end - first : 0;
+    return (dc_word_address){end ? DC_MEMORY_UNIFORM : DC_MEMORY_NONE, 0, 0, first};
+}
+
+static dc_word_address locate_in_block(const dc_ir *ir, const char *block, uint32_t offset) {
+    for (uint32_t i = 0; i < ir->block_count; i++) {
+        if (!strcmp(ir->blocks[i].name, block)) {
+            return (dc_word_address){DC_MEMORY_BLOCK, i, 0, offset / WORD_BYTES};
+        }
+    }
+    return (dc_word_address){0};
+}
+
+static dc_matrix_use use_of(const dc_shader *shader, const compiled *code,
+                            const dc_matrix_address *matrix, uint32_t applied) {
+    dc_matrix_use use = {.applied = applied};
+    for (uint32_t i = 0; i < shader->record.matrix_count; i++) {
+        const dc_record_matrix *other = &shader->record.matrices[i];
+        const dc_matrix_address inner =
+            dc_matrix_at(other->block[0] ? locate_in_block(code->ir, other->block, other->offset)
+                                         : locate_uniform(code->ir, other->name, &(uint32_t){0}));
+        use.followed_by |= (uint32_t)dc_matrix_is_outermost(&code->positioning, matrix, &inner)
+                           << i;
+    }
+    return use;
+}
+
+static void study_columns(dc_shader *shader, const compiled *code) {
+    const dc_record_program *record = &shader->record;
+    dc_word_address addresses[DC_MAX_COLUMNS], vectors[DC_MAX_COLUMNS];
+    locate_columns(record, code->ir, addresses);
+    for (uint32_t i = 0; i < record->column_count; i++) {
+        const dc_record_column *column = &record->columns[i];
+        shader->moves_position[i] = false;
+        for (uint32_t j = 0; j < column->components; j++) {
+            shader->moves_position[i] |=
+                dc_positioning_word(&code->positioning, addresses[i], j).moves_position;
+        }
+        vectors[i] =
+            is_vec4(column) && column->column_count == 1 ? addresses[i] : (dc_word_address){0};
+    }
+    find_declared_matrix(shader);
+    dc_instance_matrix *matrix = &shader->matrix;
+    matrix->present = matrix->present || dc_matrix_find(&code->positioning, vectors,
+                                                        record->column_count, matrix->columns);
+    if (matrix->present) {
+        const uint32_t *columns = matrix->columns;
+        const dc_matrix_address address = {{addresses[columns[0]], addresses[columns[1]],
+                                            addresses[columns[2]], addresses[columns[3]]}};
+        matrix->use =
+            use_of(shader, code, &address, dc_matrix_application(&code->positioning, &address));
+    }
+}
+
+/* Where instance i reads element i, this gives the first element's address with its step. */
+static dc_word_address locate_store(const compiled *code, dc_record_store *store) {
+    dc_word_address first = {0};
+    uint32_t words = store->stride / WORD_BYTES;
+    if (store->kind == DC_STORE_UNIFORM_ARRAY) {
+        first = locate_uniform(code->ir, store->array, &words);
+    } else if (store->kind != DC_STORE_TEXTURE_BUFFER) {
+        first = locate_in_block(code->ir, store->block, store->offset);
+    }
+    for (uint32_t i = 0; store->kind == DC_STORE_TEXTURE_BUFFER && i < code->ir->sampler_count;
+         i++) {
+        if (is_called(code->ir->samplers[i].name, store->array)) {
+            first = (dc_word_address){DC_MEMORY_TEXTURE, i, 0, 0};
+            words = dc_positioning_instance_step(&code->positioning, first, TEXEL_WORDS);
+            words = words <= DC_MAX_INSTANCE_TEXELS * TEXEL_WORDS ? words : 0;
+            store->stride = words / TEXEL_WORDS;
+            store->matrix = words >= 4 * TEXEL_WORDS ? 0 : DC_NO_MATRIX;
+            memcpy(store->matrix_name, store->array, sizeof store->matrix_name);
+        }
+    }
+    first.step = dc_positioning_instance_step(&code->positioning, first, words);
+    /* The IR leaves out the members of a uniform struct that nothing reads. */
+    const bool is_struct =
+        store->kind == DC_STORE_UNIFORM_ARRAY && is_array_of_structs(code->ir, store->array);
+    store->per_instance = first.step && (first.step == words || is_struct);
+    return first;
+}
+
+static void study_stores(dc_shader *shader, const compiled *code) {
+    for (uint32_t i = 0; i < shader->record.store_count; i++) {
+        dc_record_store *store = &shader->record.stores[i];
+        dc_word_address first = locate_store(code, store);
+        if (store->per_instance && store->matrix != DC_NO_MATRIX) {
+            first.word += store->matrix / WORD_BYTES;
+            const dc_matrix_address matrix = dc_matrix_at(first);
+            const uint32_t applied = store->kind == DC_STORE_TEXTURE_BUFFER
+                                         ? dc_matrix_proven(&code->positioning, &matrix)
+                                         : dc_matrix_application(&code->positioning, &matrix);
+            shader->store_uses[i] = use_of(shader, code, &matrix, applied);
+        }
+    }
+}
+
+/* Takes the source apart. */
+static const compiled *compile(dc_shader *shader, dc_shader_cache *cache, dc_error *error) {
+    const uint64_t key = dc_hash(shader->record.es, shader->source, strlen(shader->source));
+    const uint32_t known = cache->texts.count;
+    uint32_t number;
+    if (!DC_RESERVE(cache->items, cache->capacity, known + 1, error) ||
+        !dc_table_add(&cache->texts, &key, sizeof key, &number, error)) {
+        return NULL;
+    }
+    compiled *code = &cache->items[number];
+    if (number < known) {
+        return code;
+    }
+    dc_shader_text texts[MOST_TEXTS];
+    dc_program_text program = {.shaders = texts, .es = shader->record.es, .for_study = true};
+    for (char *rest = shader->source; rest && program.shader_count < MOST_TEXTS;) {
+        texts[program.shader_count++] =
+            (dc_shader_text){DC_STAGE_VERTEX, "vertex shader", strsep(&rest, DC_SOURCE_SEPARATOR)};
+    }
+    dc_error failure;
+    *code = (compiled){.ir = dc_compile(&program, &failure)};
+    if (!code->ir && !cache->failures++) {
+        cache->first_failure = failure;
+    }
+    return !code->ir || dc_positioning_create(&code->positioning, code->ir, error) ? code : NULL;
+}
+
+bool dc_shader_study(dc_shader *shader, dc_shader_cache *cache, dc_error *error) {
+    const compiled *code = compile(shader, cache, error);
+    free(shader->source);
+    shader->source = NULL;
+    if (!code || !code->ir) {
+        shader->precision = shader->record.es ? MEDIUM_PRECISION : TRANSCENDENTAL_PRECISION;
+        shader->matrix.use.applied = DC_APPLIED_TO_COLUMNS | DC_APPLIED_TO_ROWS;
+        return code != NULL;
+    }
+    const dc_positioning *positioning = &code->positioning;
+    shader->compiled = true;
+    shader->reads_instance_id = positioning->by_instance_id || shader->record.later_stages;
+    shader->reads_vertex_id = positioning->reads_vertex_id;
+    shader->precision = positioning->relaxed       ? MEDIUM_PRECISION
+                        : positioning->approximate ? TRANSCENDENTAL_PRECISION
+                                                   : PLAIN_PRECISION;
+    study_columns(shader, code);
+    study_stores(shader, code);
     return true;
+}
+
+void dc_shader_cache_free(dc_shader_cache *cache) {
+    for (uint32_t i = 0; i < cache->texts.count; i++) {
+        dc_positioning_free(&cache->items[i].positioning);
+        dc_ir_free(cache->items[i].ir);
+    }
+    dc_table_free(&cache->texts);
+    free(cache->items);
 }

@@ -1,18 +1,13 @@
-/* How a program's vertex shader uses its inputs, from its text. Names are only ever a tie-break. */
+/* How a program's vertex shader uses its inputs. Names are only ever a tie-break. */
 #ifndef DC_CAPTURE_READER_SHADER_H
 #define DC_CAPTURE_READER_SHADER_H
 
-#include "capture/shared/glsl.h"
 #include "capture/shared/record.h"
-
-enum {
-    DC_APPLIED_TO_COLUMNS = 1, /* matrix * vector */
-    DC_APPLIED_TO_ROWS = 2     /* vector * matrix, or transposed first */
-};
+#include "shader/matrices.h"
 
 typedef struct dc_matrix_use {
-    uint32_t applied;          /* 0 if it is never multiplied; both bits if that cannot be told */
-    char next[DC_RECORD_NAME]; /* the matrix after it, if it always comes first in a product */
+    uint32_t applied;     /* see dc_matrix_application */
+    uint32_t followed_by; /* a bit for the program's matrix that is next, if this one is leftmost */
 } dc_matrix_use;
 
 /* A mat4 input, or four vec4 inputs that the shader makes one of. */
@@ -22,12 +17,13 @@ typedef struct dc_instance_matrix {
     dc_matrix_use use;
 } dc_instance_matrix;
 
+/* Until it is compiled, anything may move the position. */
 typedef struct dc_shader {
     dc_record_program record;
-    bool has_source;
+    char *source; /* NULL once it has been studied, or if there is none */
+    bool compiled;
     bool reads_instance_id, reads_vertex_id;
     bool moves_position[DC_MAX_COLUMNS];
-    bool is_point[DC_MAX_COLUMNS];    /* it appears as vec4(name, ...) */
     dc_slot named_as[DC_MAX_COLUMNS]; /* the role that its name suggests, or DC_SLOT_COUNT */
     bool named_per_instance[DC_MAX_COLUMNS];
     dc_instance_matrix matrix;
@@ -35,13 +31,25 @@ typedef struct dc_shader {
     double precision; /* the relative error that drivers may make in gl_Position */
 } dc_shader;
 
-/* Fills in all but `record`, which it reads. */
-bool dc_shader_study(dc_shader *shader, const char *source, dc_error *error);
+/* The vertex shaders that were compiled, each text once. Starts as zeros. */
+typedef struct dc_shader_cache {
+    dc_table texts;
+    struct dc_compiled_shader *items;
+    size_t capacity;
+    uint64_t failures;
+    dc_error first_failure;
+} dc_shader_cache;
 
-/* The use of the matrix called `name`, or of the elements of an array of that name. */
-dc_matrix_use dc_matrix_use_of(const dc_glsl *glsl, const char *name, bool array);
+/* Fills in what `record` and `source`, which are set, tell without compiling. */
+void dc_shader_start(dc_shader *shader);
 
-/* The use of the matrix that tokens `first` to `last` stand for. */
-dc_matrix_use dc_matrix_use_at(const dc_glsl *glsl, size_t first, size_t last);
+/* Compiling takes milliseconds, so it waits for a draw whose checks need it. */
+bool dc_shader_is_needed(const dc_shader *shader, const dc_record_draw *draw,
+                         const dc_record_array *arrays);
+
+/* Fills in the rest. A shader that does not compile is no error: the cache notes it. */
+bool dc_shader_study(dc_shader *shader, dc_shader_cache *cache, dc_error *error);
+
+void dc_shader_cache_free(dc_shader_cache *cache);
 
 #endif

@@ -127,4 +127,5 @@ void dc_sink_free(dc_sink *sink) {
         free(sink->unshaded[i]);
     }
     free(sink->callers);
+    dc_shader_cache_free(&sink->shaders);
 }

@@ -25,6 +25,7 @@ typedef struct dc_sink {
 
     uint64_t frames, calls, unseen_calls;
     bool limit_reached;
+    dc_shader_cache shaders;
     dc_caller *callers;
     size_t caller_count, caller_capacity;
     char *unseen[DC_MAX_GAPS], *unshaded[DC_MAX_GAPS]; /* reasons, each once; then NULL */

@@ -10,9 +10,15 @@
 
 #define DC_RECORD_NAME 64
 #define DC_MAX_COLUMNS 36 /* vertex attributes that one program reads */
-#define DC_MAX_STORES 24  /* blocks and arrays, of one program */
+#define DC_MAX_STORES 32  /* blocks and arrays, of one program */
 #define DC_MAX_MATRICES 6 /* mat4 uniforms, of one program */
 #define DC_NO_MATRIX UINT32_MAX
+
+/* Parts the sources of a program's vertex shaders, where it has several. */
+#define DC_SOURCE_SEPARATOR "\x1e"
+
+/* Of a buffer texture, so many texels are sent for each instance. */
+#define DC_MAX_INSTANCE_TEXELS 64U
 
 typedef enum dc_record_kind {
     DC_RECORD_PROGRAM,   /* dc_record_program, then the vertex shader's source */
@@ -52,7 +58,8 @@ typedef enum dc_store_kind {
     DC_STORE_KIND_COUNT
 } dc_store_kind;
 
-/* Memory other than attributes that the vertex shader reads: an array, or a block with none. */
+/* Memory other than attributes that the vertex shader may read: an array, or a block with none.
+ * drawcheck works out `per_instance`, and a texture buffer's stride and matrix. */
 typedef struct dc_record_store {
     char block[DC_RECORD_NAME], array[DC_RECORD_NAME];
     uint32_t kind;
@@ -66,13 +73,18 @@ typedef struct dc_record_store {
     char matrix_name[DC_RECORD_NAME];
 } dc_record_store;
 
+typedef struct dc_record_matrix {
+    char name[DC_RECORD_NAME], block[DC_RECORD_NAME];
+    uint32_t offset; /* in its block, if it has one */
+} dc_record_matrix;
+
 typedef struct dc_record_program {
-    uint32_t id;
+    uint32_t id, es;
     uint32_t later_stages; /* a geometry or tessellation shader follows the vertex shader */
     uint32_t column_count, store_count, matrix_count;
     dc_record_column columns[DC_MAX_COLUMNS];
     dc_record_store stores[DC_MAX_STORES];
-    char matrices[DC_MAX_MATRICES][DC_RECORD_NAME];
+    dc_record_matrix matrices[DC_MAX_MATRICES];
 } dc_record_program;
 
 typedef struct dc_record_buffer {

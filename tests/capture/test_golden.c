@@ -56,6 +56,13 @@ TEST(a_draw_that_cannot_be_shaded_twice_is_said_to_be_unchecked) {
     assert_contains(result.out, "could not be checked: its vertex shader writes to memory");
 }
 
+TEST(a_shader_that_only_reads_a_storage_block_has_positions) {
+    const shell_result result =
+        shell(RUN "--strict --golden $T/reads --update -- " WAYS " storage-buffer");
+    assert_status(result, 0);
+    assert_contains(result.out, "the positions of 2 calls");
+}
+
 TEST(a_program_that_shows_nothing_gets_no_golden_unless_allowed) {
     static const char *const hows[] = {"=p * 0.0",
                                        "=p / (p.w - 1.0)",
@@ -123,6 +130,7 @@ int main(void) {
         cmocka_unit_test(update_writes_a_golden_that_passes),
         cmocka_unit_test(a_program_that_differs_between_runs_gets_no_golden_unless_allowed),
         cmocka_unit_test(a_draw_that_cannot_be_shaded_twice_is_said_to_be_unchecked),
+        cmocka_unit_test(a_shader_that_only_reads_a_storage_block_has_positions),
         cmocka_unit_test(a_program_that_shows_nothing_gets_no_golden_unless_allowed),
         cmocka_unit_test(a_saved_frame_covers_the_programs_pixels_however_it_passes_instances),
         cmocka_unit_test(a_saved_frame_keeps_the_bug),

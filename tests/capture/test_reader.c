@@ -7,75 +7,6 @@
 
 #include <math.h>
 
-static dc_shader study(const char *source) {
-    dc_error error;
-    dc_shader shader = {
-        .record = {.column_count = 6, .columns = {{"p", 0, 3, 0, 1, 0}, {"t", 1, 2, 0, 1, 0}}}};
-    for (uint32_t i = 0; i < 4; i++) {
-        shader.record.columns[2 + i] = (dc_record_column){"m", 2 + i, 4, i, 4, 0};
-    }
-    assert_ok(dc_shader_study(&shader, source, &error));
-    return shader;
-}
-
-TEST(the_side_that_a_matrix_is_applied_on_is_read_from_the_shader) {
-    enum {
-        COLUMNS = DC_APPLIED_TO_COLUMNS,
-        ROWS = DC_APPLIED_TO_ROWS
-    };
-    static const struct {
-        const char *source;
-        uint32_t applied;
-    } cases[] = {
-        {"gl_Position = vp * m * vec4(p, 1); /* p * m */", COLUMNS},
-        {"vec4 w = m * vec4(p, 1.0); gl_Position = u.vp * w;", COLUMNS},
-        {"mat4 a = m; gl_Position = vp * a * vec4(p, 1); n = transpose(inverse(mat3(a))) * n;",
-         COLUMNS},
-        {"#define OUT gl_Position\n#define T t\nvoid main() { OUT = m * vec4(p, 1); }", COLUMNS},
-        {"gl_Position = vec4(p, 1) * m * vp;", ROWS},
-        {"vec4 q = vec4(p, 1); gl_Position = vp * (q * m);", ROWS},
-        {"mat4 a = transpose(m); gl_Position = vp * a * vec4(p, 1);", ROWS},
-        {"mat4 all = m * vp; gl_Position = vec4(p, 1) * all;", COLUMNS | ROWS},
-        {"#define A 2\n#if A == 1 || defined(B)\ngl_Position = vec4(p, 1) * m;\n"
-         "#elif A && !defined B\ngl_Position = m * vec4(p, 1);\n#else\ngl_Position = t * "
-         "m;\n#endif",
-         COLUMNS},
-        {"#ifdef GL_ES\ngl_Position = vec4(p, 1) * m;\n#else\ngl_Position = m * vec4(p, "
-         "1);\n#endif",
-         COLUMNS | ROWS},
-        {"gl_Position = vec4(p, 1) * m[1] + m[0];", 0},
-    };
-    for (size_t i = 0; i < DC_COUNT(cases); i++) {
-        const dc_shader shader = study(cases[i].source);
-        require(shader.matrix.present && shader.matrix.use.applied == cases[i].applied, "%s: %u",
-                cases[i].source, shader.matrix.use.applied);
-        assert_true(shader.moves_position[0] && !shader.moves_position[1]);
-    }
-}
-
-TEST(an_array_is_per_instance_only_if_every_access_says_so) {
-    static const struct {
-        const char *source;
-        uint32_t step;
-    } cases[] = {
-        {"uniform mat4 a[8]; x = a[gl_InstanceID] * y;", 1},
-        {"int i = gl_InstanceID; x = a[i];", 1},
-        {"x = texelFetch(a, 3 * gl_InstanceID + 2);", 3},
-        {"x = a[gl_InstanceID + first];", 0},
-        {"x = a[gl_InstanceID / 2];", 0},
-        {"x = a[gl_InstanceID] + a[0];", 0},
-        {"int i = gl_InstanceID; i %= 4; x = a[i];", 0},
-        {"if (gl_InstanceID < 4) x = a[gl_InstanceID];", 0},
-    };
-    for (size_t i = 0; i < DC_COUNT(cases); i++) {
-        dc_error error;
-        dc_glsl glsl;
-        assert_ok(dc_glsl_read(&glsl, cases[i].source, &error));
-        require(dc_glsl_instance_step(&glsl, "a") == cases[i].step, "%s", cases[i].source);
-        dc_glsl_free(&glsl);
-    }
-}
-
 static bool take_geometry(void *geometry, dc_frame *frame, dc_error *error) {
     return dc_geometry_add(geometry, frame, error);
 }
@@ -171,11 +102,13 @@ TEST(a_golden_reads_back_and_is_refused_when_cut_short) {
 }
 
 static bool summaries_agree(float (*left)[4], float (*right)[4], uint32_t count) {
+    dc_shader plain = {0};
+    dc_shader_start(&plain);
     const dc_shaded_call call = {&(dc_record_draw){.count = count},
                                  NULL,
                                  count,
                                  &(dc_record_positions){.instance_count = 1, .vertex_count = count},
-                                 study("gl_Position = p;").precision,
+                                 plain.precision,
                                  0};
     dc_summary a, b;
     dc_summarize(&call, (const uint8_t *)left, &a);
@@ -205,8 +138,6 @@ TEST(a_summary_admits_the_error_that_gl_allows_and_not_one_vertex_two_pixels_awa
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_side_that_a_matrix_is_applied_on_is_read_from_the_shader),
-        cmocka_unit_test(an_array_is_per_instance_only_if_every_access_says_so),
         cmocka_unit_test(records_may_be_split_or_cut_off_anywhere),
         cmocka_unit_test(a_golden_reads_back_and_is_refused_when_cut_short),
         cmocka_unit_test(

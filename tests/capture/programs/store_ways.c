@@ -66,8 +66,9 @@ static void uniform_array(bool wrong) {
 }
 
 static void storage_buffer(bool wrong) {
-    use_shader("struct S { mat4 w; }; layout(std430, binding = 2) buffer B { S items[]; };",
-               "items[gl_InstanceID].w * p");
+    use_shader(
+        "struct S { mat4 w; }; layout(std430, binding = 2) readonly buffer B { S items[]; };",
+        "items[gl_InstanceID].w * p");
     bind_mesh();
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2,
                      upload_matrices(GL_SHADER_STORAGE_BUFFER, INSTANCES - wrong, false));
