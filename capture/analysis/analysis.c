@@ -260,22 +260,26 @@ static bool log_unchecked(dc_analysis *analysis, dc_error *error) {
     dc_finding finding = {.id = DC_ID_NOT_CHECKED, .hint = true};
     dc_finding_say(&finding, "has %s call%s that could not be checked: %s", dc_count(count).text,
                    dc_plural(count), sink->unseen[0]);
-    dc_finding_fix(&finding, "check those some other way, and pass --allow " DC_ID_NOT_CHECKED);
+    dc_finding_fix(&finding, DC_NOT_CHECKED_FIX);
     return dc_log_add(analysis->log, &finding, &DC_WHOLE_RUN, false, NULL, error);
 }
 
-bool dc_analysis_conclude(dc_analysis *analysis, dc_error *error) {
+static bool log_uncompiled(dc_analysis *analysis, dc_error *error) {
     const dc_shader_cache *shaders = &analysis->log->sink->shaders;
-    if (shaders->failures &&
-        !dc_log_note(
-            analysis->log, error,
-            "The rules that need to know what a vertex shader does were left out for %" PRIu64
-            " of them: %s",
-            shaders->failures, shaders->first_failure.message)) {
-        return false;
-    }
+    dc_finding finding = {.id = DC_ID_NOT_CHECKED, .hint = true};
+    dc_finding_say(&finding,
+                   "has %s vertex shader%s whose arrays and matrices could not be checked: %s",
+                   dc_count(shaders->failures).text, dc_plural(shaders->failures),
+                   shaders->first_failure.message);
+    dc_finding_fix(&finding, DC_NOT_CHECKED_FIX);
+    return !shaders->failures ||
+           dc_log_add(analysis->log, &finding, &DC_WHOLE_RUN, false, NULL, error);
+}
+
+bool dc_analysis_conclude(dc_analysis *analysis, dc_error *error) {
     analysis->trial.hint = analysis->log->sink->frames > 1;
     return log_trial(analysis, error) && log_unchecked(analysis, error) &&
+           log_uncompiled(analysis, error) &&
            dc_suspicions_conclude(&analysis->suspicions, analysis->log, error);
 }
 

@@ -109,7 +109,8 @@ bool dc_log_add(dc_log *log, const dc_finding *finding, const dc_site *site, boo
     if (dc_words_have(&log->allowed, finding->id)) {
         log->allowed_findings++;
     } else {
-        dc_logged *same = find_same(log, finding, site, apart);
+        /* Each remark on the whole run has something of its own to say. */
+        dc_logged *same = site->frame == DC_ALL ? NULL : find_same(log, finding, site, apart);
         if (!(stored = same ? same : add_new(log, finding, site, error))) {
             return false;
         }

@@ -20,6 +20,7 @@ typedef void dc_rule(dc_rule_case *work);
 bool dc_rules_run(dc_rule_case *work);
 
 #define DC_ID_NOT_CHECKED "not-checked"
+#define DC_NOT_CHECKED_FIX "check those some other way, and pass --allow " DC_ID_NOT_CHECKED
 #define DC_ID_NOTHING_DRAWN "nothing-drawn"
 
 /* The ids that only `run` reports; NULL past the last. */
