@@ -6,6 +6,7 @@
 
 #include <glslang/Include/glslang_c_interface.h>
 #include <glslang/Public/resource_limits_c.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -84,16 +85,19 @@ static glslang_shader_t *parse_as_later(glslang_input_t input, const char *text)
     return NULL;
 }
 
-static bool compile_stage(const job *work, dc_stage stage, int output) {
-    const glslang_resource_t limits = resources();
-    const bool es = work->program->es;
-    glslang_input_t input = {
+static glslang_input_t input_for(dc_stage stage, bool es, const glslang_resource_t *limits) {
+    return (glslang_input_t){
         .language = GLSLANG_SOURCE_GLSL,
         .stage = stage == DC_STAGE_VERTEX ? GLSLANG_STAGE_VERTEX : GLSLANG_STAGE_FRAGMENT,
         .default_version = es ? 100 : 110,
         .default_profile = es ? GLSLANG_ES_PROFILE : GLSLANG_NO_PROFILE,
         .messages = GLSLANG_MSG_RELAXED_ERRORS_BIT | GLSLANG_MSG_SUPPRESS_WARNINGS_BIT,
-        .resource = &limits};
+        .resource = limits};
+}
+
+static bool compile_stage(const job *work, dc_stage stage, int output) {
+    const glslang_resource_t limits = resources();
+    glslang_input_t input = input_for(stage, work->program->es, &limits);
     glslang_program_t *linked = glslang_program_create();
     uint32_t first = DC_NOT_FOUND;
     for (uint32_t i = 0; i < work->program->shader_count; i++) {
@@ -131,9 +135,50 @@ static bool compile_stage(const job *work, dc_stage stage, int output) {
     return true;
 }
 
+/* Held while this process is inside glslang, so that no child starts with glslang's locks taken. */
+static pthread_mutex_t glslang_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void lock_glslang(void) {
+    pthread_mutex_lock(&glslang_lock);
+}
+
+static void unlock_glslang(void) {
+    pthread_mutex_unlock(&glslang_lock);
+}
+
+static void start_glslang(void) {
+    glslang_initialize_process();
+    pthread_atfork(lock_glslang, unlock_glslang, unlock_glslang);
+}
+
+/* glslang spends about 80 ms on a version's built-in functions, and then keeps them. An empty
+ * shader of our own has it do that here, so that every child inherits them. */
+static void prepare_version(const char *text, bool es) {
+    static const long versions[] = {100, 110, 120, 130, 140, 150, 300, 310, 320,
+                                    330, 400, 410, 420, 430, 440, 450, 460};
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_glslang);
+    const char *line = strstr(text, "#version ");
+    char *profile = NULL, empty[64] = "void main() {}";
+    const long version = line ? strtol(line + 9, &profile, 10) : 0;
+    for (size_t i = 0; i < DC_COUNT(versions); i++) {
+        if (profile && version == versions[i]) {
+            snprintf(empty, sizeof empty, "#version %ld %s\nvoid main() {}", version,
+                     version >= 300 && version <= 320          ? "es"
+                     : !strncmp(profile, " compatibility", 14) ? "compatibility"
+                                                               : "");
+        }
+    }
+    const glslang_resource_t limits = resources();
+    glslang_input_t input = input_for(DC_STAGE_VERTEX, es, &limits);
+    input.code = empty;
+    lock_glslang();
+    glslang_shader_delete(parse(input, "", &(bool){false}));
+    unlock_glslang();
+}
+
 /* This is the whole life of its process, so it frees nothing. */
 static void compile_stages(const void *work, int output) {
-    glslang_initialize_process();
     if (compile_stage(work, DC_STAGE_VERTEX, output)) {
         compile_stage(work, DC_STAGE_FRAGMENT, output);
     }
@@ -200,6 +245,7 @@ void dc_compile_to_spirv(dc_arena *arena, const dc_program_text *program,
     for (uint32_t i = 0; i < program->shader_count; i++) {
         sources[i] = dc_source_prepare(arena, program, &program->shaders[i]);
     }
+    prepare_version(sources[0].text, program->es);
     memset(stages, 0, DC_STAGE_COUNT * sizeof *stages);
     read_messages(arena, program, dc_run_isolated(arena, compile_stages, &(job){program, sources}),
                   stages);
