@@ -32,13 +32,41 @@ bool dc_storages_reset(dc_storages *storages, const dc_scene *scene, dc_pool *po
                        dc_error *error);
 void dc_storages_free(dc_storages *storages);
 
+/* The axes along which a filter works: a cube's are those of a face. */
+static inline uint32_t dc_surface_axes(dc_surface_kind kind) {
+    const bool is_line =
+        kind == DC_SURFACE_1D || kind == DC_SURFACE_1D_ARRAY || kind == DC_SURFACE_BUFFER;
+    return is_line ? 1 : kind == DC_SURFACE_3D ? 3 : 2;
+}
+
+static inline bool dc_surface_is_cube(dc_surface_kind kind) {
+    return kind == DC_SURFACE_CUBE || kind == DC_SURFACE_CUBE_ARRAY;
+}
+
+static inline bool dc_surface_is_array(dc_surface_kind kind) {
+    return kind == DC_SURFACE_1D_ARRAY || kind == DC_SURFACE_2D_ARRAY ||
+           kind == DC_SURFACE_CUBE_ARRAY || kind == DC_SURFACE_MULTISAMPLE_ARRAY;
+}
+
 /* A sampler, made ready for lookups. */
 typedef struct dc_texture_view {
     const dc_storage *storage; /* NULL if the texture is incomplete */
-    dc_sampling sampling;
+    dc_sampling sampling; /* less whatever cannot apply; its border is as the format holds it */
     uint32_t first_level, last_level;
     bool needs_gradients; /* the level of detail can change the result */
+
+    dc_surface_kind kind;
+    bool is_integer, decodes_srgb;
+    /* The filters and the first two wraps, with clamping in place of those that need a border. */
+    dc_sampler sampler;
+    /* The levels from the first, whose `pixels` are in the format's layout. Of its images, only
+     * the first is set. */
+    dc_texture chain;
 } dc_texture_view;
+
+/* Of a texture that is taken to be complete. */
+dc_texture_view dc_texture_view_create(const dc_storage *storage, dc_surface_kind kind,
+                                       const dc_sampling *sampling);
 
 dc_texture_view dc_texture_view_of(const dc_storages *storages, const dc_sampling *sampling,
                                    const dc_sampler_variable *variable);

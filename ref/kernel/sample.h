@@ -2,7 +2,7 @@
 #ifndef DC_REF_KERNEL_SAMPLE_H
 #define DC_REF_KERNEL_SAMPLE_H
 
-#include "ref/kernel/simd.h"
+#include "ref/kernel/srgb.h"
 #include "scene/texture.h"
 
 #define SAMPLE_VECTORS 32
@@ -36,18 +36,61 @@ INLINE vint level_of_detail(const dc_texture *texture, const vfloat per_x[2],
     return round_to_int(approximate_log2(clamp(squared, 1, 0x1p40F)) * 128);
 }
 
+/* What a vector of bilinear samples reads. */
+typedef struct reads {
+    lane_offsets top, bottom; /* of the left texels, if each takes 4 bytes */
+    vint to_right;            /* in bytes: 4, but at the texture's sides */
+    vushort right, lower;     /* weights in 256ths and in 65536ths */
+} reads;
+
+INLINE bool reads_neighbours(const reads *planned) {
+    return lane_bits(equal_int(planned->to_right, splat_int(4))) == ALL_LANES;
+}
+
+/* The left and right texels of its top or bottom. */
+INLINE void gather_pairs(const uint8_t *texels, const lane_offsets *lefts, const reads *planned,
+                         bool neighbours, vfloat pair[2]) {
+    vfloat words[4];
+    gather_rows(texels, lefts, words);
+    pair[0] = words[0];
+    pair[1] = words[1];
+    if (!neighbours) {
+        gather4(texels, (vuint)(load_int(lefts->at) + planned->to_right), words);
+        pair[1] = words[0];
+    }
+}
+
+/* For a vector in which some lane lies between two levels. */
+typedef struct coarse_reads {
+    reads planned;
+    vushort share; /* in 65536ths */
+    size_t vector;
+} coarse_reads;
+
+typedef struct sample_plan {
+    reads fine[SAMPLE_VECTORS];
+    coarse_reads coarse[SAMPLE_VECTORS];
+    size_t vectors, coarse_count;
+    bool unfiltered; /* each lane takes its top left texel, and only `top` is set */
+} sample_plan;
+
+/* `layers` has each lane's layer of its level, or is NULL. */
+#define plan_samples KERNEL(plan_samples)
+void plan_samples(const dc_texture *texture, const dc_sampler *sampler, samples *wanted,
+                  const int32_t *layers, sample_plan *restrict plan);
+
+#define filter_bytes KERNEL(filter_bytes)
+void filter_bytes(const dc_texture *texture, const sample_plan *plan, bool srgb, samples *done);
+
+/* Both, for the built-in material. */
 #define sample_texture KERNEL(sample_texture)
 void sample_texture(const dc_texture *texture, const dc_sampler *sampler, samples *wanted);
 
 /* The results from `first` on, spread over the lanes that asked for them. */
 INLINE void read_samples(const samples *done, uint32_t first, vmask lanes, vfloat color[4]) {
-    /* In floats this takes full scale to exactly 1, which an alpha cutoff of 1 relies on. */
-    const float scale = 1.0F / (255 * 256);
-    for (int i = 0; i < 2; i++) {
-        const vuint pair = (vuint)unpack_lanes(lanes, load(done->channels[i] + first));
-        color[i] = to_float((vint)(pair & 0xffff)) * scale;
-        color[i + 2] = to_float((vint)(pair >> 16)) * scale;
-    }
+    const vushort channels[2] = {(vushort)unpack_lanes(lanes, load(done->channels[0] + first)),
+                                 (vushort)unpack_lanes(lanes, load(done->channels[1] + first))};
+    channels_to_floats(channels, color);
 }
 
 #endif
