@@ -148,6 +148,30 @@ void dc_on_make_current(dc_hooked_call *call) {
         context = NULL;
     }
     dc_this_thread.context = context;
+    dc_this_thread.context_known = true;
+}
+
+void dc_context_discover(const void *caller) {
+    static const struct {
+        dc_hook hook;
+        const char *queries[3];
+    } apis[] = {
+        {{"eglMakeCurrent", NULL, NULL, "cdw"},
+         {"eglGetCurrentContext", "eglGetCurrentDisplay", "eglGetCurrentSurface"}},
+        {{"glXMakeCurrent", NULL, NULL, "cdw"},
+         {"glXGetCurrentContext", "glXGetCurrentDisplay", "glXGetCurrentDrawable"}},
+    };
+    dc_this_thread.context_known = true;
+    for (size_t api = 0; api < DC_COUNT(apis) && !dc_this_thread.context; api++) {
+        dc_hooked_call call = {.hook = &apis[api].hook, .result = 1};
+        for (size_t i = 0; i < DC_COUNT(apis->queries) && (!i || call.arguments[0]); i++) {
+            call.target = dc_symbol_exported(apis[api].queries[i], caller);
+            call.arguments[i] = call.target ? ((dc_word(*)(EGLint))call.target)(EGL_DRAW) : 0;
+        }
+        if (call.arguments[0]) {
+            dc_on_make_current(&call);
+        }
+    }
 }
 
 bool dc_context_failed(dc_context *context) {

@@ -76,6 +76,10 @@ typedef struct dc_context {
     struct dc_recorder *recorder;
 } dc_context;
 
+/* Asks for this thread's context, where a layer or a library's constructor has made it current
+ * behind our back. */
+void dc_context_discover(const void *caller);
+
 /* From here to the end of the handler, the program sees no error or debug message of ours. */
 void dc_context_begin_quiet(dc_context *context);
 void dc_context_end_quiet(dc_context *context);

@@ -103,6 +103,9 @@ __attribute__((noinline)) static dc_word dispatch(PARAMETERS, size_t index, cons
                            .reals = {x, y, z, w}};
     dc_this_thread.inside_hook = true;
     dc_deep_binding_catch_up(replacement_for);
+    if (!dc_this_thread.context_known && !is_window_system_call(hook)) {
+        dc_context_discover(caller);
+    }
     handle(hook->before, &call);
     const dc_check *check = start_check(&call, &bindings[index]);
     call.result = dc_hook_invoke(&call);

@@ -34,6 +34,7 @@ extern dc_process dc_this_process;
 typedef struct dc_thread {
     struct dc_context *context;
     bool inside_hook;
+    bool context_known; /* even if that is none */
 } dc_thread;
 
 extern _Thread_local dc_thread dc_this_thread __attribute__((tls_model("initial-exec")));

@@ -52,6 +52,14 @@ TEST(egl_need_not_give_core_functions) {
                     "matrix-transposed");
 }
 
+TEST(a_context_is_found_though_a_layer_in_front_made_it_current) {
+    assert_contains(shell("ODD=extensions-only " RUN
+                          "-- sh -c 'LD_PRELOAD=\"$0 $LD_PRELOAD\" exec \"$@\"' " PROGRAMS
+                          "/odd_driver.so " WAYS " matrix wrong")
+                        .out,
+                    "matrix-transposed");
+}
+
 TEST(an_arrays_locations_need_not_be_consecutive) {
     assert_status(shell(RUN "--strict " ODD_DRIVER " uniform-array"), 0);
     assert_contains(shell(RUN "--json " ODD_DRIVER " uniform-array wrong").out,
@@ -129,6 +137,7 @@ int main(void) {
         cmocka_unit_test(draws_are_seen_through_dlsym_and_get_proc_address),
         cmocka_unit_test(draws_are_seen_in_a_deeply_bound_library),
         cmocka_unit_test(egl_need_not_give_core_functions),
+        cmocka_unit_test(a_context_is_found_though_a_layer_in_front_made_it_current),
         cmocka_unit_test(an_arrays_locations_need_not_be_consecutive),
         cmocka_unit_test(a_stripped_caller_is_a_module_and_an_offset),
         cmocka_unit_test(what_is_not_checked_is_counted_and_is_a_hint),

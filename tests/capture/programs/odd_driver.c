@@ -34,5 +34,8 @@ EXPORTED __eglMustCastToProperFunctionPointerType eglGetProcAddress(const char *
 
 EXPORTED EGLBoolean eglMakeCurrent(EGLDisplay dpy, EGLSurface draw, EGLSurface read,
                                    EGLContext ctx) {
-    return REAL(eglMakeCurrent)(dpy, draw, read, ctx);
+    /* Straight to the driver, past any library that is preloaded after this one. */
+    void *(*plain_dlsym)(void *, const char *) = dlsym(dlopen("libc.so.6", RTLD_LAZY), "dlsym");
+    return ((__typeof__(eglMakeCurrent) *)plain_dlsym(dlopen("libEGL.so.1", RTLD_LAZY),
+                                                      "eglMakeCurrent"))(dpy, draw, read, ctx);
 }
