@@ -128,7 +128,7 @@ bool dc_matrix_find(const dc_positioning *positioning, const dc_word_address *ve
         }
     }
     for (uint32_t set = 0; set < 1U << moving; set++) {
-        dc_matrix_address matrix;
+        dc_matrix_address matrix = {0};
         for (uint32_t i = 0, taken = 0; __builtin_popcount(set) == 4 && i < moving; i++) {
             if (set >> i & 1) {
                 columns[taken] = order[i];

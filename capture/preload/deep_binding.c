@@ -85,9 +85,10 @@ static void redirect_object(const loaded_object *object, void *handle) {
     }
     const Elf64_Sym *symbols = (const Elf64_Sym *)dynamic_value(map, DT_SYMTAB);
     const char *names = (const char *)dynamic_value(map, DT_STRTAB);
-    for (size_t table = 0; table < DC_COUNT(tables); table++) {
+    for (size_t table = 0; symbols && names && table < DC_COUNT(tables); table++) {
         const Elf64_Rela *entries = (const Elf64_Rela *)dynamic_value(map, tables[table][0]);
-        for (size_t i = dynamic_value(map, tables[table][1]) / sizeof *entries; i-- > 0;) {
+        for (size_t i = dynamic_value(map, tables[table][1]) / sizeof *entries;
+             entries && i-- > 0;) {
             const Elf64_Sym *symbol = &symbols[ELF64_R_SYM(entries[i].r_info)];
             if (symbol->st_shndx == SHN_UNDEF && symbol->st_name && !entries[i].r_addend) {
                 redirect_slot(object, handle, names + symbol->st_name,
