@@ -27,58 +27,97 @@ static bool moves(const dc_shader_variable *input) {
     return input->affects & DC_AFFECTS_POSITION;
 }
 
-static dc_slot role_by_name(const dc_shader_variable *input, bool per_instance) {
-    if (!is_vector(input)) {
-        return DC_NO_ROLE;
-    }
-    if (input->rows > 2 && !moves(input) &&
-        (is_named(input, "color", "colour") || is_named(input, "tint", NULL))) {
-        return per_instance ? DC_SLOT_INSTANCE_COLOR : DC_SLOT_COLOR;
-    }
-    if (per_instance || is_named(input, "morph", "target")) {
-        return DC_NO_ROLE;
-    }
-    return is_named(input, "normal", NULL)     ? DC_SLOT_NORMAL
-           : is_named(input, "uv", "texcoord") ? DC_SLOT_UV
-                                               : DC_NO_ROLE;
-}
-
-/* 0 for an input that cannot be the position. */
-static int position_score(const dc_shader_variable *input, bool per_instance) {
-    if (per_instance || !is_vector(input) || !moves(input)) {
-        return 0;
-    }
-    /* In order of weight. */
-    const bool signs[] = {role_by_name(input, false) == DC_NO_ROLE,
-                          !is_named(input, "morph", "target") && !is_named(input, "weight", "prev"),
-                          is_named(input, "pos", NULL), is_named(input, "vert", NULL),
-                          input->location == 0};
+/* The signs are in order of weight. */
+static int score_of(const bool *signs, size_t count) {
     int score = 1;
-    for (size_t i = 0; i < DC_COUNT(signs); i++) {
+    for (size_t i = 0; i < count; i++) {
         score = score * 2 + signs[i];
     }
     return score;
 }
 
-/* Four vectors may as well be a matrix's rows, or no matrix at all, so only a mat4 is one. */
-static bool is_matrix(const dc_shader_variable *input, bool per_instance) {
-    return per_instance && moves(input) && input->columns == 4 && input->rows == 4 &&
-           input->length == 1;
+#define SCORE(...) score_of((const bool[]){__VA_ARGS__}, sizeof((const bool[]){__VA_ARGS__}))
+
+/* How well a vector suits a role, or 0 if it cannot have it. What the code does with it comes
+ * first; a name decides between equals, or where the code shows nothing. */
+static int score_for(dc_slot role, const dc_shader_variable *input, bool per_instance) {
+    const bool named_color = is_named(input, "color", "colour") || is_named(input, "tint", NULL);
+    const bool named_normal = is_named(input, "norm", NULL);
+    const bool named_uv = is_named(input, "uv", "texcoord");
+    const bool named_other = is_named(input, "morph", "target") ||
+                             is_named(input, "weight", "prev") || is_named(input, "tang", "binorm");
+    const bool is_color = input->purposes & DC_PURPOSE_COLOR;
+    const bool is_direction = input->purposes & DC_PURPOSE_DIRECTION;
+    const bool is_uv = input->purposes & DC_PURPOSE_COORDINATES;
+    if (!is_vector(input) || per_instance != (role == DC_SLOT_INSTANCE_COLOR)) {
+        return 0;
+    }
+    switch (role) {
+    case DC_SLOT_POSITION:
+        return !moves(input) ? 0
+                             : SCORE(!named_normal && !named_uv, !named_other,
+                                     is_named(input, "pos", NULL), is_named(input, "vert", NULL),
+                                     input->location == 0, input->rows > 2, !is_direction);
+    case DC_SLOT_NORMAL:
+        return input->rows < 3 || named_other ||
+                       !(named_normal || (is_direction && !named_color && !moves(input)))
+                   ? 0
+                   : SCORE(is_direction, named_normal, input->rows == 3);
+    case DC_SLOT_UV:
+        return named_other || !(named_uv || (is_uv && input->rows == 2)) ? 0
+                                                                         : SCORE(is_uv, named_uv);
+    default:
+        return input->rows < 3 || moves(input) || !(is_color || named_color)
+                   ? 0
+                   : SCORE(is_color, named_color);
+    }
+}
+
+static bool is_matrix(const dc_shader_variable *input) {
+    return moves(input) && input->columns == 4 && input->rows == 4 && input->length == 1;
+}
+
+/* A mat4, or else four vectors that the code takes as the columns of one, and of no other. */
+static void find_matrix(const dc_ir *ir, const bool *per_instance, dc_slot *roles) {
+    uint32_t columns[4] = {0};
+    uint32_t counts[4] = {0};
+    for (uint32_t i = 0; i < ir->input_count; i++) {
+        const dc_shader_variable *input = &ir->inputs[i];
+        if (per_instance[i] && is_matrix(input)) {
+            roles[i] = DC_SLOT_MATRIX;
+            return;
+        }
+        for (uint32_t k = 0; k < 4 && per_instance[i] && is_vector(input) && moves(input); k++) {
+            if (input->purposes / DC_PURPOSE_COLUMN == 1U << k) {
+                columns[k] = i;
+                counts[k]++;
+            }
+        }
+    }
+    for (uint32_t k = 0; k < 4 && counts[0] * counts[1] * counts[2] * counts[3] == 1; k++) {
+        roles[columns[k]] = DC_SLOT_MATRIX + k;
+    }
 }
 
 void dc_infer_roles(const dc_ir *ir, const bool *per_instance, dc_slot *roles) {
-    uint32_t position = DC_NOT_FOUND;
-    int best = 0;
+    static const dc_slot wanted[] = {DC_SLOT_POSITION, DC_SLOT_NORMAL, DC_SLOT_UV, DC_SLOT_COLOR,
+                                     DC_SLOT_INSTANCE_COLOR};
     for (uint32_t i = 0; i < ir->input_count; i++) {
-        const dc_shader_variable *input = &ir->inputs[i];
-        roles[i] = is_matrix(input, per_instance[i]) ? DC_SLOT_MATRIX
-                                                     : role_by_name(input, per_instance[i]);
-        const int score = position_score(input, per_instance[i]);
-        position = score > best ? i : position;
-        best = DC_MAX(best, score);
+        roles[i] = DC_NO_ROLE;
     }
-    if (position != DC_NOT_FOUND) {
-        roles[position] = DC_SLOT_POSITION;
+    find_matrix(ir, per_instance, roles);
+    for (size_t k = 0; k < DC_COUNT(wanted); k++) {
+        uint32_t chosen = DC_NOT_FOUND;
+        int best = 0;
+        for (uint32_t i = 0; i < ir->input_count; i++) {
+            const int score =
+                roles[i] == DC_NO_ROLE ? score_for(wanted[k], &ir->inputs[i], per_instance[i]) : 0;
+            chosen = score > best ? i : chosen;
+            best = DC_MAX(best, score);
+        }
+        if (chosen != DC_NOT_FOUND) {
+            roles[chosen] = wanted[k];
+        }
     }
 }
 

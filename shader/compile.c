@@ -131,6 +131,7 @@ static bool compile(compilation *c, program *result, const dc_program_text *text
     }
     result->code.names = DC_COPY(&result->memory, c->interface.names, c->interface.names_size);
     result->ir.code = &result->code;
+    dc_find_purposes(&linker);
     return true;
 }
 

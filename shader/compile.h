@@ -64,6 +64,14 @@ enum {
     DC_AFFECTS_FRAGMENTS = 2
 };
 
+/* What the code does with an input. */
+enum {
+    DC_PURPOSE_COORDINATES = 1, /* it flows into those of a texture lookup */
+    DC_PURPOSE_DIRECTION = 2,   /* it flows into what is normalized */
+    DC_PURPOSE_COLOR = 4,       /* its x, y and z flow into red, green and blue, and only so */
+    DC_PURPOSE_COLUMN = 8 /* it is a mat4's first column; the next three bits are the others */
+};
+
 /* A scalar, vector or matrix, or an array of those, as GL's reflection lists it: "lights[1].color",
  * "bones" (with no "[0]"), "gl_ModelViewMatrix", "gl_MultiTexCoord4". */
 typedef struct dc_shader_variable {
@@ -75,7 +83,7 @@ typedef struct dc_shader_variable {
     uint32_t first;
     uint32_t location; /* from a layout qualifier, or DC_NOT_FOUND */
     uint32_t stages;   /* a bit for each dc_stage that reads it */
-    uint32_t affects;
+    uint32_t affects, purposes;
 } dc_shader_variable;
 
 /* GL's texture targets. */
@@ -109,6 +117,8 @@ typedef struct dc_block_variable {
     bool storage;
     uint32_t size; /* in bytes, without a last array of no stated length */
     uint32_t stages, affects;
+    const struct dc_block_part *parts; /* for dc_block_member */
+    uint32_t part_count;
 } dc_block_variable;
 
 typedef enum dc_interpolation {
@@ -146,5 +156,9 @@ typedef struct dc_ir {
  * limit, is such an error too. Safe to call from any thread. */
 dc_ir *dc_compile(const dc_program_text *text, dc_error *error);
 void dc_ir_free(dc_ir *ir);
+
+/* The member at that byte of a block, with no indices: "instances.tint". For padding it is "", and
+ * the scalar is left alone. */
+const char *dc_block_member(const dc_ir *ir, uint32_t block, uint32_t byte, dc_scalar *scalar);
 
 #endif

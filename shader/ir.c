@@ -52,3 +52,19 @@ void dc_mark_needed(const dc_stage_code *code, dc_value value, uint8_t bit, uint
         }
     }
 }
+
+const char *dc_block_member(const dc_ir *ir, uint32_t block, uint32_t byte, dc_scalar *scalar) {
+    assert(block < ir->block_count);
+    for (uint32_t i = 0; i < ir->blocks[block].part_count; i++) {
+        const dc_block_part *part = &ir->blocks[block].parts[i];
+        if (byte < part->offset || byte >= part->end) {
+            continue;
+        }
+        if (part->name) {
+            *scalar = part->scalar;
+            return part->name;
+        }
+        byte = part->offset + (byte - part->offset) % DC_MAX(part->stride, 1);
+    }
+    return "";
+}

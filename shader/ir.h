@@ -92,6 +92,13 @@ typedef struct dc_stage_code {
     bool early_tests;
 } dc_stage_code;
 
+/* A block's members and arrays are listed depth first, each array with only its first element. */
+typedef struct dc_block_part {
+    const char *name; /* NULL for an array */
+    dc_scalar scalar;
+    uint32_t offset, end, stride;
+} dc_block_part;
+
 typedef struct dc_ir_code {
     dc_stage_code stages[DC_STAGE_COUNT];
     const char *names;

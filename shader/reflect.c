@@ -91,9 +91,9 @@ static use use_of_leaf(const dc_leaf *leaf, const space *words, const use *famil
 }
 
 /* A variable that an index chooses in keeps all its words, so that the index has one stride. */
-static const dc_shader_variable *list_leaves(const dc_linker *linker, const dc_leaves *leaves,
-                                             const space *words, const use *families,
-                                             uint32_t *count, uint32_t *word_count) {
+static dc_shader_variable *list_leaves(const dc_linker *linker, const dc_leaves *leaves,
+                                       const space *words, const use *families, uint32_t *count,
+                                       uint32_t *word_count) {
     bool *is_whole = DC_NEW(linker->arena, bool, leaves->count);
     for (uint32_t i = 0; families && i < leaves->count; i++) {
         is_whole[leaves->items[i].root] |= families[i].stages != 0;
@@ -141,6 +141,16 @@ static void list_samplers(const dc_linker *linker, const space *words) {
     linker->ir->samplers = DC_COPY(linker->kept, samplers, linker->ir->sampler_count);
 }
 
+static dc_block_variable keep_block(dc_arena *kept, dc_block_variable block) {
+    dc_block_part *parts = DC_COPY(kept, block.parts, block.part_count);
+    for (uint32_t i = 0; i < block.part_count; i++) {
+        parts[i].name = parts[i].name ? dc_arena_print(kept, "%s", parts[i].name) : NULL;
+    }
+    block.name = dc_arena_print(kept, "%s", block.name);
+    block.parts = parts;
+    return block;
+}
+
 /* Each stage has declared its own. */
 static void list_blocks(const dc_linker *linker, const space *declared) {
     const dc_interface *interface = linker->interface;
@@ -157,8 +167,7 @@ static void list_blocks(const dc_linker *linker, const space *declared) {
             number++;
         }
         if (number == ir->block_count) {
-            blocks[ir->block_count++] = *block;
-            blocks[number].name = dc_arena_print(linker->kept, "%s", block->name);
+            blocks[ir->block_count++] = keep_block(linker->kept, *block);
         }
         blocks[number].size = DC_MAX(blocks[number].size, block->size);
         blocks[number].stages |= declared->uses[i].stages;
@@ -187,7 +196,7 @@ static const uint32_t *initial_words(const dc_linker *linker, const spaces *all)
     return words;
 }
 
-void dc_list_variables(const dc_linker *linker) {
+void dc_list_variables(dc_linker *linker) {
     const dc_interface *interface = linker->interface;
     const dc_leaves *inputs = &interface->inputs[DC_STAGE_VERTEX];
     dc_ir *ir = linker->ir;
@@ -198,7 +207,8 @@ void dc_list_variables(const dc_linker *linker) {
     for (dc_stage stage = 0; stage < DC_STAGE_COUNT; stage++) {
         find_uses(linker, stage, &all);
     }
-    ir->inputs = list_leaves(linker, inputs, &all.inputs, NULL, &ir->input_count, &ir->input_words);
+    ir->inputs = linker->inputs =
+        list_leaves(linker, inputs, &all.inputs, NULL, &ir->input_count, &ir->input_words);
     ir->uniforms = list_leaves(linker, &interface->uniform_leaves, &all.uniforms, all.families,
                                &ir->uniform_count, &ir->uniform_words);
     ir->initial_uniforms = initial_words(linker, &all);

@@ -11,6 +11,8 @@ typedef struct placement {
     const char *name; /* GL's, with 0 for each index */
     uint32_t offset, matrix_stride;
     bool row_major;
+    const char *plain_name; /* with no indices, and not the block's */
+    dc_block_variable *block;
 } placement;
 
 static uint32_t round_up(uint32_t size, uint32_t alignment) {
@@ -49,6 +51,17 @@ static uint32_t driver_stride(dc_translator *t, const char *name) {
     return DC_NOT_FOUND;
 }
 
+static const char *member_name(dc_translator *t, const char *whole, const char *member) {
+    return dc_arena_print(t->arena, "%s%s%s", whole, *whole ? "." : "", member);
+}
+
+static uint32_t add_part(dc_translator *t, dc_block_variable *block, dc_block_part part) {
+    dc_block_part *parts = (dc_block_part *)block->parts;
+    const uint32_t number = DC_APPEND(t->arena, parts, block->part_count, part);
+    block->parts = parts;
+    return number;
+}
+
 static uint32_t lay_out(dc_translator *t, const dc_definition *type, placement place,
                         dc_layout *layout);
 
@@ -63,10 +76,13 @@ static uint32_t lay_out_struct(dc_translator *t, const dc_definition *type, plac
         const bool is_small = member->type->depth <= 1 && !member->type->members &&
                               !dc_is_array(member->type) && member->type->size <= 2;
         const uint32_t natural = round_up(next, is_small ? 4 * DC_MAX(member->type->size, 1) : 16);
-        const placement part = {
-            dc_arena_print(t->arena, "%s%s%s", place.name, *place.name ? "." : "", given->name),
-            given->offset == DC_NOT_FOUND ? natural : place.offset + given->offset,
-            given_or(given->matrix_stride, VECTOR_BYTES), given->row_major};
+        const placement part = {member_name(t, place.name, given->name),
+                                given->offset == DC_NOT_FOUND ? natural
+                                                              : place.offset + given->offset,
+                                given_or(given->matrix_stride, VECTOR_BYTES),
+                                given->row_major,
+                                member_name(t, place.plain_name, given->name),
+                                place.block};
         next = lay_out(t, member->type, part, &layout->parts[i]);
         end = DC_MAX(end, next);
         if (member->type->members || member->type->op == SpvOpTypeMatrix) {
@@ -87,12 +103,18 @@ static uint32_t lay_out_array(dc_translator *t, const dc_definition *type, place
         place.name = dc_arena_print(t->arena, "%s[0]", place.name);
     }
     place.offset = driver ? driver->offset : place.offset;
+    const uint32_t part = add_part(t, place.block, (dc_block_part){0});
     layout->parts = DC_NEW(t->arena, dc_layout, 1);
     const uint32_t size = lay_out(t, type->type, place, layout->parts) - place.offset;
     layout->offset = place.offset;
     layout->array_stride =
         given_or(type->decorations.array_stride, given_or(stride, round_up(size, VECTOR_BYTES)));
-    return place.offset + layout->array_stride * type->length;
+    const uint32_t end = place.offset + layout->array_stride * type->length;
+    ((dc_block_part *)place.block->parts)[part] =
+        (dc_block_part){.offset = place.offset,
+                        .end = type->length ? end : UINT32_MAX,
+                        .stride = layout->array_stride};
+    return end;
 }
 
 /* Returns where it ends. */
@@ -107,13 +129,16 @@ static uint32_t lay_out(dc_translator *t, const dc_definition *type, placement p
     }
     const dc_member_layout *driver = find_member(t, place.name);
     layout->offset = driver ? driver->offset : place.offset;
-    if (type->op != SpvOpTypeMatrix) {
-        return layout->offset + 4 * type->size;
+    uint32_t end = layout->offset + 4 * type->size;
+    if (type->op == SpvOpTypeMatrix) {
+        layout->row_major = place.row_major;
+        layout->matrix_stride = driver ? driver->matrix_stride : place.matrix_stride;
+        end = layout->offset +
+              layout->matrix_stride * (place.row_major ? type->type->length : type->length);
     }
-    layout->row_major = place.row_major;
-    layout->matrix_stride = driver ? driver->matrix_stride : place.matrix_stride;
-    return layout->offset +
-           layout->matrix_stride * (place.row_major ? type->type->length : type->length);
+    add_part(t, place.block,
+             (dc_block_part){place.plain_name, type->scalar, layout->offset, end, 0});
+    return end;
 }
 
 uint32_t dc_blocks_in(const dc_definition *type) {
@@ -148,13 +173,16 @@ dc_pointer dc_declare_block(dc_translator *t, const dc_definition *variable) {
     /* GL's names for the members start with the block's only if it has an instance name. */
     const char *name = block->decorations.name;
     dc_layout *layout = DC_NEW(t->arena, dc_layout, 1);
-    const placement place = {.name = *variable->decorations.name ? name : ""};
-    const uint32_t size = lay_out(t, block, place, layout);
+    dc_block_variable described = {.name = name,
+                                   .storage =
+                                       block->decorations.buffer_block ||
+                                       dc_word(variable->words, 3) == SpvStorageClassStorageBuffer};
+    const placement place = {
+        .name = *variable->decorations.name ? name : "", .plain_name = "", .block = &described};
+    described.size = lay_out(t, block, place, layout);
 
     const uint32_t first = t->interface->block_count;
-    const bool storage = block->decorations.buffer_block ||
-                         dc_word(variable->words, 3) == SpvStorageClassStorageBuffer;
-    add_blocks(t, type, (dc_block_variable){.name = name, .storage = storage, .size = size});
+    add_blocks(t, type, described);
     return (dc_pointer){.space = DC_IN_BLOCKS,
                         .type = type,
                         .address = {first},

@@ -131,6 +131,30 @@ static void multiply(dc_builder *b, dc_values left, dc_values right, uint32_t in
     }
 }
 
+/* Of a mat4 whose columns are four whole inputs. Only here can they be told from its rows. */
+static void note_columns(const dc_translator *t, dc_values matrix) {
+    const dc_leaves *inputs = &t->interface->inputs[DC_STAGE_VERTEX];
+    const dc_leaf *columns[4];
+    if (matrix.count != 16) {
+        return;
+    }
+    for (uint32_t i = 0; i < 16; i++) {
+        const dc_instruction *word = dc_instruction_of(&t->builder, matrix.items[i]);
+        if (word->operation != DC_OP_INPUT || dc_port_code_kind(word->immediate) != DC_PORT_INPUT) {
+            return;
+        }
+        const dc_leaf *leaf = dc_leaf_at(inputs, word->immediate);
+        if (word->immediate != leaf->variable.first + i % 4 || (i % 4 && leaf != columns[i / 4])) {
+            return;
+        }
+        columns[i / 4] = leaf;
+    }
+    for (uint32_t i = 0; i < 4; i++) {
+        inputs->items[columns[i] - inputs->items].variable.purposes |= (uint32_t)DC_PURPOSE_COLUMN
+                                                                       << i;
+    }
+}
+
 dc_value dc_dot(dc_builder *b, dc_values x, dc_values y) {
     dc_value sum = DC_ZERO;
     multiply(b, x, y, x.count, (dc_values){&sum, 1});
@@ -231,6 +255,8 @@ bool dc_translate_expression(dc_translator *t, const uint32_t *instruction) {
         return true;
     case SpvOpMatrixTimesVector:
     case SpvOpMatrixTimesMatrix:
+        note_columns(t, x);
+        note_columns(t, y);
         multiply(b, x, y, dc_operand_type(t, instruction, 3)->length, result);
         return true;
     case SpvOpOuterProduct:
