@@ -16,8 +16,8 @@ static inline uint32_t dc_input_columns(const dc_shader_variable *input) {
  * for each input needs no more than DC_SLOT_COUNT. */
 bool dc_check_input_count(const dc_ir *ir, dc_error *error);
 
-/* For each input, the slot of its first column or DC_NO_ROLE: by its type, its name, and whether it
- * moves the position. */
+/* For each input, the slot of its first column or DC_NO_ROLE: by its type and what the code
+ * does with it, and last by its name. */
 void dc_infer_roles(const dc_ir *ir, const bool *per_instance, dc_slot *roles);
 
 /* Sets `inputs` and `roles`. An input whose role's slots are taken has none. */

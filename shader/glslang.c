@@ -72,12 +72,15 @@ static glslang_shader_t *parse_as_later(glslang_input_t input, const char *text)
         char *changed;
         if (strtol(*later, NULL, 10) < version ||
             asprintf(&changed, "%.*s#version %s%s%s", line ? (int)(line - text) : 0, text, *later,
-                     line ? "" : "\n#line 0\n", rest) < 0) {
+                     line                             ? ""
+                     : strtol(*later, NULL, 10) < 330 ? "\n#line 0\n"
+                                                      : "\n#line 1\n",
+                     rest) < 0) {
             continue;
         }
         input.code = changed;
         bool parsed;
-        glslang_shader_t *shader = parse(input, "", &parsed);
+        glslang_shader_t *shader = parse(input, dc_older_names(text), &parsed);
         if (parsed) {
             return shader;
         }
@@ -196,10 +199,10 @@ static _Noreturn void fail_with_log(dc_arena *arena, const char *name, const cha
     /* An error in linking has its subject on the next line. */
     size_t size = strcspn(cause, "\n");
     const char *subject = cause + size + strspn(cause + size, "\n ");
-    const bool has_subject = size && cause[size - 1] == ':';
     while (size && cause[size - 1] == ' ') {
         size--;
     }
+    const bool has_subject = size && cause[size - 1] == ':';
     dc_arena_fail(arena, "%s:%s%.*s%s%.*s", name, has_line ? "" : " ", (int)size, cause,
                   has_subject ? " " : "", has_subject ? (int)strcspn(subject, "\n") : 0, subject);
 }

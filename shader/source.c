@@ -9,6 +9,29 @@ static const char vertex_preamble[] =
     "#define gl_InstanceIDARB gl_InstanceID\n"
     "#define gl_InstanceIDEXT gl_InstanceID\n";
 
+#define RENAME(old, later) "#define " #old " " #later "\n"
+#define FETCHED(kind)                                                                              \
+    RENAME(texelFetch##kind, texelFetch)                                                           \
+    RENAME(textureSize##kind, textureSize) RENAME(texelFetch##kind##Offset, texelFetchOffset)
+#define SAMPLED_AS(kind, form) RENAME(texture##kind##form, texture##form)
+#define SAMPLED(kind)                                                                              \
+    SAMPLED_AS(kind, )                                                                             \
+    SAMPLED_AS(kind, Lod)                                                                          \
+    SAMPLED_AS(kind, Grad) SAMPLED_AS(kind, Offset) SAMPLED_AS(kind, LodOffset)                    \
+        SAMPLED_AS(kind, GradOffset) SAMPLED_AS(kind, Proj) SAMPLED_AS(kind, ProjLod)              \
+            SAMPLED_AS(kind, ProjGrad) FETCHED(kind)
+#define COMPARED(kind) "#define shadow" #kind "(s, p) vec4(vec3(texture(s, p)), 1.0)\n"
+
+/* GL_EXT_gpu_shader4 and GL_EXT_texture_array, which became part of GLSL 1.30. */
+static const char older_names[] = SAMPLED(1D) SAMPLED(2D) SAMPLED(3D) SAMPLED(Cube) SAMPLED(2DRect)
+    SAMPLED(1DArray) SAMPLED(2DArray) FETCHED(Buffer) COMPARED(1DArray) COMPARED(2DArray)
+        COMPARED(Cube) RENAME(truncate, trunc);
+
+const char *dc_older_names(const char *text) {
+    return strstr(text, "GL_EXT_gpu_shader4") || strstr(text, "GL_EXT_texture_array") ? older_names
+                                                                                      : "";
+}
+
 static size_t line_end_size(const char *text) {
     return *text == '\r' ? 1U + (text[1] == '\n') : *text == '\n';
 }
@@ -76,6 +99,13 @@ static void mend_extensions(char *text, bool renames_macros) {
     }
 }
 
+/* The new text is as long as the old. */
+static void respell(char *text, const char *old, const char *later) {
+    while ((text = strstr(text, old))) {
+        memcpy(text, later, strlen(old));
+    }
+}
+
 static const char *define_macros(dc_arena *arena, const char *preamble, const char *macros) {
     const char shortest[] = "#define Gl_AB 1\n";
     char *text = DC_NEW(arena, char, strlen(preamble) + sizeof shortest * strlen(macros) + 1);
@@ -94,6 +124,10 @@ dc_source dc_source_prepare(dc_arena *arena, const dc_program_text *program,
     char *text = join_lines(arena, shader->text);
     if (strstr(text, "GL_EXT_spirv_intrinsics")) {
         dc_arena_fail(arena, "%s: GL_EXT_spirv_intrinsics is not for OpenGL", shader->name);
+    }
+    if (strstr(text, "GL_EXT_gpu_shader4")) {
+        respell(text, "unsigned int", "        uint");
+        respell(text, "varying out ", "        out ");
     }
     mend_extensions(text, program->macros != NULL);
     const char *preamble = shader->stage == DC_STAGE_VERTEX ? vertex_preamble : "";

@@ -13,4 +13,8 @@ typedef struct dc_source {
 dc_source dc_source_prepare(dc_arena *arena, const dc_program_text *program,
                             const dc_shader_text *shader);
 
+/* A preamble for text that is compiled as a later version than it states. It gives the functions of
+ * the extensions that the text asks for their later names. */
+const char *dc_older_names(const char *text);
+
 #endif

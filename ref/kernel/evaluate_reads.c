@@ -79,7 +79,8 @@ static void look_up(const dc_bindings *bindings, const dc_read *read, uint32_t *
         .component = lookup->component};
     for (uint32_t i = 0; i < 4; i++) {
         request.coordinates[i] = operand(lookup, lanes, DC_LOOKUP_COORDINATES + i);
-        request.results[i] = row_at(lanes, read->results[i]);
+        request.results[i] =
+            read->results[i] == DC_NOT_FOUND ? NULL : row_at(lanes, read->results[i]);
     }
     for (uint32_t i = 0; i < 3; i++) {
         request.gradients[0][i] = operand(lookup, lanes, DC_LOOKUP_GRADIENTS + i);

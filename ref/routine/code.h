@@ -46,7 +46,7 @@ typedef struct dc_read {
     dc_operation operation;
     dc_lookup lookup;       /* for words, operand 0 is the only one: the index */
     uint32_t block, offset; /* in bytes */
-    uint32_t results[4];    /* for words, DC_NOT_FOUND where none is wanted */
+    uint32_t results[4];    /* DC_NOT_FOUND where none is wanted */
 } dc_read;
 
 /* Its operands are earlier constants. A lookup's immediate numbers a dc_read, and it makes four. */

@@ -75,6 +75,10 @@ static void drop_useless_steps(const dc_schedule *s, life *lives) {
     code->step_count = count;
     for (dc_routine_step *step = code->steps; step < code->steps + count; step++) {
         step->c = is_jump(step) ? numbers[step->c] : step->c;
+        for (size_t i = 0; step->kind == DC_STEP_READ && i < DC_COUNT(code->reads->results); i++) {
+            uint32_t *result = &code->reads[step->c].results[i];
+            *result = *result != DC_NOT_FOUND && lives[*result].is_read ? *result : DC_NOT_FOUND;
+        }
     }
 }
 

@@ -126,7 +126,7 @@ TEST(any_operands_give_the_same_bits_everywhere) {
         dc_ir_free(varying);
         dc_ir_free(uniform);
     }
-    assert_int_equal(sum, 1);
+    assert_int_equal(sum, UINT64_C(0x875a5e1a2434b17a));
 }
 
 TEST(integer_functions_agree_with_c) {

@@ -106,6 +106,10 @@ TEST(text_that_drivers_take_is_taken) {
         "void main() { gl_Position = vec4(gl_InstanceIDARB + 2); }",
         "#version 330\n#extension GL_ARB_shader_draw_parameters : require\n"
         "void main() { gl_Position = vec4(gl_DrawIDARB + __VERSION__ - 328); }",
+        "#extension GL_EXT_gpu_shader4 : enable\nuniform samplerBuffer s; varying vec4 c; void "
+        "main() {"
+        "unsigned int n = 2u; c = texelFetchBuffer(s, 0); gl_Position = vec4(gl_InstanceID / 8. + "
+        "n); }",
         "#extension GL_XYZ_only_this_driver : require\n"
         "#if defined(GL_XYZ_only_this_driver) && !defined(GL_ARB_texture_rectangle)\n"
         "void main() { gl_Position = vec4(2.0); }\n#endif",
@@ -187,10 +191,8 @@ TEST(a_shader_past_a_limit_or_one_that_crashes_glslang_costs_an_error) {
                             "void main() { gl_FragDepth = f40(gl_FragCoord.x); }", "too long");
     assert_repeated_refused("void main() {", "if (gl_FragCoord.x > %u.0)", 300, "discard; }",
                             "nested past");
-    dc_error error;
-    assert_null(try_compiling("#undef ftransform\nvoid main() { gl_Position = ftransform(); }",
-                              NULL, &error));
-    assert_contains(error.message, "a.vert: glslang crashed");
+    assert_repeated_refused("uniform float x; void main() { gl_FragDepth = x", "+x", 500000, "; }",
+                            "a.frag: glslang crashed");
 }
 
 TEST(a_loop_may_take_just_so_many_steps) {
