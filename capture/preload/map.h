@@ -8,6 +8,7 @@ typedef struct dc_map {
     dc_table numbers;
     void **objects;
     size_t capacity;
+    uint32_t latest; /* the number that was last asked for, as it often is again */
 } dc_map;
 
 /* The object for `key`, made if it is new. NULL, and the record is given up, if memory runs out. */
