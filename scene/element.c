@@ -1,6 +1,7 @@
 #include "scene/element.h"
 
-#include <math.h>
+#include "scene/texels/small_float.h"
+
 #include <string.h>
 
 static const struct {
@@ -55,18 +56,6 @@ static float integer(uint64_t bits, uint32_t width, bool is_signed, bool normali
     return value < -largest ? -1.0F : (float)((double)value / (double)largest);
 }
 
-/* An unsigned float with five bits of exponent. */
-static float small_float(uint64_t bits, int mantissa_width) {
-    const int exponent = (int)(bits >> mantissa_width & 31);
-    const uint32_t one = 1U << mantissa_width;
-    const uint32_t mantissa = (uint32_t)bits & (one - 1);
-    if (exponent == 31) {
-        return mantissa ? NAN : INFINITY;
-    }
-    return exponent ? ldexpf((float)(one + mantissa), exponent - 15 - mantissa_width)
-                    : ldexpf((float)mantissa, -14 - mantissa_width);
-}
-
 static float component(const dc_attribute *attribute, const uint8_t *bytes, uint32_t index) {
     const uint32_t size = TYPES[attribute->type].size;
     const bool is_signed = TYPES[attribute->type].is_signed;
@@ -82,11 +71,13 @@ static float component(const dc_attribute *attribute, const uint8_t *bytes, uint
     case DC_DOUBLE:
         return (float)raw.as_double;
     case DC_HALF_FLOAT:
-        return raw.bits >> 15 ? -small_float(raw.bits, 10) : small_float(raw.bits, 10);
+        return dc_half_decode((uint32_t)raw.bits);
     case DC_FIXED:
         return integer(raw.bits, 32, true, false) / 65536;
     case DC_UNSIGNED_INT_10F_11F_11F_REV:
-        return index < 3 ? small_float(raw.bits >> 11 * index, index < 2 ? 6 : 5) : 1;
+        return index < 3
+                   ? dc_small_float_decode((uint32_t)raw.bits >> 11 * index, index < 2 ? 6 : 5)
+                   : 1;
     case DC_INT_2_10_10_10_REV:
     case DC_UNSIGNED_INT_2_10_10_10_REV:
         return integer(raw.bits >> 10 * index, index < 3 ? 10 : 2, is_signed,

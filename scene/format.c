@@ -1,6 +1,7 @@
 #include "scene/format.h"
 
 #include "base/memory.h"
+#include "scene/texels/blocks.h"
 #include "scene/texels/pixels.h"
 
 #include <GL/gl.h>
@@ -8,6 +9,7 @@
 #include <string.h>
 
 /* ES's own names, which the desktop headers lack. */
+#define GL_ETC1_RGB8_OES 0x8D64
 #define GL_BGRA8_EXT 0x93A1
 
 /* clang-format off */
@@ -97,6 +99,52 @@ static const dc_texel_format FORMATS[] = {
     DEPTH("stencil8",          GL_STENCIL_INDEX8,     GL_STENCIL_INDEX,   GL_UNSIGNED_BYTE,                  1, 0,  8, UNORM),
 };
 
+/* Each channel that it has is held to `n` bits. */
+#define BITS_RED(n) {n}
+#define BITS_RG(n) {n, n}
+#define BITS_RGB(n) {n, n, n}
+#define BITS_RGBA(n) {n, n, n, n}
+#define BITS_LUMINANCE BITS_RGB
+#define BITS_LUMINANCE_ALPHA BITS_RGBA
+#define BLOCKS(name, internal, bytes, n, kind, srgb, layout, held, decoder) \
+    {{name, GL_COMPRESSED_##internal, 0, 0, bytes, 4, BITS_##held(n), 0, 0, kind, srgb, layout, HELD_##held}, dc_decode_##decoder}
+
+static const struct compressed_format {
+    dc_texel_format format;
+    dc_block_decoder *decoder;
+} COMPRESSED[] = {
+    BLOCKS("dxt1_rgb",            RGB_S3TC_DXT1_EXT,                8,  8,  UNORM, false, RGBA8,  RGB,             dxt1),
+    BLOCKS("dxt1_rgba",           RGBA_S3TC_DXT1_EXT,               8,  8,  UNORM, false, RGBA8,  RGBA,            dxt1),
+    BLOCKS("dxt3_rgba",           RGBA_S3TC_DXT3_EXT,               16, 8,  UNORM, false, RGBA8,  RGBA,            dxt3),
+    BLOCKS("dxt5_rgba",           RGBA_S3TC_DXT5_EXT,               16, 8,  UNORM, false, RGBA8,  RGBA,            dxt5),
+    BLOCKS("dxt1_srgb",           SRGB_S3TC_DXT1_EXT,               8,  8,  UNORM, true,  RGBA8,  RGB,             dxt1),
+    BLOCKS("dxt1_srgb_alpha",     SRGB_ALPHA_S3TC_DXT1_EXT,         8,  8,  UNORM, true,  RGBA8,  RGBA,            dxt1),
+    BLOCKS("dxt3_srgb_alpha",     SRGB_ALPHA_S3TC_DXT3_EXT,         16, 8,  UNORM, true,  RGBA8,  RGBA,            dxt3),
+    BLOCKS("dxt5_srgb_alpha",     SRGB_ALPHA_S3TC_DXT5_EXT,         16, 8,  UNORM, true,  RGBA8,  RGBA,            dxt5),
+    BLOCKS("rgtc_r",              RED_RGTC1,                        8,  8,  UNORM, false, RGBA8,  RED,             rgtc),
+    BLOCKS("rgtc_r_snorm",        SIGNED_RED_RGTC1,                 8,  8,  SNORM, false, R32,    RED,             rgtc),
+    BLOCKS("rgtc_rg",             RG_RGTC2,                         16, 8,  UNORM, false, RGBA8,  RG,              rgtc),
+    BLOCKS("rgtc_rg_snorm",       SIGNED_RG_RGTC2,                  16, 8,  SNORM, false, RGBA32, RG,              rgtc),
+    BLOCKS("latc_l",              LUMINANCE_LATC1_EXT,              8,  8,  UNORM, false, RGBA8,  LUMINANCE,       rgtc),
+    BLOCKS("latc_l_snorm",        SIGNED_LUMINANCE_LATC1_EXT,       8,  8,  SNORM, false, RGBA32, LUMINANCE,       rgtc),
+    BLOCKS("latc_la",             LUMINANCE_ALPHA_LATC2_EXT,        16, 8,  UNORM, false, RGBA8,  LUMINANCE_ALPHA, rgtc),
+    BLOCKS("latc_la_snorm",       SIGNED_LUMINANCE_ALPHA_LATC2_EXT, 16, 8,  SNORM, false, RGBA32, LUMINANCE_ALPHA, rgtc),
+    BLOCKS("etc2_rgb",            RGB8_ETC2,                        8,  8,  UNORM, false, RGBA8,  RGB,             etc2),
+    BLOCKS("etc2_rgb_a1",         RGB8_PUNCHTHROUGH_ALPHA1_ETC2,    8,  8,  UNORM, false, RGBA8,  RGBA,            etc2),
+    BLOCKS("etc2_rgba",           RGBA8_ETC2_EAC,                   16, 8,  UNORM, false, RGBA8,  RGBA,            etc2),
+    BLOCKS("etc2_srgb",           SRGB8_ETC2,                       8,  8,  UNORM, true,  RGBA8,  RGB,             etc2),
+    BLOCKS("etc2_srgb_a1",        SRGB8_PUNCHTHROUGH_ALPHA1_ETC2,   8,  8,  UNORM, true,  RGBA8,  RGBA,            etc2),
+    BLOCKS("etc2_srgb_alpha",     SRGB8_ALPHA8_ETC2_EAC,            16, 8,  UNORM, true,  RGBA8,  RGBA,            etc2),
+    BLOCKS("eac_r",               R11_EAC,                          8,  11, UNORM, false, R32,    RED,             eac),
+    BLOCKS("eac_r_snorm",         SIGNED_R11_EAC,                   8,  11, SNORM, false, R32,    RED,             eac),
+    BLOCKS("eac_rg",              RG11_EAC,                         16, 11, UNORM, false, RGBA32, RG,              eac),
+    BLOCKS("eac_rg_snorm",        SIGNED_RG11_EAC,                  16, 11, SNORM, false, RGBA32, RG,              eac),
+    BLOCKS("bptc_rgba",           RGBA_BPTC_UNORM,                  16, 8,  UNORM, false, RGBA8,  RGBA,            bptc),
+    BLOCKS("bptc_srgb_alpha",     SRGB_ALPHA_BPTC_UNORM,            16, 8,  UNORM, true,  RGBA8,  RGBA,            bptc),
+    BLOCKS("bptc_float",          RGB_BPTC_SIGNED_FLOAT,            16, 16, FLOAT, false, RGBA32, RGB,             bptc_float),
+    BLOCKS("bptc_unsigned_float", RGB_BPTC_UNSIGNED_FLOAT,          16, 16, FLOAT, false, RGBA32, RGB,             bptc_float),
+};
+
 /* Formats for which a driver picks another, and the usual choice. A generic compressed format need
  * not be compressed at all. */
 static const struct {
@@ -128,6 +176,7 @@ static const struct {
     {GL_SRGB8_ALPHA8,         {GL_SRGB_ALPHA, GL_COMPRESSED_SRGB_ALPHA}},
     {GL_SLUMINANCE8,          {GL_SLUMINANCE, GL_COMPRESSED_SLUMINANCE}},
     {GL_SLUMINANCE8_ALPHA8,   {GL_SLUMINANCE_ALPHA, GL_COMPRESSED_SLUMINANCE_ALPHA}},
+    {GL_COMPRESSED_RGB8_ETC2, {GL_ETC1_RGB8_OES}},
     {GL_DEPTH_COMPONENT24,    {GL_DEPTH_COMPONENT}},
     {GL_DEPTH24_STENCIL8,     {GL_DEPTH_STENCIL}},
     {GL_DEPTH_COMPONENT32F,   {GL_DEPTH_COMPONENT32F_NV}},
@@ -137,16 +186,24 @@ static const struct {
 /* clang-format on */
 
 const dc_texel_format *dc_texel_format_at(size_t index) {
-    return index < DC_COUNT(FORMATS) ? &FORMATS[index] : NULL;
+    if (index < DC_COUNT(FORMATS)) {
+        return &FORMATS[index];
+    }
+    index -= DC_COUNT(FORMATS);
+    return index < DC_COUNT(COMPRESSED) ? &COMPRESSED[index].format : NULL;
+}
+
+dc_block_decoder *dc_block_decoder_of(const dc_texel_format *format) {
+    assert(format->block_side > 1);
+    return ((const struct compressed_format *)format)->decoder;
 }
 
 const dc_texel_format *dc_texel_format_named(const char *name) {
-    for (size_t i = 0; i < DC_COUNT(FORMATS); i++) {
-        if (!strcmp(FORMATS[i].name, name)) {
-            return &FORMATS[i];
-        }
+    const dc_texel_format *format = dc_texel_format_at(0);
+    for (size_t next = 1; format && strcmp(format->name, name) != 0; next++) {
+        format = dc_texel_format_at(next);
     }
-    return NULL;
+    return format;
 }
 
 static uint32_t substitute(uint32_t internal_format) {
@@ -172,12 +229,11 @@ const dc_texel_format *dc_texel_format_of_gl(uint32_t internal_format, uint32_t 
         }
     }
     internal_format = substitute(internal_format);
-    for (size_t i = 0; i < DC_COUNT(FORMATS); i++) {
-        if (FORMATS[i].gl_internal_format == internal_format) {
-            return &FORMATS[i];
-        }
+    const dc_texel_format *format = dc_texel_format_at(0);
+    for (size_t next = 1; format && format->gl_internal_format != internal_format; next++) {
+        format = dc_texel_format_at(next);
     }
-    return NULL;
+    return format;
 }
 
 uint64_t dc_stored_size(const dc_texel_format *format, uint32_t width, uint32_t height) {

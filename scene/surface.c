@@ -3,9 +3,11 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "scene/draw_list.h"
+#include "scene/texels/blocks.h"
 #include "scene/texels/pixels.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 bool dc_surface_lay_out(const dc_surface *surface, uint32_t samples,
                         uint32_t first_texels[DC_MAX_TEXTURE_LEVELS + 1], dc_error *error) {
@@ -37,6 +39,44 @@ static uint8_t *kept_bytes(dc_scene *scene, uint64_t size, dc_error *error) {
                                                 : NULL;
 }
 
+static void hold_texel(const dc_texel_format *format, const dc_block_texels *block, uint32_t texel,
+                       uint8_t *held) {
+    if (format->layout == DC_TEXELS_RGBA8) {
+        uint8_t channels[] = {[DC_SWIZZLE_ONE] = UINT8_MAX};
+        memcpy(channels, block->bytes[texel], sizeof block->bytes[texel]);
+        for (int i = 0; i < 4; i++) {
+            held[i] = channels[format->held[i]];
+        }
+        return;
+    }
+    float channels[] = {[DC_SWIZZLE_ONE] = 1};
+    memcpy(channels, block->floats[texel], sizeof block->floats[texel]);
+    for (size_t i = 0; i < dc_texel_size(format) / sizeof(float); i++) {
+        memcpy(held + i * sizeof(float), &channels[format->held[i]], sizeof(float));
+    }
+}
+
+static void decode_blocks(const dc_texel_format *format, const dc_surface_level *level,
+                          uint8_t *texels) {
+    dc_block_decoder *decode = dc_block_decoder_of(format);
+    const uint8_t *stored = level->stored;
+    dc_block_texels block = {0};
+    for (size_t layer = 0; layer < level->layers; layer++) {
+        for (uint32_t y = 0; y < level->height; y += 4) {
+            for (uint32_t x = 0; x < level->width; x += 4, stored += format->block_bytes) {
+                decode(format, stored, &block);
+                const size_t first = (layer * level->height + y) * level->width + x;
+                for (uint32_t i = 0; i < 16; i++) {
+                    if (x + i % 4 < level->width && y + i / 4 < level->height) {
+                        const size_t number = first + (size_t)(i / 4) * level->width + i % 4;
+                        hold_texel(format, &block, i, texels + number * dc_texel_size(format));
+                    }
+                }
+            }
+        }
+    }
+}
+
 bool dc_surface_decode(dc_scene *scene, dc_surface *surface, dc_error *error) {
     const dc_texel_format *format = surface->format;
     uint32_t firsts[DC_MAX_TEXTURE_LEVELS + 1];
@@ -64,8 +104,12 @@ bool dc_surface_decode(dc_scene *scene, dc_surface *surface, dc_error *error) {
         }
         uint8_t *level_texels = texels + (size_t)firsts[i] * dc_texel_size(format);
         uint8_t *level_stencil = stencil ? stencil + firsts[i] : NULL;
-        dc_texels_decode(format, level->stored, firsts[i + 1] - firsts[i], level_texels,
-                         level_stencil);
+        if (format->block_side > 1) {
+            decode_blocks(format, level, level_texels);
+        } else {
+            dc_texels_decode(format, level->stored, firsts[i + 1] - firsts[i], level_texels,
+                             level_stencil);
+        }
         level->texels = level_texels;
         level->stencil = level_stencil;
     }

@@ -1,0 +1,81 @@
+/* S3TC, and RGTC and LATC, whose channels are coded as DXT5's alpha is. */
+#include "base/memory.h"
+#include "scene/texels/blocks.h"
+
+#include <string.h>
+
+static uint64_t little_endian(const uint8_t *bytes) {
+    uint64_t bits;
+    memcpy(&bits, bytes, sizeof bits);
+    return bits;
+}
+
+static void decode_colors(uint64_t bits, bool may_be_clear, dc_block_texels *texels) {
+    const uint32_t ends[2] = {bits & 0xffff, bits >> 16 & 0xffff};
+    const bool has_clear = may_be_clear && ends[0] <= ends[1];
+    uint8_t palette[4][4] = {{[3] = 255}, {[3] = 255}, {[3] = 255}, {[3] = has_clear ? 0 : 255}};
+    for (int i = 0; i < 2; i++) {
+        palette[i][0] = dc_widen_to_byte(ends[i] >> 11, 5);
+        palette[i][1] = dc_widen_to_byte(ends[i] >> 5 & 63, 6);
+        palette[i][2] = dc_widen_to_byte(ends[i] & 31, 5);
+    }
+    for (int channel = 0; channel < 3; channel++) {
+        const int first = palette[0][channel];
+        const int second = palette[1][channel];
+        palette[2][channel] =
+            (uint8_t)(has_clear ? (first + second) / 2 : (2 * first + second + 1) / 3);
+        palette[3][channel] = (uint8_t)(has_clear ? 0 : (first + 2 * second + 1) / 3);
+    }
+    for (int i = 0; i < 16; i++) {
+        memcpy(texels->bytes[i], palette[bits >> (32 + 2 * i) & 3], 4);
+    }
+}
+
+static void decode_channel(const uint8_t *block, bool is_signed, int channel,
+                           dc_block_texels *texels) {
+    const int32_t first = is_signed ? dc_extend_sign(block[0], 8) : block[0];
+    const int32_t second = is_signed ? dc_extend_sign(block[1], 8) : block[1];
+    const int steps = first > second ? 7 : 5;
+    float palette[8] = {(float)DC_MAX(first, -127),
+                        (float)DC_MAX(second, -127), [6] = is_signed ? -127 : 0,
+                        is_signed ? 127 : 255};
+    for (int i = 1; i < steps; i++) {
+        palette[i + 1] = (palette[0] * (float)(steps - i) + palette[1] * (float)i) / (float)steps;
+    }
+    const uint64_t codes = little_endian(block) >> 16;
+    for (int i = 0; i < 16; i++) {
+        const float value = palette[codes >> 3 * i & 7];
+        if (is_signed) {
+            texels->floats[i][channel] = value / 127;
+        } else {
+            texels->bytes[i][channel] = (uint8_t)((int)(2 * value + 1) / 2);
+        }
+    }
+}
+
+void dc_decode_dxt1(const dc_texel_format *format, const uint8_t *block, dc_block_texels *texels) {
+    (void)format;
+    decode_colors(little_endian(block), true, texels);
+}
+
+void dc_decode_dxt3(const dc_texel_format *format, const uint8_t *block, dc_block_texels *texels) {
+    (void)format;
+    decode_colors(little_endian(block + 8), false, texels);
+    for (int i = 0; i < 16; i++) {
+        texels->bytes[i][3] = dc_widen_to_byte(little_endian(block) >> 4 * i & 15, 4);
+    }
+}
+
+void dc_decode_dxt5(const dc_texel_format *format, const uint8_t *block, dc_block_texels *texels) {
+    (void)format;
+    decode_colors(little_endian(block + 8), false, texels);
+    decode_channel(block, false, 3, texels);
+}
+
+void dc_decode_rgtc(const dc_texel_format *format, const uint8_t *block, dc_block_texels *texels) {
+    const bool is_signed = format->kind == DC_CHANNEL_SNORM;
+    decode_channel(block, is_signed, 0, texels);
+    if (format->block_bytes == 16) {
+        decode_channel(block + 8, is_signed, format->bits[3] ? 3 : 1, texels);
+    }
+}
