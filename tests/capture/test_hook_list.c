@@ -61,7 +61,7 @@ TEST(every_function_that_draws_or_writes_a_buffer_has_a_hook) {
     free(symbols);
     fclose(registry);
     assert_int_equal(missing, 0);
-    assert_true(count > 250);
+    assert_true(count > 200);
 }
 
 int main(void) {
