@@ -15,6 +15,20 @@ INLINE vfloat polynomial(vfloat x, const float *coefficients, int count) {
     return sum;
 }
 
+/* Three of Newton's steps from a guess take a third of the time of a root and a division. The first
+ * aims high, to centre its error. Denormals count as 0, as GL allows. */
+INLINE vfloat inverse_root(vfloat x) {
+    const vfloat half = 0.5F * x;
+    vfloat y = (vfloat)(0x5f375a86 - ((vuint)magnitude(x) >> 1));
+    y = y * (1.50089F - half * y * y);
+    y = y * (1.5F - half * y * y);
+    y = y + y * (0.5F - half * y * y);
+    const vint is_ordinary = (vuint)x - 0x00800000 < INFINITE_BITS - 0x00800000;
+    const vint is_zero = magnitude(x) < 0x1p-126F;
+    return blend(is_ordinary, y,
+                 (vfloat)blend_int(is_zero, each_int(INFINITE_BITS), (vint)x != INFINITE_BITS));
+}
+
 /* Results below 2^-126 are 0, as GL allows: a denormal costs a hundred times the time. */
 INLINE vfloat power_of_two(vfloat x) {
     static const float coefficients[] = {0.000154531629F,

@@ -22,7 +22,7 @@ enum {
     X(TRUNC, DC_ROUNDS, signed_as(floor_of(magnitude(x)), x))                                      \
     X(ROUND, DC_ROUNDS, nearest_even(x))                                                           \
     X(SQRT, DC_ROUNDS, square_root(x))                                                             \
-    X(INVERSE_SQRT, DC_ROUNDS, 1.0F / square_root(x))                                              \
+    X(INVERSE_SQRT, DC_ROUNDS, inverse_root(x))                                                    \
     X(ONE_NAN, 0, blend_int(is_nan(x), each_int(QUIET_NAN), i))                                    \
     X(INT_TO_FLOAT, 0, __builtin_convertvector(i, vfloat))                                         \
     X(FLOAT_TO_INT, 0, saturated_int(x))                                                           \

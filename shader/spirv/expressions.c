@@ -14,7 +14,7 @@ static const struct simple {
     {SpvOpFMul, .operation = DC_OP_MULTIPLY},
     {SpvOpVectorTimesScalar, .operation = DC_OP_MULTIPLY},
     {SpvOpMatrixTimesScalar, .operation = DC_OP_MULTIPLY},
-    {SpvOpFDiv, .operation = DC_OP_DIVIDE},
+
     {SpvOpFNegate, .operation = DC_OP_NEGATE},
     {SpvOpIAdd, .operation = DC_OP_INT_ADD},
     {SpvOpISub, .operation = DC_OP_INT_SUBTRACT},
@@ -161,6 +161,11 @@ dc_value dc_dot(dc_builder *b, dc_values x, dc_values y) {
     return sum;
 }
 
+dc_value dc_divide_among(dc_builder *b, dc_value x, dc_value y) {
+    return dc_instruction_of(b, y)->flags & DC_VARIES ? OP2(MULTIPLY, x, OP2(DIVIDE, FLOAT(1), y))
+                                                      : OP2(DIVIDE, x, y);
+}
+
 static uint32_t first_word_of_part(const dc_translator *t, const dc_definition *type,
                                    const uint32_t *instruction, uint32_t word) {
     uint32_t sum = 0;
@@ -268,6 +273,13 @@ bool dc_translate_expression(dc_translator *t, const uint32_t *instruction) {
         for (uint32_t i = 1; i < x.count; i++) {
             result.items[0] =
                 dc_emit(b, op == SpvOpAny ? DC_OP_OR : DC_OP_AND, result.items[0], x.items[i]);
+        }
+        return true;
+    case SpvOpFDiv:
+        for (uint32_t i = 0; i < result.count; i++) {
+            const bool is_shared = y.count > 1 && dc_at(y, i) == dc_at(y, i ? 0 : 1);
+            result.items[i] = is_shared ? dc_divide_among(b, dc_at(x, i), dc_at(y, i))
+                                        : OP2(DIVIDE, dc_at(x, i), dc_at(y, i));
         }
         return true;
     case SpvOpSelect:

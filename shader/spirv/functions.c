@@ -52,15 +52,26 @@ static dc_value other_side(dc_builder *b, dc_value x) {
     return OP1(SQRT, OP2(MULTIPLY, below, plus(b, x, 1)));
 }
 
-/* Drivers multiply out small whole powers, and programs lean on that for negative bases. */
+static dc_value whole_power(dc_builder *b, dc_value x, int exponent) {
+    if (exponent == 1) {
+        return x;
+    }
+    const dc_value root = whole_power(b, x, exponent / 2);
+    const dc_value square = OP2(MULTIPLY, root, root);
+    return exponent % 2 ? OP2(MULTIPLY, square, x) : square;
+}
+
+/* Small whole powers are products. Drivers make them so up to 4, and programs lean on that for
+ * negative bases; past 4, those give NaN as in any other power. */
 static dc_value power(dc_builder *b, dc_value x, dc_value y) {
-    for (int whole = 1; whole <= 4; whole++) {
+    for (int whole = 1; whole <= 8 && dc_is_literal(b, y); whole++) {
         if (y == FLOAT((float)whole)) {
-            x = OP1(POW_BASE, x);
-            const dc_value square = OP2(MULTIPLY, x, x);
-            return whole == 1   ? x
-                   : whole == 2 ? square
-                                : OP2(MULTIPLY, square, whole == 3 ? x : square);
+            const dc_value product = whole_power(b, OP1(POW_BASE, x), whole);
+            if (whole <= 4) {
+                return product;
+            }
+            const dc_value nan = FLOAT(NAN);
+            return dc_select(b, OP2(LESS, x, DC_ZERO), nan, product);
         }
     }
     return OP2(POW, x, y);

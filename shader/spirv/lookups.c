@@ -96,7 +96,7 @@ static dc_values read_operands(dc_translator *t, const uint32_t *instruction,
     for (uint32_t i = 0; form->projects && i <= DC_LOOKUP_REFERENCE; i++) {
         if (lookup->given >> i & 1) {
             const dc_value q = dc_at(coordinates, coordinate_counts[kind]);
-            lookup->operands[i] = OP2(DIVIDE, lookup->operands[i], q);
+            lookup->operands[i] = dc_divide_among(b, lookup->operands[i], q);
         }
     }
     return read_options(t, instruction, word, lookup);

@@ -124,6 +124,9 @@ void dc_translate_function(dc_translator *t, const uint32_t *instruction);
 bool dc_translate_geometry(dc_translator *t, const uint32_t *instruction);
 bool dc_translate_packing(dc_translator *t, const uint32_t *instruction);
 dc_value dc_dot(dc_builder *b, dc_values x, dc_values y);
+/* For a divisor that several components share. A division takes as long as twenty products, so one
+ * that varies becomes a reciprocal, as on GPUs. A constant does not: 6.0 / 3.0 must be 2. */
+dc_value dc_divide_among(dc_builder *b, dc_value x, dc_value y);
 dc_value dc_highest_bit(dc_builder *b, dc_value x);
 dc_value dc_bit_count(dc_builder *b, dc_value x);
 

@@ -126,7 +126,7 @@ TEST(any_operands_give_the_same_bits_everywhere) {
         dc_ir_free(varying);
         dc_ir_free(uniform);
     }
-    assert_int_equal(sum, UINT64_C(0x875a5e1a2434b17a));
+    assert_int_equal(sum, UINT64_C(0x6c0be22f4a0f1bfd));
 }
 
 TEST(integer_functions_agree_with_c) {
@@ -179,6 +179,8 @@ TEST(each_half_survives_and_ties_go_to_even) {
 TEST(what_gl_leaves_undefined_has_its_documented_value) {
     static const char *const facts[] = {
         "isnan(sqrt(x)) && isnan(log(x)) && isnan(pow(x, 2.5)) && isnan(asin(x))",
+        "isnan(pow(x, 5.0)) && pow(-x, 7.0) == 128.0 && inversesqrt(x * x) == 0.5",
+        "isinf(inversesqrt(y)) && inversesqrt(-x / y) == 0.0 && isnan(inversesqrt(x))",
         "pow(x, 2.0) == 4.0 && pow(y, y) == 0.0 && atan(y, y) == 0.0 && isinf(x / y)",
         "min(x, y / y) == x && max(y / y, x) == x && clamp(y / y, 0.0, 1.0) == 0.0",
         "int(y / y) == 0 && int(x / y) == -2147483647 - 1 && uint(x) == 0u && uint(-x / y) == ~0u",
