@@ -25,7 +25,8 @@ $(FUZZ_TARGETS:%=fuzz-%): fuzz-%: fuzzers
 	@for seed in $(FUZZ_SEEDS_$*) $(wildcard tests/fuzz/seeds/$*/*); do \
 	    cp "$$seed" $(FUZZ_BUILD)/corpus/$*/; done
 	$(FUZZ_BUILD)/fuzzers/$* -timeout=30 -max_len=32768 -verbosity=0 -print_funcs=0 \
-	    -print_final_stats=1 -artifact_prefix=$(FUZZ_BUILD)/$*- $(FUZZ_FLAGS) $(FUZZ_BUILD)/corpus/$*
+	    -print_final_stats=1 -artifact_prefix=$(FUZZ_BUILD)/$*- $(FUZZ_FLAGS) $(FUZZ_FLAGS_$*) \
+	    $(FUZZ_BUILD)/corpus/$*
 
 $(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/%.o $(call objects_of,$(call sources_in,tests/fuzz/shared)) $(ARCHIVES)
 	@mkdir -p $(@D)

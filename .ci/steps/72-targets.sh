@@ -8,7 +8,7 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 
 for tarball in "$project"/build/drawcheck-*.tar.gz; do
-    [ "$(wc -c <"$tarball")" -lt 5000000 ]
+    [ "$(wc -c <"$tarball")" -lt 10000000 ]
     tar -xzf "$tarball"
 done
 

@@ -45,6 +45,9 @@ install -Dm755 "$program" "$top/bin/drawcheck"
 mkdir -p "$libraries" "$manual" "$top/share/drawcheck"
 "$($compiler -print-prog-name=strip)" -o "$libraries/$(basename "$capture")" "$capture"
 bundle_needs_of "$program"
+for linked_in in glslang-dev spirv-tools; do
+    install -Dm644 "$root/usr/share/doc/$linked_in/copyright" "$manual/licences/${linked_in%-dev}"
+done
 cp -R golden schema "$top/share/drawcheck"
 cp -R LICENSE docs baselines "$manual"
 
