@@ -18,6 +18,7 @@ dist-aarch64:
 	@mk/packaging/unpack-arm64.sh $(ARM_ROOT)
 	@$(MAKE) --no-print-directory -s -j$(JOBS) dist-tarball BUILD=$(BUILD)/aarch64 DIST_FOLDER=$(BUILD) \
 	    CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar DIST_ROOT=$(ARM_ROOT) \
+	    CPPFLAGS="-idirafter $(ARM_ROOT)/usr/include/aarch64-linux-gnu" \
 	    LDFLAGS="$(addprefix -L,$(subst :, ,$(ARM_LIBRARIES))) -Wl,-rpath-link,$(ARM_LIBRARIES)"
 
 # A bundled libstdc++ would also serve the GL driver, which may need a newer one.

@@ -6,6 +6,7 @@
 
 #define MAX_WORK (UINT64_C(512) * DC_MAX_INSTRUCTIONS)
 #define WORK_OF_EMITTING 16
+#define KEY_WORDS 5
 #define ONE_BITS 0x3f800000U
 
 static _Noreturn void fail_too_long(const dc_builder *b) {
@@ -55,23 +56,52 @@ static bool is_within(dc_builder *b, dc_value mask, dc_value wider) {
     return mask == wider;
 }
 
-/* An earlier instruction will do if it has run wherever this one would. */
-static dc_value reuse_or_append(dc_builder *b, dc_instruction instruction) {
-    const uint32_t key[] = {instruction.operation, instruction.immediate, instruction.operands[0],
-                            instruction.operands[1], instruction.operands[2]};
+/* The entry for a key, which starts as DC_NOT_FOUND. */
+static uint32_t *latest_for(dc_builder *b, const uint32_t key[KEY_WORDS]) {
     uint32_t count = b->known.count;
     uint32_t number;
     dc_builder_spend(b, WORK_OF_EMITTING);
-    if (!dc_table_add(&b->known, key, sizeof key, &number, b->arena->error)) {
+    if (!dc_table_add(&b->known, key, KEY_WORDS * sizeof *key, &number, b->arena->error)) {
         dc_arena_escape(b->arena);
     }
     if (number == count) {
-        DC_APPEND(b->arena, b->latest, count, DC_ZERO);
-    } else if (is_within(b, instruction.guard, dc_instruction_of(b, b->latest[number])->guard)) {
-        return b->latest[number];
+        DC_APPEND(b->arena, b->latest, count, DC_NOT_FOUND);
     }
-    b->latest[number] = dc_append(b, instruction);
-    return b->latest[number];
+    return &b->latest[number];
+}
+
+/* An earlier instruction will do if it has run wherever this one would. */
+static dc_value reuse_or_append(dc_builder *b, dc_instruction instruction) {
+    const dc_value *operands = instruction.operands;
+    dc_value *latest =
+        latest_for(b, (uint32_t[KEY_WORDS]){instruction.operation, instruction.immediate,
+                                            operands[0], operands[1], operands[2]});
+    if (*latest == DC_NOT_FOUND ||
+        !is_within(b, instruction.guard, dc_instruction_of(b, *latest)->guard)) {
+        *latest = dc_append(b, instruction);
+    }
+    return *latest;
+}
+
+uint32_t dc_place_in_table(dc_builder *b, const dc_value *values, uint32_t count) {
+    dc_builder_spend(b, count);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!dc_is_literal(b, values[i])) {
+            return DC_NOT_FOUND;
+        }
+    }
+    const uint64_t hash = dc_hash(0, values, count * sizeof *values);
+    uint32_t *place = latest_for(b, (uint32_t[KEY_WORDS]){DC_OPERATION_COUNT, count, (uint32_t)hash,
+                                                          (uint32_t)(hash >> 32)});
+    if (*place == DC_NOT_FOUND) {
+        *place = b->code.table_size;
+        dc_builder_spend(b, 4 * (uint64_t)count * WORK_OF_EMITTING);
+        for (uint32_t i = 0; i < count; i++) {
+            const uint32_t bits = dc_instruction_of(b, values[i])->immediate;
+            DC_APPEND(b->arena, b->code.table, b->code.table_size, bits);
+        }
+    }
+    return *place;
 }
 
 dc_value dc_emit_with(dc_builder *b, dc_operation operation, uint32_t immediate, dc_value x,

@@ -9,7 +9,7 @@
 typedef struct dc_builder {
     dc_arena *arena;
     dc_stage_code code;
-    dc_table known;   /* of instructions, by what they compute */
+    dc_table known;   /* of instructions, by what they compute, and of the table's arrays */
     dc_value *latest; /* for each of those */
     uint64_t work;
 
@@ -45,6 +45,9 @@ dc_value dc_float_literal(dc_builder *builder, float number);
 dc_value dc_emit(dc_builder *builder, dc_operation operation, dc_value a, dc_value b);
 dc_value dc_select(dc_builder *builder, dc_value condition, dc_value yes, dc_value no);
 dc_value dc_emit_lookup(dc_builder *builder, dc_operation operation, const dc_lookup *lookup);
+
+/* Where these literals are in the stage's table, or DC_NOT_FOUND if one is no literal. */
+uint32_t dc_place_in_table(dc_builder *builder, const dc_value *values, uint32_t count);
 
 /* A float whose bits may be looked at. */
 dc_value dc_float_bits(dc_builder *builder, dc_value value);

@@ -90,6 +90,20 @@ static uint64_t hash_text(const dc_program_text *text) {
     return hash;
 }
 
+/* SPIR-V's lines do not say which of a stage's shaders they are in. */
+static const char *name_stage(compilation *c, dc_stage stage) {
+    const char *name = NULL;
+    const dc_program_text *text = c->interface.text;
+    for (const dc_shader_text *shader = text->shaders; shader < text->shaders + text->shader_count;
+         shader++) {
+        if (shader->stage == stage && name) {
+            return dc_arena_print(&c->arena, "%s, or another of its stage", name);
+        }
+        name = shader->stage == stage ? shader->name : name;
+    }
+    return name;
+}
+
 static void translate(compilation *c) {
     dc_spirv spirv[DC_STAGE_COUNT];
     dc_compile_to_spirv(&c->arena, c->interface.text, spirv);
@@ -97,13 +111,13 @@ static void translate(compilation *c) {
     DC_APPEND(&c->arena, c->interface.names, c->interface.names_size, '\0');
     for (dc_stage stage = 0; stage < DC_STAGE_COUNT; stage++) {
         if (spirv[stage].count) {
-            c->shader = spirv[stage].name;
+            c->shader = name_stage(c, stage);
             modules[stage] = dc_module_read(&c->arena, &spirv[stage]);
             dc_declare_uniforms(&modules[stage], stage, &c->interface);
         }
     }
     for (dc_stage stage = 0; stage < DC_STAGE_COUNT; stage++) {
-        c->shader = spirv[stage].name;
+        c->shader = name_stage(c, stage);
         c->builder = &c->translators[stage].builder;
         dc_translate(&c->translators[stage], &c->arena, stage, &modules[stage], &c->interface);
     }

@@ -223,8 +223,8 @@ static void read_messages(dc_arena *arena, const dc_program_text *program, dc_jo
             fail_with_log(arena, shader->name,
                           dc_arena_print(arena, "%.*s", (int)header.size, payload));
         } else if (header.kind == TRANSLATED) {
-            stages[shader->stage] = (dc_spirv){DC_COPY(arena, payload, header.size),
-                                               header.size / sizeof(uint32_t), shader->name};
+            stages[shader->stage] =
+                (dc_spirv){DC_COPY(arena, payload, header.size), header.size / sizeof(uint32_t)};
         }
         bytes = payload + header.size;
         size -= sizeof header + header.size;

@@ -7,8 +7,8 @@
 
 typedef struct dc_spirv {
     const uint32_t *words;
-    uint32_t count;   /* 0 for a stage with no shader */
-    const char *name; /* of the stage's shader, for messages */
+    uint32_t count; /* 0 for a stage with no shader */
+
 } dc_spirv;
 
 void dc_compile_to_spirv(dc_arena *arena, const dc_program_text *program,

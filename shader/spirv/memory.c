@@ -75,29 +75,12 @@ static dc_value is_at(dc_builder *b, const dc_address *address, uint32_t offset)
     return OP2(INT_EQUAL, address->dynamic, WORD(offset));
 }
 
-/* Where the constant cells from `first` on are in the table, or DC_NOT_FOUND if one is none. */
-static uint32_t place_in_table(dc_translator *t, uint32_t first, uint32_t count) {
-    dc_builder *b = &t->builder;
-    dc_stage_code *code = &b->code;
-    dc_builder_spend(b, count + code->table_size);
-    for (uint32_t i = 0; i < count; i++) {
-        if (!dc_is_literal(b, t->cells[first + i])) {
-            return DC_NOT_FOUND;
-        }
-    }
-    const uint32_t end = code->table_size;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t bits = dc_instruction_of(b, t->cells[first + i])->immediate;
-        DC_APPEND(t->arena, code->table, code->table_size, bits);
-    }
-    return end;
-}
-
 static void load_cells(dc_translator *t, const dc_address *address, dc_values result) {
     dc_builder *b = &t->builder;
-    const uint32_t table = address->dynamic == DC_ZERO
-                               ? DC_NOT_FOUND
-                               : place_in_table(t, address->offset, address->span + result.count);
+    const uint32_t table =
+        address->dynamic == DC_ZERO
+            ? DC_NOT_FOUND
+            : dc_place_in_table(b, &t->cells[address->offset], address->span + result.count);
     for (uint32_t i = 0; i < result.count; i++) {
         if (table != DC_NOT_FOUND) {
             result.items[i] = dc_emit_with(b, DC_OP_TABLE, table + i, address->dynamic, DC_ZERO);

@@ -216,7 +216,7 @@ static void annotate(dc_module *module, const uint32_t *words) {
 }
 
 dc_module dc_module_read(dc_arena *arena, const dc_spirv *spirv) {
-    dc_module module = {.arena = arena, .name = spirv->name, .end = spirv->words + spirv->count};
+    dc_module module = {.arena = arena, .end = spirv->words + spirv->count};
     if (spirv->count <= HEADER_WORDS || spirv->words[3] > 4 * DC_MAX_INSTRUCTIONS) {
         dc_module_fail(&module);
     }

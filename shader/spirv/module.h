@@ -37,7 +37,6 @@ typedef struct dc_definition {
 
 typedef struct dc_module {
     dc_arena *arena;
-    const char *name;
     dc_definition *definitions;
     uint32_t *globals; /* the variables outside functions */
     uint32_t id_count, global_count, main;
