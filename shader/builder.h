@@ -20,41 +20,41 @@ typedef struct dc_builder {
 } dc_builder;
 
 /* The caller frees `known`, also after a failure. */
-void dc_builder_start(dc_builder *builder, dc_arena *arena);
+void dc_builder_start(dc_builder *b, dc_arena *arena);
 
 /* Counts steps that add no instruction, and fails after too many. */
-void dc_builder_spend(dc_builder *builder, uint64_t steps);
+void dc_builder_spend(dc_builder *b, uint64_t steps);
 
-static inline dc_instruction *dc_instruction_of(const dc_builder *builder, dc_value value) {
-    return &builder->code.instructions[value];
+static inline dc_instruction *dc_instruction_of(const dc_builder *b, dc_value value) {
+    return &b->code.instructions[value];
 }
 
-static inline bool dc_is_literal(const dc_builder *builder, dc_value value) {
-    return dc_instruction_of(builder, value)->operation == DC_OP_LITERAL;
+static inline bool dc_is_literal(const dc_builder *b, dc_value value) {
+    return dc_instruction_of(b, value)->operation == DC_OP_LITERAL;
 }
 
 /* Adds it as it is, but for its line and flags. */
-dc_value dc_append(dc_builder *builder, dc_instruction instruction);
+dc_value dc_append(dc_builder *b, dc_instruction instruction);
 
 /* For the operations that have an immediate. */
-dc_value dc_emit_with(dc_builder *builder, dc_operation operation, uint32_t immediate, dc_value a,
-                      dc_value b);
+dc_value dc_emit_with(dc_builder *b, dc_operation operation, uint32_t immediate, dc_value x,
+                      dc_value y);
 
-dc_value dc_literal(dc_builder *builder, uint32_t bits);
-dc_value dc_float_literal(dc_builder *builder, float number);
-dc_value dc_emit(dc_builder *builder, dc_operation operation, dc_value a, dc_value b);
-dc_value dc_select(dc_builder *builder, dc_value condition, dc_value yes, dc_value no);
-dc_value dc_emit_lookup(dc_builder *builder, dc_operation operation, const dc_lookup *lookup);
+dc_value dc_literal(dc_builder *b, uint32_t bits);
+dc_value dc_float_literal(dc_builder *b, float number);
+dc_value dc_emit(dc_builder *b, dc_operation operation, dc_value x, dc_value y);
+dc_value dc_select(dc_builder *b, dc_value condition, dc_value yes, dc_value no);
+dc_value dc_emit_lookup(dc_builder *b, dc_operation operation, const dc_lookup *lookup);
 
 /* Where these literals are in the stage's table, or DC_NOT_FOUND if one is no literal. */
-uint32_t dc_place_in_table(dc_builder *builder, const dc_value *values, uint32_t count);
+uint32_t dc_place_in_table(dc_builder *b, const dc_value *values, uint32_t count);
 
 /* A float whose bits may be looked at. */
-dc_value dc_float_bits(dc_builder *builder, dc_value value);
+dc_value dc_float_bits(dc_builder *b, dc_value value);
 
 /* The part of a mask where the condition is `wanted`, and the union of two. DC_ZERO is empty. */
-dc_value dc_narrow(dc_builder *builder, dc_value mask, dc_value condition, bool wanted);
-dc_value dc_join(dc_builder *builder, dc_value a, dc_value b);
+dc_value dc_narrow(dc_builder *b, dc_value mask, dc_value condition, bool wanted);
+dc_value dc_join(dc_builder *b, dc_value x, dc_value y);
 
 /* Short names for writing formulas, where the builder is `b`. */
 #define OP1(name, x) dc_emit(b, DC_OP_##name, x, DC_ZERO)

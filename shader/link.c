@@ -61,9 +61,9 @@ static void add_built_in(const dc_linker *linker, dc_stage stage, const dc_leaf 
     for (const struct built_in *known = built_ins; known < built_ins + DC_COUNT(built_ins);
          known++) {
         if (known->stage == stage && !strcmp(known->name, name)) {
-            const bool repeats = !strcmp(name, "gl_FragColor");
+            const bool repeats = words == 4 && !strcmp(name, "gl_FragColor");
             for (uint32_t i = 0; i < known->words && (i < words || repeats); i++) {
-                const dc_value value = output_value(linker, stage, leaf, i % words);
+                const dc_value value = output_value(linker, stage, leaf, repeats ? i % 4 : i);
                 add_output(linker, stage, (dc_output){known->kind, i, value});
             }
             return;

@@ -17,9 +17,9 @@ static const char vertex_preamble[] =
 #define SAMPLED(kind)                                                                              \
     SAMPLED_AS(kind, )                                                                             \
     SAMPLED_AS(kind, Lod)                                                                          \
-    SAMPLED_AS(kind, Grad) SAMPLED_AS(kind, Offset) SAMPLED_AS(kind, LodOffset)                    \
-        SAMPLED_AS(kind, GradOffset) SAMPLED_AS(kind, Proj) SAMPLED_AS(kind, ProjLod)              \
-            SAMPLED_AS(kind, ProjGrad) FETCHED(kind)
+    SAMPLED_AS(kind, Grad)                                                                         \
+    SAMPLED_AS(kind, Offset) SAMPLED_AS(kind, LodOffset) SAMPLED_AS(kind, GradOffset)              \
+        SAMPLED_AS(kind, Proj) SAMPLED_AS(kind, ProjLod) SAMPLED_AS(kind, ProjGrad) FETCHED(kind)
 #define COMPARED(kind) "#define shadow" #kind "(s, p) vec4(vec3(texture(s, p)), 1.0)\n"
 
 /* GL_EXT_gpu_shader4 and GL_EXT_texture_array, which became part of GLSL 1.30. */
@@ -107,8 +107,8 @@ static void respell(char *text, const char *old, const char *later) {
 }
 
 static const char *define_macros(dc_arena *arena, const char *preamble, const char *macros) {
-    const char shortest[] = "#define Gl_AB 1\n";
-    char *text = DC_NEW(arena, char, strlen(preamble) + sizeof shortest * strlen(macros) + 1);
+    const size_t most_for_a_byte = sizeof "#define  1\n";
+    char *text = DC_NEW(arena, char, strlen(preamble) + most_for_a_byte * strlen(macros) + 1);
     char *end = stpcpy(text, preamble);
     for (size_t size; *macros; macros += DC_MAX(size, 1)) {
         size = word_size(macros);

@@ -1,6 +1,8 @@
 /* Makes the constants and the steps, in the order of the code. */
 #include "ref/routine/schedule.h"
 
+/* NOLINTBEGIN(misc-no-recursion): a tree of deferred values has a bounded height */
+
 #define UNKNOWN DC_NOT_FOUND
 
 /* A skip over fewer steps costs more than it saves. */
@@ -399,3 +401,5 @@ void dc_make_steps(dc_schedule *s) {
     }
     add_step(&m, DC_STEP_END, 0, 0, 0);
 }
+
+/* NOLINTEND(misc-no-recursion) */

@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+/* NOLINTBEGIN(misc-no-recursion): types nest at most DC_MAX_NESTING deep */
+
 #define VECTOR_BYTES 16U
 
 typedef struct placement {
@@ -189,3 +191,5 @@ dc_pointer dc_declare_block(dc_translator *t, const dc_definition *variable) {
                         .layout = layout,
                         .inside_block = type == block};
 }
+
+/* NOLINTEND(misc-no-recursion) */

@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+/* NOLINTBEGIN(misc-no-recursion): `follow` stops at DC_MAX_NESTING */
+
 static void follow(dc_translator *t, uint32_t label);
 
 static void run_step(dc_translator *t, const dc_loop *loop) {
@@ -206,3 +208,5 @@ static void follow(dc_translator *t, uint32_t label) {
 void dc_run_main(dc_translator *t) {
     run_function(t, t->module->main, NULL);
 }
+
+/* NOLINTEND(misc-no-recursion) */

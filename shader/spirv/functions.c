@@ -4,6 +4,8 @@
 #include <math.h>
 #include <spirv/unified1/GLSL.std.450.h>
 
+/* NOLINTBEGIN(misc-no-recursion): an exponent is at most 8 */
+
 static const dc_operation plain_functions[] = {
     [GLSLstd450Round] = DC_OP_ROUND, [GLSLstd450RoundEven] = DC_OP_ROUND,
     [GLSLstd450Trunc] = DC_OP_TRUNC, [GLSLstd450FAbs] = DC_OP_ABS,
@@ -280,3 +282,5 @@ void dc_translate_function(dc_translator *t, const uint32_t *instruction) {
         }
     }
 }
+
+/* NOLINTEND(misc-no-recursion) */

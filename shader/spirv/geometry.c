@@ -3,6 +3,8 @@
 
 #include <spirv/unified1/GLSL.std.450.h>
 
+/* NOLINTBEGIN(misc-no-recursion): a matrix has at most four columns */
+
 #define MAX_SIDE 4U
 
 static dc_value length_of(dc_builder *b, dc_values x) {
@@ -125,3 +127,5 @@ bool dc_translate_geometry(dc_translator *t, const uint32_t *instruction) {
     }
     return true;
 }
+
+/* NOLINTEND(misc-no-recursion) */

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+/* NOLINTBEGIN(misc-no-recursion): types nest at most DC_MAX_NESTING deep */
+
 typedef struct walk {
     const dc_module *module;
     dc_leaves *leaves;
@@ -136,3 +138,5 @@ uint32_t dc_add_leaves(const dc_module *module, dc_leaves *leaves, const dc_defi
     add_parts(&w, type, &whole);
     return first;
 }
+
+/* NOLINTEND(misc-no-recursion) */

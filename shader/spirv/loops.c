@@ -4,6 +4,8 @@
 
 #include <spirv/unified1/GLSL.std.450.h>
 
+/* NOLINTBEGIN(misc-no-recursion): a scan stops at DC_MAX_NESTING */
+
 /* A loop is unrolled if it has so few steps, and all the copies of its body so few SPIR-V
  * instructions. Its counter is then a constant, and so are the indices made from it. */
 #define MAX_UNROLLED_STEPS 32U
@@ -202,3 +204,5 @@ void dc_end_loop(dc_translator *t, dc_meeting *end, dc_value mask) {
     dc_return(t);
     b->mask = dc_narrow(b, end->entered, returned, false);
 }
+
+/* NOLINTEND(misc-no-recursion) */

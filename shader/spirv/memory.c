@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+/* NOLINTBEGIN(misc-no-recursion): types nest at most DC_MAX_NESTING deep */
+
 static uint32_t common_divisor(uint32_t a, uint32_t b) {
     return b ? common_divisor(b, a % b) : a;
 }
@@ -191,3 +193,5 @@ dc_value dc_array_length(dc_translator *t, const uint32_t *instruction) {
     const dc_value length = OP2(UINT_DIVIDE, room, WORD(array.layout->array_stride));
     return OP2(AND_NOT, length, OP2(UINT_LESS, size, start));
 }
+
+/* NOLINTEND(misc-no-recursion) */

@@ -11,6 +11,8 @@
 
 #include <string.h>
 
+/* NOLINTBEGIN(misc-no-recursion): types nest at most DC_MAX_NESTING deep */
+
 #define HEADER_WORDS 5
 
 static const dc_decorations undecorated = {.name = "",
@@ -242,3 +244,5 @@ dc_module dc_module_read(dc_arena *arena, const dc_spirv *spirv) {
     }
     return module;
 }
+
+/* NOLINTEND(misc-no-recursion) */

@@ -5,6 +5,8 @@
 #include "tests/support/running_shaders.h"
 #include "tests/support/testing.h"
 
+/* NOLINTBEGIN(misc-no-recursion): the trees are shallow */
+
 enum {
     VARIABLES = 4, /* each function's `v`; the globals `g` are as many */
     FUNCTIONS = 3,
@@ -349,3 +351,5 @@ int main(void) {
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
+
+/* NOLINTEND(misc-no-recursion) */
