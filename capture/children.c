@@ -40,20 +40,30 @@ static bool append_to_variable(const char *name, const char *value) {
     return ok;
 }
 
-static bool set_environment(pid_t parent, const char *library, int library_file, int channel_file) {
+static bool name_file(const char *variable, pid_t parent, int file, bool append) {
     char path[PATH_MAX];
+    snprintf(path, sizeof path, "/proc/%d/fd/%d", parent, file);
+    return append ? append_to_variable(variable, path) : setenv(variable, path, 1) == 0;
+}
+
+static bool preload(pid_t parent, const char *library, int file) {
     /* LD_PRELOAD has no way to quote its separators. */
-    if (strpbrk(library, " :")) {
-        snprintf(path, sizeof path, "/proc/%d/fd/%d", parent, library_file);
-        library = path;
-    }
+    return strpbrk(library, " :") ? name_file("LD_PRELOAD", parent, file, true)
+                                  : append_to_variable("LD_PRELOAD", library);
+}
+
+static bool set_clock(pid_t parent, const dc_fixed_clock *clock) {
+    /* Qt would take its seeds from the processor. */
+    return !clock->library || (preload(parent, clock->library, clock->library_file) &&
+                               name_file(DC_CLOCK_VARIABLE, parent, clock->shared_file, false) &&
+                               setenv("QT_NO_CPU_FEATURE", "rdrnd rdseed", 0) == 0);
+}
+
+static bool set_environment(pid_t parent, const char *library, int library_file, int channel_file) {
     /* Last, so that it sees what other preloaded layers pass on to the driver. */
-    if (!append_to_variable("LD_PRELOAD", library) ||
-        !append_to_variable("ASAN_OPTIONS", "verify_asan_link_order=0")) {
-        return false;
-    }
-    snprintf(path, sizeof path, "/proc/%d/fd/%d", parent, channel_file);
-    return setenv(DC_CHANNEL_VARIABLE, path, 1) == 0;
+    return preload(parent, library, library_file) &&
+           append_to_variable("ASAN_OPTIONS", "verify_asan_link_order=0") &&
+           name_file(DC_CHANNEL_VARIABLE, parent, channel_file, false);
 }
 
 static bool redirect(dc_program_output output) {
@@ -77,9 +87,12 @@ static int start(dc_children *children, const dc_launch *launch, int channel_fil
     if (children->first == 0) {
         prctl(PR_SET_PDEATHSIG, SIGTERM);
         sigprocmask(SIG_SETMASK, &children->previous_mask, NULL);
-        if (set_environment(parent, launch->library, children->library_file, channel_file) &&
+        const char *const *command =
+            launch->fixed_clock ? children->clock.command : launch->command;
+        if (set_clock(parent, &children->clock) &&
+            set_environment(parent, launch->library, children->library_file, channel_file) &&
             redirect(launch->output)) {
-            execvp(launch->command[0], (char *const *)launch->command);
+            execvp(command[0], (char *const *)command);
         }
         failure = errno;
         _exit(write(report[1], &failure, sizeof failure) < 0 ? EXIT_FAILURE : EXIT_NOT_STARTED);
@@ -106,6 +119,11 @@ bool dc_children_start(dc_children *children, const dc_launch *launch, int chann
     signal(SIGCHLD, SIG_DFL);
     /* Orphans, such as a game that its launcher leaves behind, become drawcheck's children. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
+    if (launch->fixed_clock &&
+        !dc_fixed_clock_open(&children->clock, launch->library, launch->command, error)) {
+        dc_children_release(children);
+        return false;
+    }
     const int failure = start(children, launch, channel_file);
     if (failure) {
         dc_children_release(children);
@@ -114,7 +132,8 @@ bool dc_children_start(dc_children *children, const dc_launch *launch, int chann
     return true;
 }
 
-void dc_children_release(const dc_children *children) {
+void dc_children_release(dc_children *children) {
+    dc_fixed_clock_close(&children->clock);
     close(children->library_file);
     sigprocmask(SIG_SETMASK, &children->previous_mask, NULL);
 }

@@ -2,6 +2,7 @@
 #ifndef DC_CAPTURE_CHILDREN_H
 #define DC_CAPTURE_CHILDREN_H
 
+#include "capture/fixed_clock.h"
 #include "capture/launch.h"
 
 #include <signal.h>
@@ -15,13 +16,14 @@ typedef struct dc_children {
     pid_t strangers[DC_MOST_CHILDREN]; /* children that drawcheck had before, from an `exec` */
     size_t stranger_count;
     int library_file;
+    dc_fixed_clock clock; /* zeroed for the real one */
     sigset_t awaited, previous_mask;
 } dc_children;
 
 /* Blocks the signals that dc_children_wait takes, until dc_children_release. */
 bool dc_children_start(dc_children *children, const dc_launch *launch, int channel_file,
                        dc_error *error);
-void dc_children_release(const dc_children *children);
+void dc_children_release(dc_children *children);
 
 /* Sleeps that long at most, and reaps what has ended. Returns the signal, if one asks drawcheck to
  * stop, or 0. */

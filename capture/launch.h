@@ -16,6 +16,7 @@ typedef struct dc_launch {
     uint32_t frames;  /* 0: until it exits */
     uint32_t timeout; /* the longest wait for a frame, in seconds; 0 for no limit */
     dc_program_output output;
+    bool fixed_clock; /* and fixed seeds */
 } dc_launch;
 
 /* Fails if the program could not be watched. If it could, and the program failed or drew nothing,

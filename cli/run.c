@@ -11,7 +11,7 @@
 typedef struct settings {
     dc_session_options session;
     const char *out;
-    bool json;
+    bool json, real_clock;
 } settings;
 
 static bool print_text(const dc_session *session, const char *out, dc_error *error) {
@@ -60,6 +60,7 @@ static int run(const void *raw_settings, const dc_words *operands, dc_error *err
     dc_session_options options = chosen->session;
     options.launch.command = operands->items;
     options.launch.library = library;
+    options.launch.fixed_clock = options.golden && !chosen->real_clock;
     options.launch.output = chosen->json ? DC_STDOUT_TO_STDERR : DC_STDOUT_KEPT;
     dc_session session;
     const int status = dc_session_run(&session, &options, error) ? conclude(chosen, &session, error)
@@ -78,6 +79,8 @@ static const dc_option options[] = {
      "write the golden; the program is run twice"},
     {"save", "DIR", dc_parse_text, DC_FIELD(session.save),
      "write the first frame with a finding, or the last, as DIR/frame.json"},
+    {"real-clock", NULL, dc_parse_flag, DC_FIELD(real_clock),
+     "with --golden, leave the program its real clock and seeds"},
     {"allow", "ID", dc_parse_texts, DC_FIELD(session.allowed),
      "do not report this kind of finding; may be repeated"},
     {"strict", NULL, dc_parse_flag, DC_FIELD(session.strict), "fail on hints too"},

@@ -1,6 +1,6 @@
 # The library that `drawcheck run` preloads, and the programs that its tests watch.
 
-TOOL_OBJECTS_CAPTURE := $(call objects_of,$(filter-out capture/preload/%,$(wildcard capture/*/*.c)))
+TOOL_OBJECTS_CAPTURE := $(call objects_of,$(filter-out capture/clock/% capture/preload/%,$(wildcard capture/*/*.c)))
 $(BUILD)/libtools.a: $(TOOL_OBJECTS_CAPTURE)
 
 # These run inside, or are, programs that have no sanitizer. dlsym's stand-in needs its tail call.

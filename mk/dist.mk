@@ -29,5 +29,5 @@ $(BUILD)/drawcheck-portable: $(CLI_OBJECTS) $(ARCHIVES)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -s -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/../lib/drawcheck' \
 	    -o $@ $^ $(LDLIBS)
 
-dist-tarball: $(BUILD)/drawcheck-portable $(BUILD)/libdrawcheck-capture.so
+dist-tarball: $(BUILD)/drawcheck-portable $(BUILD)/libdrawcheck-capture.so | $(CLOCK_FILES:%=$(BUILD)/%)
 	@mk/packaging/tarball.sh $(DIST_FOLDER)/$(DIST_NAME).tar.gz $^ "$(CC)" "$(DIST_ROOT)"

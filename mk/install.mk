@@ -31,6 +31,7 @@ REFRESH_LOADER = @if [ -z "$(DESTDIR)" ] && [ "$$(id -u)" = 0 ]; then ldconfig |
 install: all $(GENERATED)
 	install -Dm755 $(BUILD)/drawcheck $(ROOT)/bin/drawcheck
 	install -Dm644 -t $(ROOT)/lib/drawcheck $(BUILD)/libdrawcheck-capture.so
+	for file in $(CLOCK_FILES); do install -Dm644 $(BUILD)/$$file $(ROOT)/lib/drawcheck/$$file || exit; done
 	install -Dm644 -t $(ROOT)/lib $(BUILD)/libdrawcheck.a $(BUILD)/$(SONAME)
 	ln -sf $(SONAME) $(ROOT)/lib/libdrawcheck.so
 	install -Dm644 -t $(ROOT)/include include/drawcheck.h
@@ -47,7 +48,7 @@ OWN_FOLDERS := lib/drawcheck share/drawcheck share/doc/drawcheck
 INSTALLED   := bin/drawcheck include/drawcheck.h share/man/man1/drawcheck.1 \
                share/bash-completion/completions/drawcheck \
                $(addprefix lib/,libdrawcheck.a libdrawcheck.so $(SONAME) pkgconfig/drawcheck.pc \
-                                drawcheck/libdrawcheck-capture.so) \
+                                drawcheck/libdrawcheck-capture.so $(CLOCK_FILES:%=drawcheck/%)) \
                $(SHARED_FILES:%=share/drawcheck/%) $(DOC_FILES:%=share/doc/drawcheck/%)
 
 uninstall:

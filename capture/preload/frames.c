@@ -1,6 +1,7 @@
 #include "capture/preload/frames.h"
 
 #include "base/limits.h"
+#include "capture/shared/clock.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -66,6 +67,9 @@ bool dc_frames_admit_draw(dc_context *context) {
     end_if_due(context);
     context->frames.draws++;
     context->frames.drawn = true;
+    if (drawcheck_clock_note_draw) {
+        drawcheck_clock_note_draw();
+    }
     return !is_past_limit(context);
 }
 
@@ -119,6 +123,9 @@ static void end_frame(dc_context *context, dc_frame_sign sign) {
     if (recorded) {
         send_frame(context, sign);
         dc_this_process.frames += leads(context);
+    }
+    if (drawcheck_clock_end_frame && leads(context)) {
+        drawcheck_clock_end_frame();
     }
     *frames = (dc_frames){.ended = frames->ended + 1, .drawn = true, .sign = sign};
     if (recorded && is_past_limit(context)) {

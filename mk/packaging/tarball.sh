@@ -43,7 +43,10 @@ bundle_needs_of() {
 
 install -Dm755 "$program" "$top/bin/drawcheck"
 mkdir -p "$libraries" "$manual" "$top/share/drawcheck"
-"$($compiler -print-prog-name=strip)" -o "$libraries/$(basename "$capture")" "$capture"
+for preloaded in "$capture" "$(dirname "$capture")/libdrawcheck-clock.so"; do
+    "$($compiler -print-prog-name=strip)" -o "$libraries/$(basename "$preloaded")" "$preloaded"
+done
+cp -R "$(dirname "$capture")/page-clock" "$libraries"
 bundle_needs_of "$program"
 for linked_in in glslang-dev spirv-tools; do
     install -Dm644 "$root/usr/share/doc/$linked_in/copyright" "$manual/licences/${linked_in%-dev}"
