@@ -263,6 +263,11 @@ void dc_texels_decode(const dc_texel_format *format, const uint8_t *stored, size
     }
     const dc_pixel_fields layout = fields_of_layout(format);
     convert(&held, stored, &layout, texels, count);
+    if (format->depth_bits && format->kind == DC_CHANNEL_FLOAT) { /* GL clamps these too (8.5) */
+        for (float *depth = texels; depth < (float *)texels + count; depth++) {
+            *depth = *depth > 0 ? DC_MIN(*depth, 1) : 0;
+        }
+    }
     if (format->stencil_bits) {
         move_words(stored + all.channels[1].offset, all.size, stencil, 1, 1, count);
     }

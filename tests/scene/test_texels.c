@@ -63,6 +63,8 @@ static void assert_as_driver(void **state, dc_scene *scene, const dc_texel_forma
         double half_step[4];
         read_held_texel(format, surface.levels[0].texels, i, false, ours);
         read_held_texel(&wide, read, i, false, theirs);
+        /* Mesa clamps a float depth on only some of its paths. */
+        theirs[0] = format->depth_bits ? fmin(fmax(theirs[0], 0), 1) : theirs[0];
         /* The driver gives luminance in red alone, which this spreads. */
         hold_color(format, false, theirs, half_step);
         for (int channel = 0; channel < 4; channel++) {
