@@ -16,3 +16,8 @@ $(BUILD)/page-clock/%: capture/clock/page/%
 $(WATCHED)/timed: $(wildcard tests/capture/programs/timed*.[ch] tests/capture/programs/stage.[ch])
 	$(link_program) -lEGL -lGL $(CXX_LIBS)
 check-capture/clock: $(WATCHED)/timed
+
+.PHONY: orchard
+orchard: $(BUILD)/orchard
+$(BUILD)/orchard: $(wildcard tests/capture/orchard/*.[ch] tests/capture/programs/stage.[ch])
+	$(link_program) -lEGL -lGL -lm
