@@ -45,6 +45,11 @@ typedef struct dc_replay_surface {
     dc_sampling applied;    /* those of its parameters that no sampler object has */
 } dc_replay_surface;
 
+static inline bool dc_has_samples(const dc_replay_surface *object) {
+    return object->target == GL_RENDERBUFFER || object->target == GL_TEXTURE_2D_MULTISAMPLE ||
+           object->target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY;
+}
+
 typedef struct dc_replay_program {
     const dc_ir *ir;
     GLuint name;
@@ -151,12 +156,24 @@ GLuint dc_replay_upload(dc_replay *replay, GLenum target, const void *data, size
 void dc_replay_make_surfaces(dc_replay *replay);
 /* Gives the surface what it holds before the frame. */
 void dc_replay_fill_surface(dc_replay *replay, uint32_t surface);
+
+/* uploads.c */
+
+/* A box of one level's texels. */
+typedef struct dc_texel_box {
+    uint32_t level, x, y, layer, width, height, layers;
+    const uint8_t *stored;
+} dc_texel_box;
+
+/* To the bound texture: a whole level, which gets its size, or else some of its texels. */
+void dc_replay_send_texels(const dc_replay *replay, GLenum target, const dc_texel_format *format,
+                           dc_texel_box box, bool whole);
 /* A copy whose source never changes, as the upload that it was. False if it is no such copy. */
 bool dc_replay_upload_copy(dc_replay *replay, const dc_action_copy *copy);
-GLenum dc_replay_target(dc_surface_kind kind);
 
 /* samplers.c */
 
+GLenum dc_replay_target(dc_surface_kind kind);
 GLuint dc_replay_sampler(dc_replay *replay, const dc_sampling *sampling);
 void dc_replay_bind_textures(dc_replay *replay, const dc_shading *shading, const GLuint *samplers);
 void dc_replay_unbind_textures(dc_replay *replay);
@@ -187,16 +204,16 @@ void dc_replay_set_state(dc_replay *replay, const dc_replay_state *state);
 uint32_t dc_replay_find_program(dc_replay *replay, const dc_ir *ir);
 void dc_replay_set_uniforms(dc_replay *replay, dc_replay_program *program, const uint32_t *words);
 
-/* builtins.c. The compatibility profile's inputs and uniforms are replayed as ordinary ones, since
+/* source.c. The compatibility profile's inputs and uniforms are replayed as ordinary ones, since
  * GL derives some from others, and the scene has each one's own value. */
 
 /* The shader's text for GL, for free(). */
 char *dc_replay_source(const dc_replay *replay, const dc_ir *ir, const dc_shader_text *shader);
 /* What that text calls a variable. */
 typedef struct dc_replay_name {
-    char text[1024];
+    char text[2048];
 } dc_replay_name;
-dc_replay_name dc_replay_rename(const char *name);
+dc_replay_name dc_replay_rename(const dc_ir *ir, const char *name, uint32_t stages);
 
 /* draws.c */
 

@@ -70,7 +70,28 @@ static void build(dc_replay *replay, GLuint name, const dc_target *target) {
     gl->BindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)read);
 }
 
+/* GL draws into a level only if it is the base one, or the texture is complete as far as it. */
+static void admit_level(dc_replay *replay, dc_attachment attachment) {
+    if (attachment.surface == DC_NO_SURFACE ||
+        attachment.level == replay->surfaces[attachment.surface].applied.base_level) {
+        return;
+    }
+    const dc_surface *surface = &replay->scene->passes->surfaces[attachment.surface];
+    bool complete = true;
+    for (uint32_t i = 0; i < surface->level_count; i++) {
+        const dc_surface_level usual = dc_level_below(surface->kind, surface->levels, i);
+        complete = complete && dc_same_size(&usual, &surface->levels[i]);
+    }
+    dc_replay_set_levels(replay, attachment.surface, complete ? 0 : attachment.level,
+                         complete ? surface->level_count - 1 : attachment.level);
+}
+
 void dc_replay_bind_target(dc_replay *replay, GLenum binding, const dc_target *target) {
+    for (size_t i = 0; i < DC_MAX_COLOR_TARGETS; i++) {
+        admit_level(replay, target->colors[i]);
+    }
+    admit_level(replay, target->depth);
+    admit_level(replay, target->stencil);
     GLuint name;
     if (dc_replay_cached(replay, &replay->framebuffers, DC_OBJECT_FRAMEBUFFER, target,
                          sizeof *target, &name)) {

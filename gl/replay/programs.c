@@ -100,39 +100,29 @@ static void bind_blocks(dc_replay *replay, const dc_replay_program *program) {
     }
 }
 
-/* Separate shader objects are linked as one program, where a name is one uniform. */
-static void check_names(dc_replay *replay, const dc_ir *ir) {
-    for (uint32_t i = 0; ir->text.separable && i < ir->uniform_count; i++) {
-        for (uint32_t other = 0; other < i; other++) {
-            if (!strcmp(ir->uniforms[i].name, ir->uniforms[other].name)) {
-                dc_replay_fail(replay, "separate shader objects each have a uniform \"%s\"",
-                               ir->uniforms[i].name);
-            }
-        }
-    }
-}
-
 static void make_program(dc_replay *replay, dc_replay_program *program) {
     const dc_gl *gl = replay->gl;
     const dc_ir *ir = program->ir;
     program->name = dc_replay_make(replay, DC_OBJECT_PROGRAM);
     program->uniforms = dc_replay_allocate(replay, ir->uniform_count, sizeof *program->uniforms);
     program->blocks = dc_replay_allocate(replay, ir->block_count, sizeof *program->blocks);
-    check_names(replay, ir);
     if (replay->failed || !link_program(replay, program)) {
         return;
     }
     gl->UseProgram(program->name);
     for (uint32_t i = 0; i < ir->input_count; i++) {
         program->inputs[i] = replay->more.GetAttribLocation(
-            program->name, dc_replay_rename(ir->inputs[i].name).text);
+            program->name, dc_replay_rename(ir, ir->inputs[i].name, 0).text);
     }
     for (uint32_t i = 0; i < ir->uniform_count; i++) {
-        program->uniforms[i] =
-            gl->GetUniformLocation(program->name, dc_replay_rename(ir->uniforms[i].name).text);
+        program->uniforms[i] = gl->GetUniformLocation(
+            program->name, dc_replay_rename(ir, ir->uniforms[i].name, ir->uniforms[i].stages).text);
     }
     for (uint32_t i = 0; i < ir->sampler_count; i++) {
-        gl->Uniform1i(gl->GetUniformLocation(program->name, ir->samplers[i].name), (GLint)i);
+        gl->Uniform1i(gl->GetUniformLocation(
+                          program->name,
+                          dc_replay_rename(ir, ir->samplers[i].name, ir->samplers[i].stages).text),
+                      (GLint)i);
     }
     for (uint32_t i = 0; i < ir->text.shader_count; i++) {
         program->reads_draw_id |= strstr(ir->text.shaders[i].text, "gl_DrawID") != NULL;

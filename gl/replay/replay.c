@@ -108,6 +108,15 @@ static dc_replay *create_in(dc_gl_context *context, const dc_scene *scene, dc_er
 
 dc_outcome dc_replay_create(dc_gl_driver *driver, const dc_scene *scene, dc_replay **replay,
                             dc_error *error) {
+    for (uint32_t i = 0; i < scene->draw_count; i++) {
+        if (!scene->draws[i].shading) {
+            dc_error_set(error,
+                         "draw %u has no program, and among passes only the reference draws the "
+                         "built-in material",
+                         i);
+            return DC_SKIPPED;
+        }
+    }
     /* Desktop GL compiles most of ES's shaders, and a few shaders suit both. */
     static const dc_gl_api ORDERS[2][3] = {{DC_GL_COMPATIBILITY, DC_GL_CORE, DC_GL_ES3},
                                            {DC_GL_ES3, DC_GL_COMPATIBILITY, DC_GL_CORE}};
@@ -124,6 +133,7 @@ dc_outcome dc_replay_create(dc_gl_driver *driver, const dc_scene *scene, dc_repl
         }
         if (context && (!has_reason || dc_error_is_memory(&reason))) {
             *error = reason;
+            dc_error_prefix(error, "its %s context", dc_gl_api_name(context->api));
             has_reason = context->gl.version >= 30;
         }
         if (dc_error_is_memory(error)) {

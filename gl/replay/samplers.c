@@ -4,6 +4,21 @@
 
 #include <string.h>
 
+GLenum dc_replay_target(dc_surface_kind kind) {
+    static const GLenum TARGETS[DC_SURFACE_KIND_COUNT] = {GL_TEXTURE_1D,
+                                                          GL_TEXTURE_2D,
+                                                          GL_TEXTURE_3D,
+                                                          GL_TEXTURE_CUBE_MAP,
+                                                          GL_TEXTURE_RECTANGLE,
+                                                          GL_TEXTURE_1D_ARRAY,
+                                                          GL_TEXTURE_2D_ARRAY,
+                                                          GL_TEXTURE_CUBE_MAP_ARRAY,
+                                                          GL_TEXTURE_BUFFER,
+                                                          GL_TEXTURE_2D_MULTISAMPLE,
+                                                          GL_TEXTURE_2D_MULTISAMPLE_ARRAY};
+    return TARGETS[kind];
+}
+
 static void set_wraps(dc_replay *replay, GLuint name, const dc_sampling *sampling) {
     static const GLenum AXES[] = {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R};
     static const GLint WRAPS[] = {GL_REPEAT,          GL_CLAMP_TO_EDGE,        GL_MIRRORED_REPEAT,

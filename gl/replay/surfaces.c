@@ -5,92 +5,10 @@
 
 #include <stdlib.h>
 
-/* A box of one level's texels. */
-typedef struct texel_box {
-    uint32_t level, x, y, layer, width, height, layers;
-    const uint8_t *stored;
-} texel_box;
-
-GLenum dc_replay_target(dc_surface_kind kind) {
-    static const GLenum TARGETS[DC_SURFACE_KIND_COUNT] = {GL_TEXTURE_1D,
-                                                          GL_TEXTURE_2D,
-                                                          GL_TEXTURE_3D,
-                                                          GL_TEXTURE_CUBE_MAP,
-                                                          GL_TEXTURE_RECTANGLE,
-                                                          GL_TEXTURE_1D_ARRAY,
-                                                          GL_TEXTURE_2D_ARRAY,
-                                                          GL_TEXTURE_CUBE_MAP_ARRAY,
-                                                          GL_TEXTURE_BUFFER,
-                                                          GL_TEXTURE_2D_MULTISAMPLE,
-                                                          GL_TEXTURE_2D_MULTISAMPLE_ARRAY};
-    return TARGETS[kind];
-}
-
-static bool has_depth_axis(GLenum target) {
-    return target == GL_TEXTURE_3D || target == GL_TEXTURE_2D_ARRAY ||
-           target == GL_TEXTURE_CUBE_MAP_ARRAY;
-}
-
-/* Gives a whole level its size, or with `whole` false replaces some of its texels. */
-static void send_image(const dc_replay *replay, GLenum target, const dc_texel_format *format,
-                       texel_box box, bool whole) {
-    const dc_replay_functions *more = &replay->more;
-    const GLint level = (GLint)box.level;
-    const GLint internal = (GLint)format->gl_internal_format;
-    const GLint x = (GLint)box.x;
-    const GLint y = (GLint)(target == GL_TEXTURE_1D_ARRAY ? box.layer : box.y);
-    const GLint z = (GLint)box.layer;
-    const GLsizei width = (GLsizei)box.width;
-    const GLsizei height = (GLsizei)(target == GL_TEXTURE_1D_ARRAY ? box.layers : box.height);
-    const GLsizei depth = (GLsizei)box.layers;
-    const GLsizei size = (GLsizei)(dc_stored_size(format, box.width, box.height) * box.layers);
-    const GLenum layout = format->gl_format;
-    const GLenum type = format->gl_type;
-    const bool deep = has_depth_axis(target);
-    if (format->block_side > 1 && whole) {
-        deep ? more->CompressedTexImage3D(target, level, (GLenum)internal, width, height, depth, 0,
-                                          size, box.stored)
-             : more->CompressedTexImage2D(target, level, (GLenum)internal, width, height, 0, size,
-                                          box.stored);
-    } else if (format->block_side > 1) {
-        deep ? more->CompressedTexSubImage3D(target, level, x, y, z, width, height, depth,
-                                             (GLenum)internal, size, box.stored)
-             : more->CompressedTexSubImage2D(target, level, x, y, width, height, (GLenum)internal,
-                                             size, box.stored);
-    } else if (target == GL_TEXTURE_1D) {
-        whole ? more->TexImage1D(target, level, internal, width, 0, layout, type, box.stored)
-              : more->TexSubImage1D(target, level, x, width, layout, type, box.stored);
-    } else if (deep) {
-        whole ? more->TexImage3D(target, level, internal, width, height, depth, 0, layout, type,
-                                 box.stored)
-              : more->TexSubImage3D(target, level, x, y, z, width, height, depth, layout, type,
-                                    box.stored);
-    } else {
-        whole ? replay->gl->TexImage2D(target, level, internal, width, height, 0, layout, type,
-                                       box.stored)
-              : more->TexSubImage2D(target, level, x, y, width, height, layout, type, box.stored);
-    }
-}
-
-static void send_texels(const dc_replay *replay, GLenum target, const dc_texel_format *format,
-                        texel_box box, bool whole) {
-    if (target != GL_TEXTURE_CUBE_MAP) {
-        send_image(replay, target, format, box, whole);
-        return;
-    }
-    for (uint32_t i = 0; i < box.layers; i++) {
-        texel_box face = box;
-        face.layers = 1;
-        face.stored =
-            box.stored ? box.stored + i * dc_stored_size(format, box.width, box.height) : NULL;
-        send_image(replay, GL_TEXTURE_CUBE_MAP_POSITIVE_X + box.layer + i, format, face, whole);
-    }
-}
-
-static texel_box whole_level(const dc_surface *surface, uint32_t number) {
+static dc_texel_box whole_level(const dc_surface *surface, uint32_t number) {
     const dc_surface_level *level = &surface->levels[number];
-    return (texel_box){number, .width = level->width, .height = level->height,
-                       .layers = level->layers, .stored = level->stored};
+    return (dc_texel_box){number, .width = level->width, .height = level->height,
+                          .layers = level->layers, .stored = level->stored};
 }
 
 static void clear_level(dc_replay *replay, uint32_t surface, uint32_t level) {
@@ -125,12 +43,12 @@ static void fill_samples(dc_replay *replay, uint32_t number) {
     gl->GenTextures(1, &plain.name);
     gl->GenFramebuffers(1, &framebuffer);
     dc_replay_bind_surface(replay, &plain);
-    texel_box box = whole_level(surface, 0);
+    dc_texel_box box = whole_level(surface, 0);
     box.layers = 1;
     for (uint32_t i = 0; i < surface->levels[0].layers; i++) {
         const dc_target target = dc_target_of(replay->scene, (dc_attachment){number, 0, i});
         dc_replay_bind_target(replay, GL_DRAW_FRAMEBUFFER, &target);
-        send_image(replay, GL_TEXTURE_2D, format, box, true);
+        dc_replay_send_texels(replay, GL_TEXTURE_2D, format, box, true);
         gl->BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
         gl->FramebufferTexture2D(GL_READ_FRAMEBUFFER,
                                  dc_format_has_color(format) ? GL_COLOR_ATTACHMENT0
@@ -148,16 +66,11 @@ static void fill_samples(dc_replay *replay, uint32_t number) {
     gl->DeleteTextures(1, &plain.name);
 }
 
-static bool has_samples(const dc_replay_surface *object) {
-    return object->target == GL_RENDERBUFFER || object->target == GL_TEXTURE_2D_MULTISAMPLE ||
-           object->target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY;
-}
-
 static void fill_level(dc_replay *replay, uint32_t number, uint32_t level, bool first) {
     const dc_surface *surface = &replay->scene->passes->surfaces[number];
     const dc_replay_surface *object = &replay->surfaces[number];
-    texel_box box = whole_level(surface, level);
-    if (has_samples(object)) {
+    dc_texel_box box = whole_level(surface, level);
+    if (dc_has_samples(object)) {
         box.stored ? fill_samples(replay, number) : clear_level(replay, number, 0);
         return;
     }
@@ -176,7 +89,7 @@ static void fill_level(dc_replay *replay, uint32_t number, uint32_t level, bool 
                               dc_replay_upload(replay, GL_TEXTURE_BUFFER, box.stored,
                                                dc_level_stored_size(surface, surface->levels)));
     } else if (first || !cleared) {
-        send_texels(replay, object->target, surface->format, box, first);
+        dc_replay_send_texels(replay, object->target, surface->format, box, first);
     }
     free(zeros);
 }
@@ -189,7 +102,8 @@ static void fill(dc_replay *replay, uint32_t number, bool first) {
         }
     }
     /* Only now is the texture complete enough for a framebuffer. */
-    for (uint32_t i = 0; i < surface->level_count && !has_samples(&replay->surfaces[number]); i++) {
+    for (uint32_t i = 0; i < surface->level_count && !dc_has_samples(&replay->surfaces[number]);
+         i++) {
         if (surface->levels[i].width && !surface->levels[i].stored &&
             !dc_format_has_color(surface->format)) {
             clear_level(replay, number, i);
@@ -249,7 +163,7 @@ static void make_surface(dc_replay *replay, uint32_t number) {
     object->target = is_texture ? dc_replay_target(surface->kind) : GL_RENDERBUFFER;
     object->name = dc_replay_make(replay, is_texture ? DC_OBJECT_TEXTURE : DC_OBJECT_RENDERBUFFER);
     object->applied = dc_sampling_create(number);
-    if (has_samples(object) && surface->level_count && surface->levels[0].width) {
+    if (dc_has_samples(object) && surface->level_count && surface->levels[0].width) {
         allocate_samples(replay, surface, object);
     }
     fill(replay, number, true);
@@ -296,30 +210,4 @@ void dc_replay_make_surfaces(dc_replay *replay) {
     for (uint32_t i = 0; i < passes->surface_count && !replay->failed; i++) {
         make_surface(replay, i);
     }
-}
-
-bool dc_replay_upload_copy(dc_replay *replay, const dc_action_copy *copy) {
-    const dc_surface *from = &replay->scene->passes->surfaces[copy->from.surface];
-    const dc_replay_surface *to = &replay->surfaces[copy->to.surface];
-    const dc_surface_level *level = &from->levels[copy->from.level];
-    if (replay->surfaces[copy->from.surface].written || !level->stored || has_samples(to) ||
-        to->target == GL_TEXTURE_BUFFER || copy->width != level->width ||
-        copy->height != level->height) {
-        return false;
-    }
-    const texel_box box = {copy->to.level,
-                           copy->destination[0],
-                           copy->destination[1],
-                           copy->to.layer,
-                           copy->width,
-                           copy->height,
-                           copy->layers,
-                           level->stored + copy->from.layer * dc_stored_size(from->format,
-                                                                             level->width,
-                                                                             level->height)};
-    if (!replay->rehearsing) {
-        dc_replay_bind_surface(replay, to);
-        send_texels(replay, to->target, from->format, box, false);
-    }
-    return true;
 }

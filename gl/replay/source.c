@@ -1,4 +1,5 @@
-/* Gives a shader inputs and uniforms of its own in place of the compatibility profile's. */
+/* A shader's text for GL. It gets inputs and uniforms of its own in place of the compatibility
+ * profile's. */
 #include "base/memory.h"
 #include "base/text.h"
 #include "gl/replay/frame.h"
@@ -11,16 +12,43 @@
 #define OLD_PREFIX "gl_"
 #define NEW_PREFIX "dc_"
 
+#define TWIN_PREFIX "dc_fragment_"
+
 static bool is_replaced(const char *name) {
     return !strncmp(name, OLD_PREFIX, strlen(OLD_PREFIX)) &&
            strncmp(name, "gl_DepthRange", strlen("gl_DepthRange")) != 0;
 }
 
-dc_replay_name dc_replay_rename(const char *name) {
+/* Separate shader objects are linked as one program, where a name would be one uniform. */
+static bool is_fragment_twin(const dc_ir *ir, const char *name, uint32_t stages) {
+    const size_t length = dc_word_length(name);
+    bool twin = false;
+    for (uint32_t i = 0; ir->text.separable && stages == 1U << DC_STAGE_FRAGMENT &&
+                         i < ir->uniform_count + ir->sampler_count;
+         i++) {
+        const bool plain = i < ir->uniform_count;
+        const char *other = plain ? ir->uniforms[i].name : ir->samplers[i - ir->uniform_count].name;
+        twin |= (plain ? ir->uniforms[i].stages : ir->samplers[i - ir->uniform_count].stages) !=
+                    stages &&
+                dc_word_length(other) == length && !strncmp(other, name, length);
+    }
+    return twin && !is_replaced(name);
+}
+
+dc_replay_name dc_replay_rename(const dc_ir *ir, const char *name, uint32_t stages) {
     dc_replay_name renamed;
-    snprintf(renamed.text, sizeof renamed.text, "%s", name);
+    snprintf(renamed.text, sizeof renamed.text, "%s%s",
+             is_fragment_twin(ir, name, stages) ? TWIN_PREFIX : "", name);
     memcpy(renamed.text, NEW_PREFIX, is_replaced(name) ? strlen(NEW_PREFIX) : 0);
     return renamed;
+}
+
+static void define_twin(dc_text *declarations, const dc_ir *ir, const char *name, uint32_t stages) {
+    const int length = (int)dc_word_length(name);
+    if (is_fragment_twin(ir, name, stages)) {
+        dc_text_print(declarations, "#define %.*s " TWIN_PREFIX "%.*s\n", length, name, length,
+                      name);
+    }
 }
 
 static const char *struct_type(const char *name) {
@@ -36,12 +64,12 @@ static const char *struct_type(const char *name) {
     return "gl_PointParameters";
 }
 
-static void declare(dc_text *declarations, const char *qualifier,
+static void declare(dc_text *declarations, const dc_ir *ir, const char *qualifier,
                     const dc_shader_variable *variable, char *source) {
     static const char *const VECTORS[] = {"float", "vec2", "vec3", "vec4"};
     const char *name = variable->name;
     const size_t length = dc_word_length(name);
-    const dc_replay_name renamed = dc_replay_rename(name);
+    const dc_replay_name renamed = dc_replay_rename(ir, name, 0);
     if (!is_replaced(name) ||
         (declarations->data &&
          dc_find_word(declarations->data, declarations->data, renamed.text, length))) {
@@ -49,7 +77,7 @@ static void declare(dc_text *declarations, const char *qualifier,
     }
     const bool is_array = name[length] == '[' || variable->length > 1;
     for (char *at = source; (at = (char *)dc_find_word(source, at, name, length)); at++) {
-        memcpy(at, NEW_PREFIX, strlen(NEW_PREFIX));
+        memcpy(at, renamed.text, length);
     }
     const char *type = strchr(name, '.')       ? struct_type(name)
                        : variable->columns > 1 ? (variable->columns == 3 ? "mat3" : "mat4")
@@ -86,10 +114,16 @@ char *dc_replay_source(const dc_replay *replay, const dc_ir *ir, const dc_shader
     }
     dc_text declarations = {0};
     for (uint32_t i = 0; shader->stage == DC_STAGE_VERTEX && i < ir->input_count; i++) {
-        declare(&declarations, "attribute", &ir->inputs[i], source);
+        declare(&declarations, ir, "attribute", &ir->inputs[i], source);
     }
     for (uint32_t i = 0; i < ir->uniform_count; i++) {
-        declare(&declarations, "uniform", &ir->uniforms[i], source);
+        declare(&declarations, ir, "uniform", &ir->uniforms[i], source);
+    }
+    for (uint32_t i = 0; shader->stage == DC_STAGE_FRAGMENT && i < ir->uniform_count; i++) {
+        define_twin(&declarations, ir, ir->uniforms[i].name, ir->uniforms[i].stages);
+    }
+    for (uint32_t i = 0; shader->stage == DC_STAGE_FRAGMENT && i < ir->sampler_count; i++) {
+        define_twin(&declarations, ir, ir->samplers[i].name, ir->samplers[i].stages);
     }
     const size_t heading = end_of_heading(source);
     const bool transforms = declarations.data && strstr(source, "ftransform");
