@@ -100,7 +100,7 @@ enum {
 /* Such as the quad that brings a frame to the window, or blurs it. */
 static bool shows_an_image(const dc_scene *scene, const dc_draw *draw, const uint8_t *marks) {
     bool shows = false;
-    for (uint32_t i = 0; i < draw->shading->ir->sampler_count; i++) {
+    for (uint32_t i = 0; draw->shading && i < draw->shading->ir->sampler_count; i++) {
         const uint32_t surface = draw->shading->samplings[i].surface;
         shows |= surface != DC_NO_SURFACE && marks[surface] & DRAWN_INTO &&
                  dc_format_has_color(scene->passes->surfaces[surface].format);

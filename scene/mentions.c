@@ -27,17 +27,22 @@ static bool try_name(search *self, const char *name, bool decode) {
 /* `at` follows a key, in text that is terminated at `end`. */
 static bool try_value(search *self, const char *at, const char *end) {
     at += strspn(at, " \t\r\n:");
-    if (*at != '"' || !strncmp(at + 1, "data:", strlen("data:"))) {
+    if ((*at != '"' && *at != '[') || !strncmp(at + 1, "data:", strlen("data:"))) {
         return true;
     }
     json_error_t cause;
     json_t *value =
         json_loadb(at, (size_t)(end - at), JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, &cause);
-    const char *name = json_string_value(value);
-    const bool ok = !name || (try_name(self, name, false) && try_name(self, name, true));
+    bool ok =
+        value || json_error_code(&cause) != json_error_out_of_memory || dc_fail_memory(self->error);
+    /* A list names the layers of a texture. */
+    for (size_t i = 0; ok && i < (json_is_array(value) ? json_array_size(value) : 1); i++) {
+        const char *name =
+            json_string_value(json_is_array(value) ? json_array_get(value, i) : value);
+        ok = !name || (try_name(self, name, false) && try_name(self, name, true));
+    }
     json_decref(value);
-    return ok && (name || json_error_code(&cause) != json_error_out_of_memory ||
-                  dc_fail_memory(self->error));
+    return ok;
 }
 
 /* A search of the bytes serves JSON, glTF and GLB alike, and scenes that do not load. */

@@ -57,9 +57,6 @@ static bool check_sampler(const dc_scene *scene, const dc_sampler *sampler, dc_e
 }
 
 static bool check_material(const dc_scene *scene, const dc_draw *draw, dc_error *error) {
-    if (scene->passes) {
-        return dc_fail(error, "in a scene with passes, every draw needs a program");
-    }
     if (draw->cull > DC_CULL_FRONT || draw->depth_test > DC_DEPTH_OFF) {
         return dc_fail(error, "its culling or its depth test needs a program");
     }

@@ -69,7 +69,7 @@ static void print_fetches(const dc_draw *draw, const dc_probed_corner *corner, b
     }
 }
 
-static void print_corners(const dc_draw *draw, const dc_part *part,
+static void print_corners(const dc_scene *scene, const dc_draw *draw, const dc_part *part,
                           const dc_probed_corner corners[3]) {
     for (const dc_probed_corner *corner = corners; corner < corners + dc_corner_count(draw->mode);
          corner++) {
@@ -79,7 +79,7 @@ static void print_corners(const dc_draw *draw, const dc_part *part,
         } else {
             printf("    vertex %" PRId64, corner->vertex);
         }
-        if (!draw->shading) {
+        if (!scene->passes) {
             printf(", clip %g %g %g %g", corner->clip[0], corner->clip[1], corner->clip[2],
                    corner->clip[3]);
         }
@@ -106,16 +106,18 @@ void dc_probe_print(const dc_probe_listing *listing) {
                place.draw, place.part, place.instance,
                primitive_names[dc_corner_count(draw->mode) - 1], bounds->id.primitive,
                dc_place_describe(listing->original, whole).text);
-        printf(draw->shading ? "    %s; with a scene's own shaders, other fragments are not listed"
-                             : "    %s; depth %.6f",
+        printf(listing->scene->passes
+                   ? "    %s; with a scene's own shaders, other fragments are not listed"
+                   : "    %s; depth %.6f",
                fates[fragment->fate].reason, depth_of(bounds));
-        if (!draw->shading && bounds->discarded != DC_ALWAYS) {
+        if (!listing->scene->passes && bounds->discarded != DC_ALWAYS) {
             printf(", colour %d %d %d %d", level_of(bounds, 0), level_of(bounds, 1),
                    level_of(bounds, 2), level_of(bounds, 3));
         }
         putchar('\n');
         if (i < listing->detailed) {
-            print_corners(draw, &draw->parts[fragment->place.part], listing->corners[i]);
+            print_corners(listing->scene, draw, &draw->parts[fragment->place.part],
+                          listing->corners[i]);
         }
     }
 }
@@ -149,7 +151,8 @@ static json_t *fetches_json(const dc_draw *draw, const dc_probed_corner *corner,
     return object;
 }
 
-static json_t *add_corners(json_t *object, const dc_draw *draw, const dc_probed_corner corners[3]) {
+static json_t *add_corners(json_t *object, const dc_scene *scene, const dc_draw *draw,
+                           const dc_probed_corner corners[3]) {
     json_t *indices = json_array();
     json_t *vertices = json_array();
     json_t *details = json_array();
@@ -164,7 +167,7 @@ static json_t *add_corners(json_t *object, const dc_draw *draw, const dc_probed_
                       draw->index_size ? json_integer((json_int_t)corner->index_offset)
                                        : json_null(),
                       "clip",
-                      draw->shading ? json_null() : vector_json(clip[0], clip[1], clip[2], clip[3]),
+                      scene->passes ? json_null() : vector_json(clip[0], clip[1], clip[2], clip[3]),
                       "attributes", fetches_json(draw, corner, false)));
     }
     object = dc_json_with(object, "indices", indices);
@@ -186,10 +189,12 @@ static json_t *fragment_json(const dc_probe_listing *listing, size_t index) {
                   real_json(depth_of(bounds)), "color", level_of(bounds, 0), level_of(bounds, 1),
                   level_of(bounds, 2), level_of(bounds, 3), "base_vertex",
                   draw->parts[fragment->place.part].base_vertex);
-    if (draw->shading) {
+    if (listing->scene->passes) {
         object = dc_json_with(dc_json_with(object, "depth", json_null()), "color", json_null());
     }
-    return index < listing->detailed ? add_corners(object, draw, listing->corners[index]) : object;
+    return index < listing->detailed
+               ? add_corners(object, listing->scene, draw, listing->corners[index])
+               : object;
 }
 
 json_t *dc_probe_json(const dc_probe_listing *listing) {

@@ -99,13 +99,14 @@ static bool read_kind(dc_json_reader *reader, const dc_json_program *program, dc
     if (!dc_json_object(at, blocks ? "blocks" : "textures", &given)) {
         return false;
     }
-    void *copy = NULL;
-    if (given.value) {
-        *bound = copy = dc_reader_keep(reader, *bound,
-                                       blocks ? ir->block_count * sizeof(dc_buffer_range)
-                                              : ir->sampler_count * sizeof(dc_sampling));
+    if (!given.value) {
+        return check_all_given(program, kind, &given);
     }
-    bool ok = !given.value || copy;
+    void *copy = dc_reader_keep(reader, *bound,
+                                blocks ? ir->block_count * sizeof(dc_buffer_range)
+                                       : ir->sampler_count * sizeof(dc_sampling));
+    *bound = copy;
+    bool ok = copy != NULL;
     for (void *entry = json_object_iter(given.value); ok && entry;
          entry = json_object_iter_next(given.value, entry)) {
         const dc_json member = dc_json_member(&given, json_object_iter_key(entry));

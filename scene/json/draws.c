@@ -5,13 +5,16 @@
     "mesh", "instances", "cull", "color", "point_size", "front_face", "depth_test", "depth_write", \
         "camera", "name", "program"
 
-static bool check_keys(const dc_json_reader *reader, const dc_json *at) {
+static bool check_keys(const dc_json *at) {
     static const char *const MATERIAL_KEYS[] = {
         "texture",        "alpha_cutoff",     "overlay",   "alpha", "lit",
         "multiply_order", "normals_by_model", COMMON_KEYS, NULL};
     static const char *const PROGRAM_KEYS[] = {"attributes", "uniforms",   "textures",  "blocks",
                                                "state",      "multi_draw", COMMON_KEYS, NULL};
-    return dc_json_check_keys(at, reader->has_programs ? PROGRAM_KEYS : MATERIAL_KEYS) &&
+    return ((!dc_json_has_any(at->value,
+                              DC_NAMES("attributes", "uniforms", "textures", "blocks")) ||
+             dc_json_require(at, "program"))) &&
+           dc_json_check_keys(at, dc_json_has(at, "program") ? PROGRAM_KEYS : MATERIAL_KEYS) &&
            dc_json_require(at, "mesh");
 }
 
@@ -30,12 +33,8 @@ static bool read_draw(dc_json_reader *reader, const dc_json *at) {
     const dc_json mesh = dc_json_member(at, "mesh");
     const dc_json instances = dc_json_member(at, "instances");
     const char *name = json_is_string(mesh.value) ? json_string_value(mesh.value) : "";
-    if (reader->has_programs && json_is_object(at->value) && !dc_json_has(at, "program")) {
-        return dc_json_fail(at, NULL,
-                            "\"program\" is missing: in a scene with programs or passes, "
-                            "every draw needs one");
-    }
-    if (!check_keys(reader, at) || !dc_json_text(at, "name", &name)) {
+    const bool has_program = dc_json_has(at, "program");
+    if (!check_keys(at) || !dc_json_text(at, "name", &name)) {
         return false;
     }
     const dc_json_mesh *model = dc_find_mesh(reader, &mesh);
@@ -43,7 +42,7 @@ static bool read_draw(dc_json_reader *reader, const dc_json *at) {
     if (!draw || !dc_read_state(reader, at, draw)) {
         return false;
     }
-    if ((draw->overlay.enabled || reader->has_programs) && !model->raw &&
+    if ((draw->overlay.enabled || has_program) && !model->raw &&
         !draw->attributes[DC_SLOT_OVERLAY_UV].enabled) {
         draw->attributes[DC_SLOT_OVERLAY_UV] = draw->attributes[DC_SLOT_UV];
     }
@@ -52,11 +51,12 @@ static bool read_draw(dc_json_reader *reader, const dc_json *at) {
         !dc_read_instances(reader, &instances, draw)) {
         return false;
     }
-    if (reader->has_programs) {
+    if (has_program) {
         return dc_read_shading(reader, at, &camera, draw);
     }
     draw->view_projection = camera.view_projection;
-    return true;
+    return camera.given || !reader->has_programs ||
+           dc_json_fail(at, NULL, "it has no \"program\", so in this scene it needs a \"camera\"");
 }
 
 bool dc_read_draws(dc_json_reader *reader, const dc_json *object) {

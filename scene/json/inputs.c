@@ -149,8 +149,7 @@ static bool read_feed(dc_json_reader *reader, const dc_json *at, const dc_draw *
 }
 
 /* A role that the file gives goes before one that is inferred. */
-static void place(const feed *feeds, dc_shading *shading) {
-    const uint32_t count = shading->ir->input_count;
+static void place(const feed *feeds, uint32_t count, dc_shading *shading) {
     bool per_instance[DC_SLOT_COUNT] = {0};
     uint32_t given = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -183,14 +182,15 @@ bool dc_read_inputs(dc_json_reader *reader, const dc_json_program *program, cons
     }
     const dc_ir *ir = program->ir;
     feed feeds[DC_SLOT_COUNT];
-    for (uint32_t i = 0; ok && i < ir->input_count; i++) {
+    const uint32_t count = ir->input_count;
+    for (uint32_t i = 0; ok && i < count; i++) {
         const dc_json input = dc_json_member(&attributes, ir->inputs[i].name);
         ok = read_feed(reader, &input, draw, &ir->inputs[i], &feeds[i]);
     }
     if (!ok) {
         return false;
     }
-    place(feeds, shading);
+    place(feeds, count, shading);
     const dc_draw neutral = dc_draw_create("");
     for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
         const dc_slot_input its = shading->inputs[slot];

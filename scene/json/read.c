@@ -65,13 +65,12 @@ static bool has_programs(const dc_json *root) {
 }
 
 static bool check_keys(const dc_json_reader *reader, const dc_json *root) {
-#define COMMON_KEYS                                                                                \
-    "version", "size", "background", "camera", "meshes", "draws", "buffers", "blank",              \
-        "description", "$schema", "generator", "programs", "passes", "surfaces"
+    /* Without programs, the list ends early. */
     return dc_json_check_keys(
-        root, reader->has_programs ? DC_NAMES(COMMON_KEYS, "cameras", "samples", "states",
-                                              "vertex_arrays", "picture", "opaque", "omissions")
-                                   : DC_NAMES(COMMON_KEYS, "ambient", "lights"));
+        root, DC_NAMES("version", "size", "background", "camera", "meshes", "draws", "ambient",
+                       "lights", "buffers", "blank", "description", "$schema", "generator",
+                       "programs", "passes", "surfaces", reader->has_programs ? "cameras" : NULL,
+                       "samples", "states", "vertex_arrays", "picture", "opaque", "omissions"));
 }
 
 static bool read_frame(dc_json_reader *reader, const dc_json *root) {

@@ -43,7 +43,7 @@ static bool read_size(const dc_json *at, dc_surface_level *level) {
     }
     level->height = count == 1 ? 1 : level->height;
     uint32_t *const sides[] = {&level->width, &level->height, &level->layers};
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < DC_MIN(count, DC_COUNT(sides)); i++) {
         const dc_json side = dc_json_item(&size, i);
         if (!dc_json_count(&side, NULL, 1, UINT32_MAX, sides[i])) {
             return false;

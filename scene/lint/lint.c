@@ -152,7 +152,8 @@ static bool list_calls(linter *work, const dc_lint_shader *shaders) {
         const dc_draw *draw = &scene->draws[d];
         for (const dc_part *part = draw->parts; part < draw->parts + draw->part_count; part++) {
             if (part->count && part->instance_count &&
-                !add_call(work, draw, part, shaders ? &shaders[d] : NULL)) {
+                !add_call(work, draw, part,
+                          shaders && (draw->shading || !scene->passes) ? &shaders[d] : NULL)) {
                 return false;
             }
         }
@@ -228,7 +229,7 @@ static dc_lint_shader *list_shaders(const dc_scene *scene, dc_error *error) {
     dc_lint_shader *shaders = dc_allocate(scene->draw_count, sizeof *shaders, error);
     for (uint32_t d = 0; shaders && d < scene->draw_count; d++) {
         const dc_shading *shading = scene->draws[d].shading;
-        for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
+        for (dc_slot slot = 0; shading && slot < DC_SLOT_COUNT; slot++) {
             const uint32_t input = shading->inputs[slot].input;
             shaders[d].names[slot] = input == DC_NOT_FOUND ? NULL : shading->ir->inputs[input].name;
         }

@@ -131,12 +131,15 @@ static bool repeat_batch(const dc_alteration *change, uint64_t batch) {
     return true;
 }
 
+static bool same_program(const dc_draw *a, const dc_draw *b) {
+    return a->shading && b->shading ? a->shading->ir == b->shading->ir : a->shading == b->shading;
+}
+
 static void repeat_previous_draw(const dc_alteration *change) {
     const dc_draw *previous = change->was - 1;
     for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
         if (dc_is_instanced(&change->was->attributes[slot]) &&
-            dc_is_instanced(&previous->attributes[slot]) &&
-            (!previous->shading || previous->shading->ir == change->was->shading->ir)) {
+            dc_is_instanced(&previous->attributes[slot]) && same_program(previous, change->was)) {
             change->draw->attributes[slot] = previous->attributes[slot];
         }
     }

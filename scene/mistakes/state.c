@@ -19,7 +19,7 @@ bool dc_disable_depth_test(const dc_alteration *change) {
 
 /* A mirror turns every triangle round, so the front face must follow. */
 bool dc_flip_rows(const dc_alteration *change) {
-    if (change->was->shading) {
+    if (change->scene->passes) {
         return true;
     }
     for (int column = 0; column < 4; column++) {

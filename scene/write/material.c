@@ -57,7 +57,7 @@ static json_t *with_sampler(const dc_writer *writer, json_t *draw, const char *k
                   "wrap", dc_wrap_words[sampler->wrap[0]], dc_wrap_words[sampler->wrap[1]]));
 }
 
-static json_t *describe_draw(const dc_writer *writer, const dc_draw *draw) {
+json_t *dc_describe_material_draw(const dc_writer *writer, const dc_draw *draw) {
     json_t *parts = json_array();
     for (uint32_t i = 0; i < draw->part_count; i++) {
         parts = dc_json_append(parts, describe_part(&draw->parts[i]));
@@ -85,14 +85,20 @@ static json_t *describe_lights(const dc_scene *scene) {
     return lights;
 }
 
+void dc_print_lights(const dc_scene *scene, dc_text *text) {
+    if (!dc_floats_equal(scene->ambient, (float[3]){0}, 3)) {
+        dc_print_value(text, ",\n  \"ambient\": ", numbers(scene->ambient, 3));
+    }
+    dc_print_section(text, "lights", describe_lights(scene));
+}
+
 void dc_print_material_scene(dc_writer *writer, dc_text *text) {
     const dc_scene *scene = writer->scene;
     dc_print_value(text, ",\n  \"background\": ", numbers(scene->background, 4));
-    dc_print_value(text, ",\n  \"ambient\": ", numbers(scene->ambient, 3));
-    dc_print_value(text, ",\n  \"lights\": ", describe_lights(scene));
     dc_text_print(text, ",\n  \"draws\": [");
     for (uint32_t i = 0; i < scene->draw_count; i++) {
-        dc_print_value(text, i ? ",\n    " : "\n    ", describe_draw(writer, &scene->draws[i]));
+        dc_print_value(text, i ? ",\n    " : "\n    ",
+                       dc_describe_material_draw(writer, &scene->draws[i]));
     }
     dc_text_print(text, "\n  ]");
 }

@@ -110,7 +110,8 @@ static void print_pass(dc_writer *writer, const dc_action_pass *pass, dc_text *t
     for (uint32_t i = 0; i < pass->draw_count && !text->failed; i++) {
         const dc_draw *draw = &writer->scene->draws[pass->first_draw + i];
         dc_print_value(text, i ? ",\n      " : "\n      ",
-                       dc_describe_shaded_draw(writer, draw, size));
+                       draw->shading ? dc_describe_shaded_draw(writer, draw, size)
+                                     : dc_describe_material_draw(writer, draw));
     }
     dc_text_print(text, "\n    ]}");
 }

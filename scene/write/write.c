@@ -22,6 +22,7 @@ static void print_scene(dc_writer *writer, dc_text *text) {
     dc_text_print(text, "{\n  \"version\": %d,\n  " DC_JSON_MARK " %s\",\n  \"size\": [%u, %u]%s",
                   scene->passes ? DC_SCENE_VERSION : 1, DC_VERSION, scene->width, scene->height,
                   scene->blank ? ",\n  \"blank\": true" : "");
+    dc_print_lights(scene, text);
     json_t *buffers = describe_buffers(writer);
     (scene->passes ? dc_print_passes : dc_print_material_scene)(writer, text);
     dc_print_section(text, "buffers", buffers);

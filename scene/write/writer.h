@@ -79,8 +79,12 @@ json_t *dc_describe_part(const dc_part *part);
 json_t *dc_describe_mesh(const dc_draw *draw, json_t *parts);
 json_t *dc_with_draw_state(json_t *object, const dc_draw *draw);
 
-/* material.c and passes.c: all that follows the size and the background. */
+/* material.c */
+void dc_print_lights(const dc_scene *scene, dc_text *text);
+json_t *dc_describe_material_draw(const dc_writer *writer, const dc_draw *draw);
 void dc_print_material_scene(dc_writer *writer, dc_text *text);
+
+/* passes.c */
 void dc_print_passes(dc_writer *writer, dc_text *text);
 
 /* shading.c */

@@ -151,10 +151,12 @@ static bool judge_file(measurement *session, const char *path, tally *sums) {
     dc_scene *scene = dc_scene_load(path, NULL, &session->error);
     const char *slash = strrchr(path, '/');
     const char *name = slash ? slash + 1 : path;
+    /* A scene with its own shaders has no bounds to measure. */
     const bool ok =
         scene &&
-        judge_image(session, scene, name, dc_technique_default(session->driver), false, sums) &&
-        judge_screenshot(session, scene, name, screenshot_kind_at(0), sums);
+        (scene->passes ||
+         (judge_image(session, scene, name, dc_technique_default(session->driver), false, sums) &&
+          judge_screenshot(session, scene, name, screenshot_kind_at(0), sums)));
     dc_scene_free(scene);
     return ok;
 }

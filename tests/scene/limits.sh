@@ -25,6 +25,16 @@ for size in '16385, 1' '65536, 65536' '4294967297, 1'; do
     refused size.json 16384
 done
 
+surface() { # SURFACE WORDS
+    echo "{\"surfaces\": {\"a\": {$1}}, \"draws\": []}" >"$folder/scene.json"
+    refused scene.json "$2"
+}
+
+surface '"size": [16385, 1]' 16384
+surface '"kind": "2d_array", "size": [1, 1, 4294967295]' 2048
+surface '"kind": "3d", "size": [16384, 16384, 2048], "mipmaps": true' '2 GiB'
+surface '"levels": [{"file": "scene.json", "inflated": 2000000000}]' 'not zlib data'
+
 cube='"mesh": {"shape": "cube"}'
 draw "$cube"', "instances": {"scatter": {"count": 50000001}}' 'limit of 50000000'
 draw "$cube"', "instances": {"grid": {"count": [65536, 65536, 1]}}' 'limit of 50000000'

@@ -63,3 +63,14 @@ void assert_same_picture(const dc_scene *left, const dc_scene *right) {
     dc_image_free(&images[0]);
     dc_image_free(&images[1]);
 }
+
+void assert_same_attribute(const dc_attribute *left, const dc_attribute *right) {
+    assert_true(left->enabled == right->enabled && left->divisor == right->divisor &&
+                left->integer == right->integer);
+    if (left->enabled) {
+        assert_true(left->buffer == right->buffer && left->offset == right->offset &&
+                    left->stride == right->stride);
+        assert_true(left->type == right->type && left->components == right->components);
+        assert_true(left->normalized == right->normalized && left->bgra == right->bgra);
+    }
+}

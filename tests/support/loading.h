@@ -21,6 +21,8 @@ void assert_element(const dc_scene *scene, uint32_t draw, dc_slot slot, int64_t 
     assert_element(scene, draw, slot, element, (float[]){__VA_ARGS__},                             \
                    sizeof((float[]){__VA_ARGS__}) / sizeof(float))
 
+void assert_same_attribute(const dc_attribute *left, const dc_attribute *right);
+
 /* The reference draws the two alike, and draws something. */
 void assert_same_picture(const dc_scene *left, const dc_scene *right);
 
