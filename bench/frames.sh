@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Frame times of the reference against the faster of llvmpipe 22 and 26, for each seed in $SEEDS.
 # An odd seed culls back faces, and an even one does not. The goldens come last: at this size most
-# of them are a few large triangles.
+# of them are a few large triangles. Given folders of saved frames, it times those instead.
 . bench/common.bash
 
 time_all() {
@@ -26,16 +26,22 @@ table() {
     printf '%-17s %9s %9s %9s %7s %7s %9s\n' "$title" "ref ms" "22 ms" "26 ms" ratio AVX2 "2 threads"
     jq -rs --arg pattern "$pattern" '
         def mean(f): map(f | log) | add / length | exp;
-        group_by(.scene) | map(INDEX(.run) | ([.["22", "26"].gl_ms] | min) as $peer | {
-            scene: .all.scene, ref: .all.ref_ms, old: .["22"].gl_ms, new: .["26"].gl_ms,
+        group_by(.scene) | map(INDEX(.run) | ([.["22", "26"].gl_ms | values] | min // nan) as $peer | {
+            scene: .all.scene, ref: .all.ref_ms, old: (.["22"].gl_ms // nan), new: (.["26"].gl_ms // nan),
             ratio: ($peer / .all.ref_ms), avx2: ($peer / (.avx2.ref_ms // nan)),
             scaling: (.one.ref_ms / .two.ref_ms)})
-        | (map(select(.scene | test($pattern)))) as $main
+        | (map(select((.scene | test($pattern)) and (.ratio | isnan | not)))) as $main
         | ($main[], ($main | {scene: "geometric-mean", ref: mean(.ref), old: mean(.old), new: mean(.new),
                               ratio: mean(.ratio), avx2: mean(.avx2), scaling: mean(.scaling)}), (. - $main)[])
-        | [.scene, .ref, .old, .new, .ratio, .avx2, .scaling] | @tsv' "$work/times" |
-        xargs -L1 printf '%-17s %9.2f %9.2f %9.2f %6.1fx %6.1fx %8.2fx\n'
+        | .scene, ((.ref, .old, .new, .ratio, .avx2, .scaling) | if isnan then "nan" else . end)' "$work/times" |
+        xargs -d '\n' printf '%-17s %9.2f %9.2f %9.2f %6.1fx %6.1fx %8.2fx\n'
 }
+
+if [ $# -gt 0 ]; then
+    scenes=("$@")
+    table "saved frames" .
+    exit
+fi
 
 for seed in ${SEEDS:-105 106}; do
     build/bench/make_scenes "$work/scenes" "$seed"
@@ -43,4 +49,4 @@ for seed in ${SEEDS:-105 106}; do
     table "seed $seed" '^(cubes|rocks|grass|quads|layers|meshes|small)$'
 done
 scenes=(golden --size 1920x1080 --frames 101)
-table goldens .
+table goldens '^(?!(kelp|crates|chess|grove)$)'
