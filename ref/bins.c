@@ -45,6 +45,8 @@ static inline bin_rectangle bins_of(const dc_grid *grid, uint32_t span) {
 void dc_bins_clear(dc_bins *bins, const dc_grid *grid) {
     bins->count = bins->counted = bins->entry_count = 0;
     bins->next_record = bins->first_record;
+    bins->next_byte = bins->first_byte;
+    bins->last_call = NULL;
     memset(bins->starts, 0, (grid->bin_count + 2) * sizeof *bins->starts);
 }
 
@@ -129,13 +131,13 @@ uint32_t dc_tile_queue_take(dc_tile_queue *queue, dc_entry *entries, uint32_t ro
         dc_entry_run *run = earliest_run(queue, &rival);
         const dc_entry *next = run->next;
         const dc_entry *end = run->end - next > room - count ? next + (room - count) : run->end;
-        const dc_pass pass = dc_entry_pass(count ? entries[0] : *next);
-        if (dc_entry_pass(*next) != pass) {
+        const uint32_t kind = dc_entry_kind(count ? entries[0] : *next);
+        if (dc_entry_kind(*next) != kind) {
             break;
         }
         do {
             entries[count++] = *next++;
-        } while (next < end && *next < rival && dc_entry_pass(*next) == pass);
+        } while (next < end && *next < rival && dc_entry_kind(*next) == kind);
         run->next = next;
         if (next == run->end) {
             *run = queue->runs[--queue->run_count];

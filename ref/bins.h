@@ -8,23 +8,32 @@
 #include "ref/plan.h"
 #include "ref/triangle.h"
 
-/* From the top: 18 bits of job within the round, 2 of dc_pass, 26 of triangle record, and 18 of
+/* From the top: 18 bits of job within the round, 4 of kind, 24 of triangle record, and 18 of
  * nearness. So entries sort into draw order as plain numbers. */
 typedef uint64_t dc_entry;
 
 #define DC_ROUND_JOBS (1U << 18)
+#define DC_ROUND_RECORDS (1U << 24)
 #define DC_NEARNESS_BITS 18
 
-static inline dc_entry dc_entry_base(uint32_t job, dc_pass pass) {
-    return (dc_entry)job << 46 | (dc_entry)pass << 44;
+static inline dc_entry dc_entry_base(uint32_t job, uint32_t kind) {
+    return (dc_entry)job << 46 | (dc_entry)kind << 42;
 }
 
-static inline dc_pass dc_entry_pass(dc_entry entry) {
-    return (dc_pass)(entry >> 44 & 3);
+static inline uint32_t dc_entry_kind(dc_entry entry) {
+    return entry >> 42 & 15;
+}
+
+static inline dc_schedule dc_entry_schedule(dc_entry entry) {
+    return (dc_schedule)(dc_entry_kind(entry) & 3);
+}
+
+static inline uint32_t dc_entry_write_set(dc_entry entry) {
+    return dc_entry_kind(entry) >> 2;
 }
 
 static inline uint32_t dc_entry_record(dc_entry entry) {
-    return (uint32_t)(entry >> DC_NEARNESS_BITS) & ((1U << 26) - 1);
+    return (uint32_t)(entry >> DC_NEARNESS_BITS) & (DC_ROUND_RECORDS - 1);
 }
 
 static inline uint32_t dc_entry_nearness(dc_entry entry) {
@@ -47,6 +56,9 @@ typedef struct dc_bins {
     _Alignas(64) uint32_t count;
     uint32_t first_record, next_record;
     uint32_t counted, entry_count;
+    uint32_t first_byte, next_byte;   /* among the round's words */
+    const dc_planned_call *last_call; /* whose constants were stored last, and where */
+    uint32_t last_constants;
     dc_entry *unsorted;
     uint32_t *spans; /* of each unsorted entry, a byte each: left, top, right and bottom tile */
     dc_entry *sorted;
@@ -72,7 +84,7 @@ typedef struct dc_tile_queue {
 void dc_tile_queue_open(dc_tile_queue *queue, const dc_bins *bins, uint32_t thread_count,
                         const dc_grid *grid, uint32_t tile);
 
-/* Takes the next entries in draw order, as long as they are of one pass. Returns their number. */
+/* Takes the next entries in draw order, as long as they are of one kind. Returns their number. */
 uint32_t dc_tile_queue_take(dc_tile_queue *queue, dc_entry *entries, uint32_t room);
 
 #endif

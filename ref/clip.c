@@ -8,10 +8,17 @@
 
 typedef struct plane {
     int axis;
-    double side, limit; /* inside where side * position[axis] <= limit * w */
+    double side, limit;      /* inside where side * position[axis] <= limit * w */
+    const double *distances; /* or, if there are these, where their blend is not negative */
+    uint32_t room;           /* for corners */
 } plane;
 
 static double distance_inside(const plane *boundary, const dc_clip_vertex *vertex) {
+    const double *at = boundary->distances;
+    if (at) {
+        const double *weights = vertex->weights;
+        return (1 - weights[0] - weights[1]) * at[0] + (weights[0] * at[1] + weights[1] * at[2]);
+    }
     return boundary->limit * vertex->position[3] -
            boundary->side * vertex->position[boundary->axis];
 }
@@ -48,7 +55,7 @@ static uint32_t clip_to_plane(const plane *boundary, dc_clip_vertex *polygon, ui
         }
     }
     /* Only rounding in a polygon that lies in the plane can cross it more than twice. */
-    kept_count = kept_count > DC_MAX_CLIPPED_CORNERS ? DC_MAX_CLIPPED_CORNERS : kept_count;
+    kept_count = kept_count > boundary->room ? boundary->room : kept_count;
     memcpy(polygon, kept, kept_count * sizeof *kept);
     return kept_count;
 }
@@ -72,7 +79,7 @@ static bool meets_the_eye(const dc_clip_vertex corners[3]) {
 }
 
 uint32_t dc_clip(dc_clip_vertex polygon[DC_MAX_CLIPPED_CORNERS], uint32_t count,
-                 const float guard[2]) {
+                 const dc_viewport *viewport, const dc_clip_distances *distances) {
     for (uint32_t i = 0; i < count; i++) {
         const double *position = polygon[i].position;
         if (!isfinite(position[0] + position[1] + position[2] + position[3])) {
@@ -82,13 +89,23 @@ uint32_t dc_clip(dc_clip_vertex polygon[DC_MAX_CLIPPED_CORNERS], uint32_t count,
         polygon[i].weights[1] = i == 2;
     }
     /* A point goes when its centre leaves the view, however wide it is. */
-    const double limits[3] = {count == 1 ? 1 : guard[0], count == 1 ? 1 : guard[1], 1};
+    const double x = count == 1 ? 1 : viewport->guard[0];
+    const double y = count == 1 ? 1 : viewport->guard[1];
+    const double limits[6] = {x, x, y, y, viewport->z_limits[1], -viewport->z_limits[0]};
+    const uint32_t room = DC_MAX_CLIPPED_CORNERS - DC_MAX_CLIP_DISTANCES + distances->count;
     const bool closed = count == 3;
     if (closed && meets_the_eye(polygon)) {
         return 0;
     }
+    for (uint32_t i = 0; i < distances->count; i++) {
+        const double *at = distances->at[i];
+        if (!isfinite(at[0] + at[1] + at[2])) {
+            return 0;
+        }
+        count = clip_to_plane(&(plane){.distances = at, .room = room}, polygon, count, closed);
+    }
     for (int i = 5; i >= 0; i--) {
-        const plane boundary = {i / 2, i % 2 ? -1 : 1, limits[i / 2]};
+        const plane boundary = {i / 2, i % 2 ? -1 : 1, limits[i], NULL, room};
         bool inside = true;
         for (uint32_t corner = 0; corner < count; corner++) {
             inside &= distance_inside(&boundary, &polygon[corner]) >= 0;

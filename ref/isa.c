@@ -2,6 +2,9 @@
 
 #include "base/memory.h"
 
+#define KERNELS(isa)                                                                               \
+    dc_run_job_##isa, dc_draw_tile_##isa, dc_take_action_##isa, dc_read_picture_##isa
+
 static bool always(void) {
     return true;
 }
@@ -18,12 +21,12 @@ static bool has_avx512(void) {
 }
 
 static const dc_isa ISAS[] = {
-    {"avx512", has_avx512, dc_run_job_avx512, dc_draw_tile_avx512},
-    {"avx2", has_avx2, dc_run_job_avx2, dc_draw_tile_avx2},
-    {"sse2", always, dc_run_job_sse2, dc_draw_tile_sse2},
+    {"avx512", has_avx512, KERNELS(avx512)},
+    {"avx2", has_avx2, KERNELS(avx2)},
+    {"sse2", always, KERNELS(sse2)},
 };
 #else
-static const dc_isa ISAS[] = {{"neon", always, dc_run_job_neon, dc_draw_tile_neon}};
+static const dc_isa ISAS[] = {{"neon", always, KERNELS(neon)}};
 #endif
 
 const char *dc_isa_name(uint32_t index) {

@@ -9,6 +9,8 @@ typedef struct dc_isa {
     bool (*runs_here)(void);
     dc_geometry_kernel *run_job;
     dc_tile_kernel *draw_tile;
+    dc_action_kernel *take_action;
+    dc_picture_kernel *read_picture;
 } dc_isa;
 
 /* By name, or the widest that this CPU runs if that is NULL. */

@@ -10,7 +10,7 @@
 #define DRAWS_PER_TASK 128U
 
 /* What a call costs in itself, as a number of primitives. */
-#define CALL_WEIGHT 64U
+#define CALL_WEIGHT (DC_JOB_PRIMITIVES / DC_JOB_CALLS)
 
 /* A small frame is cut finer, so that every thread gets some of it. */
 #define JOBS_PER_THREAD 2U
@@ -19,6 +19,7 @@
 typedef struct planning {
     dc_job_plan *plan;
     const dc_scene *scene;
+    const dc_draw_range *draws;
     uint32_t job_weight;
     atomic_bool failed, restarted;
 } planning;
@@ -27,12 +28,12 @@ static bool varies_by_vertex(const dc_attribute *attribute) {
     return attribute->enabled && attribute->divisor == 0;
 }
 
-static dc_pass pass_of(const dc_draw *draw) {
+static dc_schedule schedule_of(const dc_draw *draw) {
     if (draw->alpha == DC_ALPHA_BLEND) {
-        return DC_PASS_BLENDED;
+        return DC_SCHEDULE_BLENDED;
     }
-    return draw->depth_test == DC_DEPTH_LESS && !draw->depth_read_only ? DC_PASS_SORTED
-                                                                       : DC_PASS_ORDERED;
+    return draw->depth_test == DC_DEPTH_LESS && !draw->depth_read_only ? DC_SCHEDULE_SORTED
+                                                                       : DC_SCHEDULE_ORDERED;
 }
 
 /* The sampler itself, packed into a number; with an overlay, the draw's number instead. */
@@ -48,13 +49,12 @@ static uint32_t sampling_of(const dc_draw *draw, uint32_t draw_number) {
            sampler->wrap[0] << 5 | sampler->wrap[1] << 7 | sampler->texture << 9;
 }
 
-static dc_planned_call describe_draw(const dc_scene *scene, uint32_t draw_number) {
-    const dc_draw *draw = &scene->draws[draw_number];
+static dc_planned_call describe_material(const dc_draw *draw, uint32_t draw_number) {
     const dc_attribute *attributes = draw->attributes;
     dc_planned_call call = {
         .draw = draw,
         .sampling = sampling_of(draw, draw_number),
-        .pass = pass_of(draw),
+        .kind = dc_kind_of(schedule_of(draw), 0),
         .matrix_per_instance = true,
         .tint_per_instance = !varies_by_vertex(&attributes[DC_SLOT_INSTANCE_COLOR]),
         .position_per_vertex = !attributes[DC_SLOT_POSITION].divisor && !draw->morph_targets,
@@ -62,9 +62,26 @@ static dc_planned_call describe_draw(const dc_scene *scene, uint32_t draw_number
     for (int column = 0; column < 4; column++) {
         call.matrix_per_instance &= !varies_by_vertex(&attributes[DC_SLOT_MATRIX + column]);
     }
-    call.flags = call.pass == DC_PASS_SORTED && !(draw->alpha_cutoff > 0) ? DC_TRIANGLE_PLAIN : 0;
+    call.flags =
+        call.kind == DC_SCHEDULE_SORTED && !(draw->alpha_cutoff > 0) ? DC_TRIANGLE_PLAIN : 0;
     call.flat = call.tint_per_instance && !varies_by_vertex(&attributes[DC_SLOT_COLOR]) &&
                 !call.sampling && !draw->lit;
+    return call;
+}
+
+static dc_planned_call describe_draw(const dc_scene *scene, const dc_draw_range *draws,
+                                     uint32_t place) {
+    const dc_draw *draw = &scene->draws[draws->first + place];
+    const dc_attribute *attributes = draw->attributes;
+    dc_planned_call call = draw->shading ? (dc_planned_call){.draw = draw}
+                                         : describe_material(draw, draws->first + place);
+    call.viewport = draws->viewport;
+    if (draws->pipelines) {
+        call.pipeline = draws->pipelines[place];
+        call.viewport = &call.pipeline->viewport;
+        call.kind = dc_kind_of(call.pipeline->schedule, call.pipeline->write_set);
+        call.flags = call.pipeline->flags;
+    }
     for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
         if (dc_draw_reads(draw, slot) && attributes[slot].enabled) {
             const uint64_t count =
@@ -75,13 +92,21 @@ static dc_planned_call describe_draw(const dc_scene *scene, uint32_t draw_number
     return call;
 }
 
+/* Of one instance. With clip distances, a triangle may be cut into 15. */
+static uint64_t weight_of(const dc_planned_call *call) {
+    const dc_shading *shading = call->draw->shading;
+    return (uint64_t)call->assembly.primitive_count *
+           (shading && shading->state.clip_distances ? 3 : 1);
+}
+
 static uint64_t cut_into_jobs(dc_planned_call *call, uint32_t job_weight) {
     const uint32_t primitives = call->assembly.primitive_count;
     if (primitives == 0) {
         return 0;
     }
     call->batch_count = (primitives - 1) / DC_BATCH_PRIMITIVES + 1;
-    call->job_instances = call->batch_count == 1 ? DC_MAX(job_weight / primitives, 1) : 1;
+    call->job_instances =
+        call->batch_count == 1 ? DC_MAX(job_weight / (uint32_t)weight_of(call), 1) : 1;
     return ((uint64_t)call->part->instance_count + call->job_instances - 1) / call->job_instances *
            call->batch_count;
 }
@@ -96,9 +121,8 @@ typedef struct convoy {
  * contest for each small call. */
 static uint64_t assign_jobs(dc_planned_call *call, uint32_t job_weight, convoy *open) {
     const uint64_t jobs = cut_into_jobs(call, job_weight);
-    const uint64_t weight =
-        CALL_WEIGHT + (uint64_t)call->assembly.primitive_count * call->part->instance_count;
-    if (jobs == 1 && open->leader && open->leader->pass == call->pass && weight <= open->room) {
+    const uint64_t weight = CALL_WEIGHT + weight_of(call) * call->part->instance_count;
+    if (jobs == 1 && open->leader && open->leader->kind == call->kind && weight <= open->room) {
         open->leader->followers++;
         open->room -= weight;
         return 0;
@@ -112,10 +136,10 @@ static void plan_draws(void *context, size_t task, uint32_t worker) {
     planning *work = context;
     dc_job_plan *plan = work->plan;
     const uint32_t first = (uint32_t)task * DRAWS_PER_TASK;
-    const uint32_t end = DC_MIN(first + DRAWS_PER_TASK, work->scene->draw_count);
+    const uint32_t end = DC_MIN(first + DRAWS_PER_TASK, work->draws->count);
     convoy open = {0};
     for (uint32_t d = first; d < end; d++) {
-        const dc_planned_call shared = describe_draw(work->scene, d);
+        const dc_planned_call shared = describe_draw(work->scene, work->draws, d);
         for (uint32_t p = 0; p < shared.draw->part_count; p++) {
             const uint32_t number = plan->first_calls[d] + p;
             dc_planned_call *call = &plan->calls[number];
@@ -123,7 +147,7 @@ static void plan_draws(void *context, size_t task, uint32_t worker) {
             call->part = &shared.draw->parts[p];
             call->part_is_identity = dc_mat4_is_identity(&call->part->transform);
             dc_error error;
-            if (call->part->instance_count &&
+            if (call->part->instance_count && !(call->pipeline && call->pipeline->idle) &&
                 !dc_assembly_create(&call->assembly, work->scene, call->draw, call->part, &error)) {
                 atomic_store(&work->failed, true);
             }
@@ -135,12 +159,13 @@ static void plan_draws(void *context, size_t task, uint32_t worker) {
     }
 }
 
-static uint32_t choose_job_weight(const dc_scene *scene, uint32_t threads) {
+static uint32_t choose_job_weight(const dc_scene *scene, const dc_draw_range *draws,
+                                  uint32_t threads) {
     const uint64_t jobs = (uint64_t)threads * JOBS_PER_THREAD;
     const uint64_t enough = jobs * DC_JOB_PRIMITIVES;
     uint64_t weight = threads > 1 ? 0 : enough;
-    for (uint32_t d = 0; d < scene->draw_count && weight < enough; d++) {
-        const dc_draw *draw = &scene->draws[d];
+    for (uint32_t d = 0; d < draws->count && weight < enough; d++) {
+        const dc_draw *draw = &scene->draws[draws->first + d];
         for (uint32_t p = 0; p < draw->part_count && weight < enough; p++) {
             weight += CALL_WEIGHT + (uint64_t)dc_primitive_count(draw->mode, draw->parts[p].count) *
                                         draw->parts[p].instance_count;
@@ -149,24 +174,26 @@ static uint32_t choose_job_weight(const dc_scene *scene, uint32_t threads) {
     return (uint32_t)DC_MAX(DC_MIN(weight, enough) / jobs, LEAST_JOB_WEIGHT);
 }
 
-bool dc_job_plan_frame(dc_job_plan *plan, const dc_scene *scene, dc_pool *pool, dc_error *error) {
-    if (!DC_RESERVE(plan->first_calls, plan->draw_capacity, scene->draw_count, error)) {
+bool dc_job_plan_draws(dc_job_plan *plan, const dc_scene *scene, const dc_draw_range *draws,
+                       dc_pool *pool, dc_error *error) {
+    if (!DC_RESERVE(plan->first_calls, plan->draw_capacity, draws->count, error)) {
         return false;
     }
     uint32_t call_count = 0;
-    for (uint32_t d = 0; d < scene->draw_count; d++) {
+    for (uint32_t d = 0; d < draws->count; d++) {
         plan->first_calls[d] = call_count;
-        call_count += scene->draws[d].part_count;
+        call_count += scene->draws[draws->first + d].part_count;
     }
     if (!DC_RESERVE(plan->calls, plan->call_capacity, call_count, error) ||
         !DC_RESERVE(plan->first_jobs, plan->job_capacity, call_count + 1, error)) {
         return false;
     }
     plan->call_count = call_count;
-    planning work = {
-        .plan = plan, .scene = scene, .job_weight = choose_job_weight(scene, dc_pool_size(pool))};
-    dc_pool_share(pool, (scene->draw_count + DRAWS_PER_TASK - 1) / DRAWS_PER_TASK, plan_draws,
-                  &work);
+    planning work = {.plan = plan,
+                     .scene = scene,
+                     .draws = draws,
+                     .job_weight = choose_job_weight(scene, draws, dc_pool_size(pool))};
+    dc_pool_share(pool, (draws->count + DRAWS_PER_TASK - 1) / DRAWS_PER_TASK, plan_draws, &work);
     plan->has_restarts = atomic_load(&work.restarted);
     plan->first_jobs[0] = 0;
     for (uint32_t i = 0; i < call_count; i++) {
@@ -175,7 +202,7 @@ bool dc_job_plan_frame(dc_job_plan *plan, const dc_scene *scene, dc_pool *pool, 
     return !atomic_load(&work.failed) || dc_fail_memory(error);
 }
 
-void dc_job_plan_end_frame(dc_job_plan *plan) {
+void dc_job_plan_end(dc_job_plan *plan) {
     for (uint32_t i = 0; plan->has_restarts && i < plan->call_count; i++) {
         dc_assembly_free(&plan->calls[i].assembly);
     }

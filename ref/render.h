@@ -13,7 +13,7 @@ typedef struct dc_renderer_options {
 
 #define DC_NO_PART UINT32_MAX
 
-/* The last fragment written to a pixel. */
+/* The last fragment written to a pixel. ref/ids.h says how that goes from pass to pass. */
 typedef struct dc_pixel_id {
     uint32_t part; /* numbered through all draws in order; DC_NO_PART for the background */
     uint32_t instance;
@@ -28,8 +28,8 @@ static inline bool dc_pixel_id_equal(dc_pixel_id a, dc_pixel_id b) {
     return dc_same_instance(a, b) && a.primitive == b.primitive;
 }
 
-/* Threads and scratch memory: nothing of one frame serves the next. One thread at a time may
- * use a renderer. */
+/* Threads, scratch memory and programs' routines: nothing else of one frame serves the next. One
+ * thread at a time may use a renderer. */
 typedef struct dc_renderer dc_renderer;
 
 /* `options` may be NULL. */
@@ -46,7 +46,7 @@ const char *dc_isa_name(uint32_t index);
 
 /* Draws a scene that passed dc_scene_validate. `image` is zeroed or an earlier image, whose
  * memory is reused. `ids` is NULL, or has room for every pixel. A fetch out of range reads
- * zeros: dc_scene_check_ranges reports those. */
+ * zeros: dc_scene_check_ranges reports those. Fails if a shader's loop passes its limit. */
 bool dc_render(dc_renderer *renderer, const dc_scene *scene, dc_image *image, dc_pixel_id *ids,
                dc_error *error);
 

@@ -2,78 +2,95 @@
 
 #include "ref/kernel/survey.h"
 
-static void guard_band(const dc_scene *scene, float guard[2]) {
-    guard[0] = 2.0F * DC_GUARD_BAND / (float)scene->width;
-    guard[1] = 2.0F * DC_GUARD_BAND / (float)scene->height;
-}
-
-INLINE vint snap(vfloat normalized, uint32_t pixels) {
+INLINE vint snap(const dc_viewport *viewport, int axis, vfloat normalized) {
     const float limit = DC_GUARD_BAND * DC_SUBPIXELS;
-    const int32_t half = (int32_t)pixels * (DC_SUBPIXELS / 2);
-    return round_to_int(clamp(normalized * (float)half, -limit, limit)) + (half - DC_SUBPIXELS / 2);
+    return round_to_int(clamp(normalized * viewport->scale[axis], -limit, limit)) +
+           viewport->centre[axis];
 }
 
-INLINE void project(const dc_scene *scene, const vfloat clip[4], vfloat window[4]) {
+INLINE void project(const dc_viewport *viewport, const vfloat clip[4], vfloat window[4]) {
     const vfloat inverse_w = 1 / clip[3];
-    window[0] = (vfloat)snap(clip[0] * inverse_w, scene->width);
-    window[1] = (vfloat)snap(-clip[1] * inverse_w, scene->height);
-    window[2] = clamp(clip[2] / clip[3], -1, 1);
+    window[0] = (vfloat)snap(viewport, 0, clip[0] * inverse_w);
+    window[1] = (vfloat)snap(viewport, 1, clip[1] * inverse_w);
+    window[2] =
+        clamp(clip[2] / clip[3], viewport->z_limits[0], viewport->z_limits[1]) * viewport->z_scale +
+        viewport->z_offset;
     window[3] = inverse_w;
 }
 
 /* A bit for each side of the view that the vertex is beyond. */
-INLINE vint outcodes(const vfloat clip[4]) {
+INLINE vint outcodes(const dc_viewport *viewport, const vfloat clip[4]) {
     vint codes = {0};
     for (int axis = 0; axis < 3; axis++) {
-        codes = choose_int(less(clip[3], clip[axis]), codes | splat_int(1 << 2 * axis), codes);
-        codes = choose_int(less(clip[axis], -clip[3]), codes | splat_int(2 << 2 * axis), codes);
+        const vfloat low = axis < 2 ? -clip[3] : clip[3] * viewport->z_limits[0];
+        const vfloat high = axis < 2 ? clip[3] : clip[3] * viewport->z_limits[1];
+        codes = choose_int(less(high, clip[axis]), codes | splat_int(1 << 2 * axis), codes);
+        codes = choose_int(less(clip[axis], low), codes | splat_int(2 << 2 * axis), codes);
     }
     return codes;
 }
 
-void project_group(const dc_scene *scene, primitive_group *group) {
-    float guard[2];
-    guard_band(scene, guard);
-    for (uint32_t first = 0; first < group->vertex_count; first += LANES) {
+/* Further bits, for the clip distances that are not 0 or more. */
+INLINE vint distance_outcodes(const primitive_group *group, uint32_t first) {
+    vint codes = {0};
+    for (uint32_t i = 0; i < group->distance_count; i++) {
+        codes = choose_int(at_most(splat(0), load(group->distances[i] + first)), codes,
+                           codes | splat_int(64 << i));
+    }
+    return codes;
+}
+
+void project_group(const dc_viewport *shared, primitive_group *group) {
+    const dc_viewport own = *shared;
+    const dc_viewport *viewport = &own;
+    const bool has_distances = group->distance_count;
+    for (uint32_t first = 0, count = group->vertex_count; first < count; first += LANES) {
         vfloat clip[4];
         for (int i = 0; i < 4; i++) {
             clip[i] = load(group->clip[i] + first);
         }
         vfloat window[4];
-        project(scene, clip, window);
-        const vmask inside = at_most(absolute(clip[0]), clip[3] * guard[0]) &
-                             at_most(absolute(clip[1]), clip[3] * guard[1]) &
-                             at_most(absolute(clip[2]), clip[3]) &
-                             equal(clip[3], clamp(clip[3], 0x1p-100F, 0x1p100F));
-        if (lane_bits(inside) != ALL_LANES) {
+        project(viewport, clip, window);
+        vmask inside = at_most(absolute(clip[0]), clip[3] * viewport->guard[0]) &
+                       at_most(absolute(clip[1]), clip[3] * viewport->guard[1]) &
+                       at_most(clip[3] * viewport->z_limits[0], clip[2]) &
+                       at_most(clip[2], clip[3] * viewport->z_limits[1]) &
+                       equal(clip[3], clamp(clip[3], 0x1p-100F, 0x1p100F));
+        if (has_distances || lane_bits(inside) != ALL_LANES) {
+            const vint beyond = distance_outcodes(group, first);
+            inside &= invert(any_bit(beyond));
             window[0] = choose(inside, window[0], (vfloat)splat_int(UNPROJECTED));
-            window[1] = choose(inside, window[1], (vfloat)outcodes(clip));
+            window[1] = choose(inside, window[1], (vfloat)(outcodes(viewport, clip) | beyond));
         }
         store_vertices(group->window + first, window);
     }
 }
 
-/* Which way round a triangle must run to be culled: the sign of its area, with y down. */
-static float culled_sign(const dc_draw *draw) {
+/* Which way round a triangle must run to be culled: the sign of its area. */
+static float culled_sign(const dc_planned_call *call) {
+    const dc_draw *draw = call->draw;
+    const float sign = call->viewport->counterclockwise;
     if (draw->cull == DC_CULL_NONE) {
         return 0;
     }
-    return (draw->cull == DC_CULL_BACK) != draw->clockwise_front ? 1 : -1;
+    return (draw->cull == DC_CULL_BACK) != draw->clockwise_front ? -sign : sign;
 }
 
-uint32_t clip_primitive(const dc_scene *scene, const dc_planned_call *call,
-                        const primitive_group *group, uint32_t place, dc_window_vertex *vertices,
-                        dc_weights *weights) {
+uint32_t clip_vertices(const dc_viewport *viewport, const primitive_group *group,
+                       const uint32_t numbers[3], uint32_t corners, dc_window_vertex *vertices,
+                       dc_weights *weights) {
     dc_clip_vertex polygon[DC_MAX_CLIPPED_CORNERS];
-    for (uint32_t corner = 0; corner < call->assembly.corners; corner++) {
+    dc_clip_distances distances;
+    distances.count = group->distance_count;
+    for (uint32_t corner = 0; corner < 3; corner++) {
         for (int i = 0; i < 4; i++) {
-            polygon[corner].position[i] =
-                group->clip[i][group->corners[corner][place] / sizeof *vertices];
+            polygon[corner].position[i] = group->clip[i][numbers[corner]];
+        }
+        for (uint32_t i = 0; i < distances.count; i++) {
+            distances.at[i][corner] = group->distances[i][numbers[corner]];
         }
     }
-    float guard[2];
-    guard_band(scene, guard);
-    const uint32_t count = dc_clip(polygon, call->assembly.corners, guard);
+    const uint32_t count = dc_clip(polygon, corners, viewport, &distances);
     for (uint32_t first = 0; first < count; first += LANES) {
         vfloat clip[4] = {0};
         for (uint32_t i = first; i < count && i < first + LANES; i++) {
@@ -83,19 +100,18 @@ uint32_t clip_primitive(const dc_scene *scene, const dc_planned_call *call,
             weights[i] = (dc_weights){(float)polygon[i].weights[0], (float)polygon[i].weights[1]};
         }
         vfloat window[4];
-        project(scene, clip, window);
+        project(viewport, clip, window);
         store_vertices(vertices + first, window);
     }
     return count;
 }
 
-static __attribute__((noinline)) void bin_clipped(const primitive_group *group, uint32_t place,
-                                                  const bin_target *target) {
-    const dc_scene *scene = target->frame->scene;
+__attribute__((noinline)) void bin_clipped(const primitive_group *group, uint32_t place,
+                                           const bin_target *target) {
     const dc_planned_call *call = &target->frame->calls[target->call];
     dc_window_vertex vertices[DC_MAX_CLIPPED_CORNERS + LANES];
     dc_weights weights[DC_MAX_CLIPPED_CORNERS];
-    const uint32_t count = clip_primitive(scene, call, group, place, vertices, weights);
+    const uint32_t count = clip_primitive(call, group, place, vertices, weights);
     bin_writer writer = open_bins(target);
     for (uint32_t first = 0; first + 2 < count; first += LANES) {
         const vint second =
@@ -105,7 +121,7 @@ static __attribute__((noinline)) void bin_clipped(const primitive_group *group, 
         spill(&fan[2], (vuint)(second + 1) * (uint32_t)sizeof *vertices);
         const lane_offsets *const corners[3] = {&fan[0], &fan[1], &fan[2]};
         survey surveyed;
-        survey_triangles(scene, vertices, corners, culled_sign(call->draw), &surveyed);
+        survey_triangles(call->viewport, vertices, corners, culled_sign(call), &surveyed);
         for (uint32_t lanes = surveyed.visible & lane_bits(first_lanes(count - 2 - first));
              lanes;) {
             const int lane = take_lane(&lanes);
@@ -119,17 +135,17 @@ static __attribute__((noinline)) void bin_clipped(const primitive_group *group, 
 }
 
 void bin_triangles(const primitive_group *group, const bin_target *target) {
-    const dc_scene *scene = target->frame->scene;
     const uint32_t call = target->call;
+    const dc_viewport viewport = *target->frame->calls[call].viewport;
     const uint32_t flags = target->frame->calls[call].flags;
-    const float culled = culled_sign(target->frame->calls[call].draw);
+    const float culled = culled_sign(&target->frame->calls[call]);
     bin_writer writer = open_bins(target);
     for (uint32_t first = 0; first < group->primitive_count; first += LANES) {
         const lane_offsets *const corners[3] = {(const void *)(group->corners[0] + first),
                                                 (const void *)(group->corners[1] + first),
                                                 (const void *)(group->corners[2] + first)};
         survey surveyed;
-        survey_triangles(scene, group->window, corners, culled, &surveyed);
+        survey_triangles(&viewport, group->window, corners, culled, &surveyed);
         const uint32_t present = lane_bits(first_lanes(group->primitive_count - first));
         for (uint32_t lanes = (surveyed.visible | surveyed.crossing) & present; lanes;) {
             const int lane = take_lane(&lanes);

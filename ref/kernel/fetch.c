@@ -2,6 +2,8 @@
 
 #include "scene/element.h"
 
+#include <math.h>
+
 /* Field `number` of `bits` bits, from the words that gather4 read. */
 INLINE vint unpack(const vfloat words[4], uint32_t number, uint32_t bits, bool is_signed) {
     const vuint top = (vuint)words[number * bits / 32] << (32 - bits - number * bits % 32);
@@ -13,9 +15,35 @@ INLINE void decode_small_integers(const dc_attribute *attribute, uint32_t bits, 
     const vfloat words[4] = {value[0], value[1]};
     const float largest = (float)((1U << (bits - is_signed)) - 1);
     for (uint32_t i = 0; i < 4; i++) {
-        value[i] = to_float(unpack(words, i, bits, is_signed));
-        if (attribute->normalized) {
+        const vint whole = unpack(words, i, bits, is_signed);
+        value[i] = attribute->integer ? (vfloat)whole : to_float(whole);
+        if (attribute->normalized && !attribute->integer) {
             value[i] = maximum(value[i] / largest, splat(-1));
+        }
+    }
+}
+
+INLINE void decode_halves(vfloat value[4]) {
+    const vfloat words[4] = {value[0], value[1]};
+    for (uint32_t i = 0; i < 4; i++) {
+        const vint bits = unpack(words, i, 16, false);
+        const vint size = bits & 0x7fff;
+        vfloat number = (vfloat)((size << 13) + (112 << 23));
+        number = choose(less_int(size, splat_int(0x400)), to_float(size) * 0x1p-24F, number);
+        number = choose(less_int(size, splat_int(0x7c00)), number,
+                        choose(equal_int(size, splat_int(0x7c00)), splat(INFINITY), splat(NAN)));
+        value[i] = (vfloat)((vuint)number | (vuint)(bits >> 15) << 31);
+    }
+}
+
+INLINE void decode_ten_bits(const dc_attribute *attribute, bool is_signed, vfloat value[4]) {
+    const vuint word = (vuint)value[0];
+    for (uint32_t i = 0; i < 4; i++) {
+        const uint32_t bits = i < 3 ? 10 : 2;
+        const vuint top = word << (32 - bits - 10 * i);
+        value[i] = to_float(is_signed ? (vint)top >> (32 - bits) : (vint)(top >> (32 - bits)));
+        if (attribute->normalized) {
+            value[i] = maximum(value[i] / (float)((1U << (bits - is_signed)) - 1), splat(-1));
         }
     }
 }
@@ -24,18 +52,34 @@ INLINE void decode_small_integers(const dc_attribute *attribute, uint32_t bits, 
 INLINE bool decode_common(const dc_attribute *attribute, vfloat value[4]) {
     switch (attribute->type) {
     case DC_FLOAT:
-        return true;
+        break;
     case DC_BYTE:
     case DC_UNSIGNED_BYTE:
         decode_small_integers(attribute, 8, attribute->type == DC_BYTE, value);
-        return !attribute->bgra;
+        break;
     case DC_SHORT:
     case DC_UNSIGNED_SHORT:
         decode_small_integers(attribute, 16, attribute->type == DC_SHORT, value);
-        return true;
+        break;
+    case DC_HALF_FLOAT:
+        decode_halves(value);
+        break;
+    case DC_INT_2_10_10_10_REV:
+    case DC_UNSIGNED_INT_2_10_10_10_REV:
+        decode_ten_bits(attribute, attribute->type == DC_INT_2_10_10_10_REV, value);
+        break;
+    case DC_INT:
+    case DC_UNSIGNED_INT:
+        return attribute->integer;
     default:
         return false;
     }
+    if (attribute->bgra) {
+        const vfloat blue = value[0];
+        value[0] = value[2];
+        value[2] = blue;
+    }
+    return true;
 }
 
 static __attribute__((noinline)) void decode_lanes(const dc_attribute *attribute,
@@ -73,7 +117,9 @@ void fetch_attribute(const dc_scene *scene, const dc_planned_call *call, dc_slot
     const dc_attribute *attribute = &call->draw->attributes[slot];
     if (!attribute->enabled) {
         for (int i = 0; i < 4; i++) {
-            value[i] = splat(attribute->constant[i]);
+            int32_t bits;
+            memcpy(&bits, &attribute->constant[i], sizeof bits);
+            value[i] = (vfloat)splat_int(bits);
         }
         return;
     }
@@ -91,7 +137,7 @@ void fetch_attribute(const dc_scene *scene, const dc_planned_call *call, dc_slot
     }
     for (int i = 1; i < 4; i++) {
         if (i >= attribute->components) {
-            value[i] = splat(i == 3 ? 1 : 0);
+            value[i] = i < 3 ? splat(0) : attribute->integer ? (vfloat)splat_int(1) : splat(1);
         }
     }
 }

@@ -1,7 +1,7 @@
 /* One job of the geometry stage: a batch's vertices are fetched once, and transformed for each
  * instance that can be in view. */
 #include "base/memory.h"
-#include "ref/kernel/cull.h"
+#include "ref/kernel/program_geometry.h"
 #include "ref/kernel/vertex.h"
 
 #include <math.h>
@@ -12,6 +12,7 @@ typedef struct batch {
     uint32_t indices[GROUP_VERTICES + LANES]; /* of each vertex */
     uint32_t vertex_count;
     uint32_t group_instances; /* how many fit in a group */
+    program_group program;
 } batch;
 
 _Static_assert(sizeof(batch) <= DC_SCRATCH_BYTES, "a batch fits in a thread's scratch memory");
@@ -44,11 +45,38 @@ static void read_indices(batch *work, const dc_planned_call *call, const dc_job 
     }
 }
 
-/* The vertices are the whole range of indices if that is short, and else one for each corner. */
+#define CACHED_VERTICES 4096U
+
+/* Gives corners with one index one vertex, unless another index has taken its place in a cache. */
+static void share_vertices(batch *work, uint32_t primitive_count) {
+    uint16_t cache[CACHED_VERTICES] = {0};
+    uint32_t count = 1;
+    work->indices[0] = work->group.corners[0][0];
+    for (uint32_t place = 0; place < primitive_count; place++) {
+        for (int corner = 0; corner < 3; corner++) {
+            const uint32_t index = work->group.corners[corner][place];
+            const uint32_t cached = cache[index % CACHED_VERTICES];
+            const bool missed = work->indices[cached] != index;
+            const uint32_t vertex = missed ? count : cached;
+            work->indices[count] = index;
+            count += missed;
+            cache[index % CACHED_VERTICES] = (uint16_t)vertex;
+            work->group.corners[corner][place] = vertex * (uint32_t)sizeof(dc_window_vertex);
+        }
+    }
+    work->vertex_count = count;
+}
+
+/* The vertices are the whole range of indices if that is short, and else one for each corner. A
+ * program's cost enough to be worth looking for. */
 static void list_vertices(batch *work, const dc_planned_call *call, const dc_job *job) {
     uint32_t range[2];
     read_indices(work, call, job, range);
     const uint32_t count = job->primitive_count;
+    if (call->draw->shading && call->assembly.index_size && range[1] - range[0] > count + LANES) {
+        share_vertices(work, count);
+        return;
+    }
     const bool shared = range[1] - range[0] < 3 * count;
     work->vertex_count = shared ? range[1] - range[0] + 1 : 3 * count;
     for (uint32_t corner = 0; corner < 3; corner++) {
@@ -129,9 +157,9 @@ static box bound_positions(const batch *work) {
 /* The lanes whose matrix puts the whole box beyond one side of the view, by more than rounding
  * could undo, and by more than a line is wide. So too a matrix of zeros, as a short buffer gives.
  */
-static uint32_t out_of_view(const dc_scene *scene, const box *bounds, const vfloat matrix[16]) {
+static uint32_t out_of_view(const dc_rendering *frame, const box *bounds, const vfloat matrix[16]) {
     const float rounding = 0x1p-18F;
-    const float limits[3] = {1 + 2 / (float)scene->width, 1 + 2 / (float)scene->height, 1};
+    const float limits[3] = {1 + 2 / (float)frame->width, 1 + 2 / (float)frame->height, 1};
     uint32_t lanes = 0;
     for (int side = 0; side < 6; side++) {
         const int axis = side / 2;
@@ -183,7 +211,7 @@ static void transform_each_vertex(batch *work, const dc_scene *scene, const dc_p
 }
 
 static void flush(batch *work, const bin_target *target) {
-    project_group(target->frame->scene, &work->group);
+    project_group(target->frame->calls[target->call].viewport, &work->group);
     if (target->frame->calls[target->call].assembly.corners == 3) {
         bin_triangles(&work->group, target);
     } else {
@@ -192,15 +220,12 @@ static void flush(batch *work, const bin_target *target) {
     work->group.vertex_count = work->group.primitive_count = 0;
 }
 
-void KERNEL(run_job)(const dc_rendering *frame, const dc_job *job, dc_entry base, dc_bins *bins,
-                     void *scratch) {
+static void run_material(batch *work, const dc_job *job, const bin_target *target) {
+    const dc_rendering *frame = target->frame;
     const dc_scene *scene = frame->scene;
     const dc_planned_call *call = &frame->calls[job->call];
-    const bin_target target = {frame, bins, base, job->call};
-    batch *work = scratch;
     primitive_group *group = &work->group;
-    list_vertices(work, call, job);
-    repeat_primitives(work, job);
+    group->distance_count = 0;
     if (call->position_per_vertex) {
         fetch_positions(work, scene, call, 0);
     }
@@ -213,7 +238,7 @@ void KERNEL(run_job)(const dc_rendering *frame, const dc_job *job, dc_entry base
         vfloat matrices[16];
         shade_matrix(scene, call, &ids, matrices);
         uint32_t lanes = lane_bits(first_lanes(job->instance_count - first));
-        for (lanes &= bounded ? ~out_of_view(scene, &bounds, matrices) : ALL_LANES; lanes;) {
+        for (lanes &= bounded ? ~out_of_view(frame, &bounds, matrices) : ALL_LANES; lanes;) {
             const int lane = take_lane(&lanes);
             const uint32_t instance = job->first_instance + first + (uint32_t)lane;
             if (!call->position_per_vertex) {
@@ -228,10 +253,39 @@ void KERNEL(run_job)(const dc_rendering *frame, const dc_job *job, dc_entry base
             group->vertex_count += work->vertex_count;
             group->primitive_count += job->primitive_count;
             if (members == work->group_instances) {
-                flush(work, &target);
+                flush(work, target);
                 members = 0;
             }
         }
     }
-    flush(work, &target);
+    flush(work, target);
+}
+
+static void run_program(batch *work, const dc_job *job, const bin_target *target,
+                        const dc_workspace *space) {
+    primitive_group *group = &work->group;
+    for (uint32_t first = 0; first < job->instance_count && !dc_rendering_failed(target->frame);
+         first += work->group_instances) {
+        const uint32_t members = DC_MIN(work->group_instances, job->instance_count - first);
+        for (uint32_t i = 0; i < members; i++) {
+            group->instances[i] = job->first_instance + first + i;
+        }
+        group->vertex_count = members * work->vertex_count;
+        group->primitive_count = members * job->primitive_count;
+        bin_program_group(group, &work->program, work->indices, work->vertex_count, target, space);
+    }
+}
+
+void KERNEL(run_job)(const dc_rendering *frame, const dc_job *job, dc_entry base, dc_bins *bins,
+                     const dc_workspace *space) {
+    const dc_planned_call *call = &frame->calls[job->call];
+    const bin_target target = {frame, bins, base, job->call};
+    batch *work = space->scratch;
+    list_vertices(work, call, job);
+    repeat_primitives(work, job);
+    if (call->draw->shading) {
+        run_program(work, job, &target, space);
+    } else {
+        run_material(work, job, &target);
+    }
 }

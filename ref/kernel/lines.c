@@ -1,5 +1,5 @@
-/* Lines and points, as quads: a parallelogram one pixel across the line's minor axis, or a square
- * (GL 4.6, 14.5.1 and 14.4.1). */
+/* The built-in material's lines and points, as quads: a parallelogram one pixel across the line's
+ * minor axis, or a square (GL 4.6, 14.5.1 and 14.4.1). */
 #include "ref/kernel/survey.h"
 
 /* The two ends of a vector of lines, each as a dc_window_vertex's fields. A point has one twice. */
@@ -50,7 +50,7 @@ static void bin_segments(const primitive_group *group, const bin_target *target,
     const dc_window_vertex *vertices = (const void *)quads;
     survey surveyed[2];
     for (int half = 0; half < 2; half++) {
-        survey_triangles(target->frame->scene, vertices, halves[half], 0, &surveyed[half]);
+        survey_triangles(call->viewport, vertices, halves[half], 0, &surveyed[half]);
     }
     bin_writer writer = open_bins(target);
     for (uint32_t lanes = (surveyed[0].visible | surveyed[1].visible) & present; lanes;) {
@@ -71,8 +71,8 @@ static void bin_clipped_segment(const primitive_group *group, const bin_target *
                                 uint32_t place) {
     dc_window_vertex vertices[DC_MAX_CLIPPED_CORNERS + LANES];
     dc_weights weights[DC_MAX_CLIPPED_CORNERS];
-    const uint32_t count = clip_primitive(target->frame->scene, &target->frame->calls[target->call],
-                                          group, place, vertices, weights);
+    const uint32_t count =
+        clip_primitive(&target->frame->calls[target->call], group, place, vertices, weights);
     if (count) {
         segments line = {.weights = {weights[0], weights[count - 1]}};
         gather4(vertices, splat_uint(0), line.ends[0]);
@@ -82,12 +82,12 @@ static void bin_clipped_segment(const primitive_group *group, const bin_target *
 }
 
 /* The lanes that clipping would leave as they are. For a point, only those well inside the view. */
-INLINE uint32_t unclipped_lanes(const dc_scene *scene, bool is_point, const segments *lines) {
+INLINE uint32_t unclipped_lanes(const dc_rendering *frame, bool is_point, const segments *lines) {
     const vint x = (vint)lines->ends[0][0];
     if (is_point) {
         return lane_bits(
-            less_uint((vuint)x, splat_uint((scene->width - 1) * DC_SUBPIXELS)) &
-            less_uint((vuint)lines->ends[0][1], splat_uint((scene->height - 1) * DC_SUBPIXELS)));
+            less_uint((vuint)x, splat_uint((frame->width - 1) * DC_SUBPIXELS)) &
+            less_uint((vuint)lines->ends[0][1], splat_uint((frame->height - 1) * DC_SUBPIXELS)));
     }
     return lane_bits(invert(equal_int(x, splat_int(UNPROJECTED)) |
                             equal_int((vint)lines->ends[1][0], splat_int(UNPROJECTED))));
@@ -102,7 +102,7 @@ void bin_lines_or_points(const primitive_group *group, const bin_target *target)
                         lines.ends[end]);
         }
         uint32_t present = lane_bits(first_lanes(group->primitive_count - first));
-        if ((present & ~unclipped_lanes(target->frame->scene, is_point, &lines)) == 0) {
+        if ((present & ~unclipped_lanes(target->frame, is_point, &lines)) == 0) {
             bin_segments(group, target, &lines, first, present);
             continue;
         }

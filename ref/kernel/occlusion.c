@@ -1,16 +1,14 @@
 #include "ref/kernel/occlusion.h"
 
-#include "base/memory.h"
-
 #define BUCKET_BITS 7
 
-void queue_near_first(tile *work) {
-    const uint32_t count = work->count;
+void queue_near_first(tile *work, uint32_t first, uint32_t count) {
+    const dc_entry *entries = work->entries + first;
     uint32_t nearest = 0;
     uint32_t farthest = UINT32_MAX;
     for (uint32_t i = 0; i < count; i++) {
-        nearest = DC_MAX(nearest, dc_entry_nearness(work->entries[i]));
-        farthest = DC_MIN(farthest, dc_entry_nearness(work->entries[i]));
+        nearest = DC_MAX(nearest, dc_entry_nearness(entries[i]));
+        farthest = DC_MIN(farthest, dc_entry_nearness(entries[i]));
     }
     uint32_t shift = 0;
     while ((nearest - farthest) >> shift >> BUCKET_BITS) {
@@ -18,14 +16,14 @@ void queue_near_first(tile *work) {
     }
     uint32_t starts[(1 << BUCKET_BITS) + 1] = {0};
     for (uint32_t i = 0; i < count; i++) {
-        starts[((nearest - dc_entry_nearness(work->entries[i])) >> shift) + 1]++;
+        starts[((nearest - dc_entry_nearness(entries[i])) >> shift) + 1]++;
     }
     for (int bucket = 1; bucket < 1 << BUCKET_BITS; bucket++) {
         starts[bucket] += starts[bucket - 1];
     }
     for (uint32_t i = 0; i < count; i++) {
-        work->queue[starts[(nearest - dc_entry_nearness(work->entries[i])) >> shift]++] =
-            (int32_t)i + 1;
+        work->queue[starts[(nearest - dc_entry_nearness(entries[i])) >> shift]++] =
+            (int32_t)(first + i) + 1;
     }
 }
 
@@ -39,9 +37,11 @@ void survey_depths(tile *work) {
     for (int zone = 0; zone < ZONES; zone++) {
         const vfloat *first = &work->depth[zone / 4 * ROWS * BLOCK_COLUMNS + zone % 4 * COLUMNS];
         vfloat farthest = *first;
-        for (int row = 0; row < ROWS; row++) {
-            for (int column = 0; column < COLUMNS; column++) {
-                farthest = maximum(farthest, first[row * BLOCK_COLUMNS + column]);
+        for (uint32_t sample = 0; sample < work->samples; sample++, first += TILE_BLOCKS) {
+            for (int row = 0; row < ROWS; row++) {
+                for (int column = 0; column < COLUMNS; column++) {
+                    farthest = maximum(farthest, first[row * BLOCK_COLUMNS + column]);
+                }
             }
         }
         lane_farthest[zone] = farthest;

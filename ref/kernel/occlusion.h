@@ -2,17 +2,28 @@
 #ifndef DC_REF_KERNEL_OCCLUSION_H
 #define DC_REF_KERNEL_OCCLUSION_H
 
+#include "base/memory.h"
 #include "ref/kernel/setup.h"
 
-/* Queues the segment's places, roughly from near to far. */
+#include <math.h>
+
+/* Queues the places of `count` of the segment's entries from `first` on, roughly from near to far.
+ */
 #define queue_near_first KERNEL(queue_near_first)
-void queue_near_first(tile *work);
+void queue_near_first(tile *work, uint32_t first, uint32_t count);
 
 #define survey_depths KERNEL(survey_depths)
 void survey_depths(tile *work);
 
-/* Depths only fall, so an old survey is still a bound. A new one costs about as much as drawing a
- * quarter of the tile. */
+INLINE void forget_survey(tile *work) {
+    work->farthest = INFINITY;
+    for (size_t zone = 0; zone < DC_COUNT(work->zone_farthest); zone++) {
+        work->zone_farthest[zone] = INFINITY;
+    }
+}
+
+/* While depths only fall, an old survey is still a bound. A new one costs about as much as drawing
+ * a quarter of the tile. */
 INLINE void refresh_survey(tile *work) {
     if (work->blocks_since_survey >= TILE_BLOCKS) {
         survey_depths(work);

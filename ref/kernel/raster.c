@@ -1,6 +1,7 @@
 /* Coverage (GL 4.6, 14.6.1) and the first depth test, block by block. */
 #include "base/memory.h"
-#include "ref/kernel/merge.h"
+#include "ref/kernel/attachments.h"
+#include "ref/kernel/fragment_list.h"
 #include "ref/kernel/occlusion.h"
 #include "ref/kernel/raster_small.h"
 
@@ -22,7 +23,7 @@ INLINE uint32_t batch_block(tile *work, uint32_t count, uint32_t block, vmask la
 }
 
 /* From so many columns of blocks on, it pays to work out which of them each row needs. */
-#define WIDE_COLUMNS 4U
+#define WIDE_COLUMNS (16U / BLOCK_WIDTH)
 
 /* In each row of blocks from the triangle's first, the columns outside which it covers nothing. */
 typedef struct spans {
@@ -55,9 +56,99 @@ INLINE void find_spans(const setups *lanes, int lane, uint32_t first_row, uint32
     }
 }
 
-/* With no `batched` draw, the triangle is plain: its fragments win if they are nearer. */
-INLINE void rasterize(tile *work, const setups *restrict lanes, int lane, int32_t place,
-                      const dc_draw *batched) {
+/* What becomes of a triangle's fragments. */
+typedef enum route {
+    WIN,         /* a plain triangle's win if they are nearer */
+    WIN_IN_PASS, /* likewise, with depths as a pass holds them */
+    BATCH,       /* they wait for the built-in material's tests */
+    TEST,        /* they take a pass's tests, and are listed if their shading cannot be put off */
+    TEST_EACH_SAMPLE
+} route;
+
+/* One triangle, on its route. */
+typedef struct tracing {
+    vint rank;
+    const setups *lanes;
+    size_t lane;
+    int32_t place;
+    uint32_t count; /* of the batch's blocks, or of the list's footprints */
+    bool tests_depth;
+
+    /* In a pass: */
+    dc_fragment_tests tests;
+    const dc_stencil *face;
+    float steps, sample_spread;
+    bool listed;
+} tracing;
+
+INLINE void test_block(tile *work, tracing *trace, uint32_t block, const vint edges[3], vfloat dx,
+                       vfloat dy, uint32_t sample_count) {
+    const setups *lanes = trace->lanes;
+    const size_t lane = trace->lane;
+    const dc_fragment_tests *tests = &trace->tests;
+    fragment_list *list = &work->list;
+    const vint x = block_x() + (int32_t)(block % BLOCK_COLUMNS * BLOCK_WIDTH);
+    const vint y = block_y() + (int32_t)(block / BLOCK_COLUMNS * BLOCK_HEIGHT);
+    const vint outside_box = (x - lanes->columns[0][lane]) | (lanes->columns[1][lane] - x) |
+                             (y - lanes->rows[0][lane]) | (lanes->rows[1][lane] - y);
+    uint64_t covered = 0;
+    for (uint32_t sample = 0; sample < sample_count; sample++) {
+        vint outside = outside_box;
+        for (int i = 0; i < 3; i++) {
+            outside |=
+                sample_count > 1 ? edges[i] + lanes->sample_edges[sample][i][lane] : edges[i];
+        }
+        vmask passed = less_int(splat_int(-1), outside);
+        vfloat at[2] = {dx, dy};
+        if (sample_count > 1) {
+            passed &= mask_of(tests->sample_mask >> sample & 1 ? ALL_LANES : 0);
+            at[0] += (float)dc_sample_offset(sample, 0) * trace->sample_spread;
+            at[1] += (float)dc_sample_offset(sample, 1) * trace->sample_spread;
+        }
+        const vfloat z = pass_depth_at(lanes, lane, at[0], at[1], trace->steps);
+        const uint32_t plane_block = sample * TILE_BLOCKS + block;
+        if (!tests->late) {
+            passed = test_fragments(work, tests, trace->face, plane_block, passed, z, trace->rank);
+        } else {
+            list->depths[trace->count * sample_count + sample] = z;
+            if (tests->drops_hidden) {
+                passed &= passes_depth(work, tests, plane_block, z, trace->rank);
+            }
+        }
+        covered |= (uint64_t)lane_bits(passed) << 16 * sample;
+    }
+    if (trace->listed) {
+        list->footprints[trace->count] = (footprint){.covered = covered,
+                                                     .block = (uint16_t)block,
+                                                     .triangle = (uint16_t)list->triangle_count};
+        trace->count += covered != 0;
+    }
+}
+
+INLINE void visit_block(tile *work, route way, tracing *trace, uint32_t block, const vint edges[3],
+                        vfloat dx, vfloat dy) {
+    if (way >= TEST) {
+        test_block(work, trace, block, edges, dx, dy, way == TEST ? 1 : DC_MAX_SAMPLES);
+        return;
+    }
+    const vfloat z = way == WIN_IN_PASS
+                         ? pass_depth_at(trace->lanes, trace->lane, dx, dy, trace->steps)
+                         : depth_at(trace->lanes, trace->lane, dx, dy);
+    vmask passed = less_int(splat_int(-1), edges[0] | edges[1] | edges[2]);
+    if (way != BATCH || trace->tests_depth) {
+        passed &= nearer(work, block, z, trace->rank);
+    }
+    if (way == BATCH) {
+        trace->count = batch_block(work, trace->count, block, passed, z, trace->place);
+    } else {
+        win(work, block, passed, z, true, trace->rank);
+    }
+}
+
+/* Returns how many blocks it visited. */
+INLINE uint32_t rasterize(tile *work, route way, tracing *trace) {
+    const setups *restrict lanes = trace->lanes;
+    const int lane = (int)trace->lane;
     const uint32_t first_column = (uint32_t)lanes->columns[0][lane] / BLOCK_WIDTH;
     const uint32_t last_column = (uint32_t)lanes->columns[1][lane] / BLOCK_WIDTH;
     const uint32_t first_row = (uint32_t)lanes->rows[0][lane] / BLOCK_HEIGHT;
@@ -70,9 +161,6 @@ INLINE void rasterize(tile *work, const setups *restrict lanes, int lane, int32_
         find_spans(lanes, lane, first_row, last_row, &covered);
     }
     uint32_t visited = 0;
-    const bool tests_depth = !batched || batched->depth_test != DC_DEPTH_OFF;
-    const vint rank = splat_int(batched ? tie_rank(batched, place) : place);
-    uint32_t count = work->batch.count;
 
     const vint left = block_x() + (int32_t)first_column * BLOCK_WIDTH;
     const vint top = block_y() + (int32_t)first_row * BLOCK_HEIGHT;
@@ -87,7 +175,6 @@ INLINE void rasterize(tile *work, const setups *restrict lanes, int lane, int32_
     const vfloat first_dx = to_float(left) - lanes->origin[0][lane];
     vfloat dy = to_float(top) - lanes->origin[1][lane];
     for (uint32_t row = first_row; row <= last_row; row++, dy += BLOCK_HEIGHT) {
-
         vint edges[3] = {row_edges[0], row_edges[1], row_edges[2]};
         vfloat dx = first_dx;
         int32_t column = (int32_t)first_column;
@@ -102,17 +189,7 @@ INLINE void rasterize(tile *work, const setups *restrict lanes, int lane, int32_
             last = covered.last[row - first_row];
         }
         for (; column <= last; column++, visited++, dx += BLOCK_WIDTH) {
-            const uint32_t block = row * BLOCK_COLUMNS + (uint32_t)column;
-            const vfloat z = depth_at(lanes, (size_t)lane, dx, dy);
-            vmask passed = less_int(splat_int(-1), edges[0] | edges[1] | edges[2]);
-            if (tests_depth) {
-                passed &= nearer(work, block, z, rank);
-            }
-            if (batched) {
-                count = batch_block(work, count, block, passed, z, place);
-            } else {
-                win(work, block, passed, z, true, rank);
-            }
+            visit_block(work, way, trace, row * BLOCK_COLUMNS + (uint32_t)column, edges, dx, dy);
             for (int i = 0; i < 3; i++) {
                 edges[i] += column_steps[i];
             }
@@ -121,12 +198,7 @@ INLINE void rasterize(tile *work, const setups *restrict lanes, int lane, int32_
             row_edges[i] += splat_int(lanes->per_y[i][lane]) * BLOCK_HEIGHT;
         }
     }
-    if (batched) {
-        work->batch.count = count;
-    }
-    if (!batched || !batched->depth_read_only) {
-        work->blocks_since_survey += visited;
-    }
+    return visited;
 }
 
 static __attribute__((noinline, nonnull)) void rasterize_batched(tile *work,
@@ -137,13 +209,22 @@ static __attribute__((noinline, nonnull)) void rasterize_batched(tile *work,
         merge_batch(work);
         work->batch.draw = draw;
     }
-    rasterize(work, lanes, lane, place, draw);
+    tracing trace = {.lanes = lanes,
+                     .lane = (size_t)lane,
+                     .place = place,
+                     .rank = splat_int(tie_rank(draw, place)),
+                     .count = work->batch.count,
+                     .tests_depth = draw->depth_test != DC_DEPTH_OFF};
+    const uint32_t visited = rasterize(work, BATCH, &trace);
+    work->batch.count = trace.count;
+    work->blocks_since_survey += draw->depth_read_only ? 0 : visited;
 }
 
-static void rasterize_vector(tile *work, dc_pass pass, const int32_t *places, uint32_t present) {
+static void rasterize_vector(tile *work, const int32_t *places, uint32_t present) {
+    const dc_schedule schedule = work->schedule;
     setups set_up;
     uint32_t lanes = present & set_up_triangles(work, places, &set_up);
-    if (pass == DC_PASS_SORTED) {
+    if (schedule == DC_SCHEDULE_SORTED) {
         refresh_survey(work);
         lanes &= ~hidden_lanes(work, &set_up);
         lanes &= ~rasterize_small(work, &set_up, places, lanes);
@@ -157,10 +238,12 @@ static void rasterize_vector(tile *work, dc_pass pass, const int32_t *places, ui
             continue;
         }
         if (set_up.flags[lane] & DC_TRIANGLE_PLAIN) {
-            rasterize(work, &set_up, lane, places[lane], NULL);
+            tracing trace = {
+                .lanes = &set_up, .lane = (size_t)lane, .rank = splat_int(places[lane])};
+            work->blocks_since_survey += rasterize(work, WIN, &trace);
             continue;
         }
-        if (!has_planes && (draw->alpha_cutoff > 0 || pass == DC_PASS_BLENDED)) {
+        if (!has_planes && (draw->alpha_cutoff > 0 || schedule == DC_SCHEDULE_BLENDED)) {
             compute_planes(work, places);
             has_planes = true;
         }
@@ -169,22 +252,117 @@ static void rasterize_vector(tile *work, dc_pass pass, const int32_t *places, ui
     }
 }
 
-void rasterize_segment(tile *work, dc_pass pass) {
-    const uint32_t count = work->count;
-    if (pass == DC_PASS_SORTED && count > 2) {
-        queue_near_first(work);
+static __attribute__((noinline)) void rasterize_tested(tile *work, const setups *restrict lanes,
+                                                       int lane, int32_t place) {
+    const dc_planned_call *call = &work->frame->calls[lanes->call[lane]];
+    const dc_pipeline *pipeline = call->pipeline;
+    const dc_fragment_tests *tests = &pipeline->tests;
+    open_triangle(work, call);
+    const uint32_t images = (uint32_t)(tests->depth != DC_TEST_ALWAYS || tests->writes_depth)
+                                << DC_IMAGE_DEPTH |
+                            (uint32_t)tests->stencil << DC_IMAGE_STENCIL;
+    if (images & ~work->held) {
+        load_images(work, images);
+    }
+    tracing trace = {.lanes = lanes,
+                     .lane = (size_t)lane,
+                     .rank = splat_int(lanes->rank[lane]),
+                     .count = work->list.count,
+                     .tests = *tests,
+                     .face = &pipeline->state->stencil[!(lanes->fronts >> lane & 1)],
+                     .steps = work->frame->canvas->depth_steps,
+                     .sample_spread = pipeline->multisampled ? 1.0F / DC_SUBPIXELS : 0,
+                     .listed = tests->late || work->schedule == DC_SCHEDULE_BLENDED};
+    const uint32_t visited = work->samples == 1 ? rasterize(work, TEST, &trace)
+                                                : rasterize(work, TEST_EACH_SAMPLE, &trace);
+    close_triangle(&work->list, place, trace.count);
+    if (tests->writes_depth && tests->depth > DC_TEST_LEQUAL) {
+        /* Depths may rise, and those that wait in the list must do so before the next survey. */
+        forget_survey(work);
+        work->blocks_since_survey = 0;
+    } else if (tests->writes_depth) {
+        work->blocks_since_survey += visited;
+    }
+}
+
+static void rasterize_pass_vector(tile *work, const int32_t *places, uint32_t present) {
+    setups set_up;
+    uint32_t lanes = present & set_up_pass_triangles(work, places, &set_up);
+    if (lanes && work->schedule == DC_SCHEDULE_SORTED) {
+        load_images(work, 1U << DC_IMAGE_DEPTH);
+        refresh_survey(work);
+        lanes &= ~(hidden_lanes(work, &set_up) & set_up.hideable);
+        lanes &= ~rasterize_small(work, &set_up, places, lanes);
+    }
+    while (lanes) {
+        const int lane = take_lane(&lanes);
+        if (set_up.hideable >> lane & 1) {
+            refresh_survey(work);
+            if (set_up.nearest_here[lane] > work->farthest) {
+                continue;
+            }
+        }
+        if (set_up.flags[lane] & DC_TRIANGLE_PLAIN) {
+            tracing trace = {.lanes = &set_up,
+                             .lane = (size_t)lane,
+                             .rank = splat_int(set_up.rank[lane]),
+                             .steps = work->frame->canvas->depth_steps};
+            work->blocks_since_survey += rasterize(work, WIN_IN_PASS, &trace);
+        } else {
+            rasterize_tested(work, &set_up, lane, places[lane]);
+        }
+    }
+}
+
+/* Of the segment's entries from `first` on, how many to sort together. Fragments that wait for a
+ * shader's verdict fill its batches only if their calls stay together. */
+static uint32_t sorted_together(const tile *work, uint32_t first) {
+    const dc_planned_call *calls = work->frame->calls;
+    if (!work->frame->has_late_tests || work->schedule != DC_SCHEDULE_SORTED) {
+        return work->count - first;
+    }
+    const dc_planned_call *leader = &calls[triangle_at(work, (int32_t)first + 1)->call];
+    uint32_t end = first + 1;
+    for (; end < work->count; end++) {
+        const dc_planned_call *call = &calls[triangle_at(work, (int32_t)end + 1)->call];
+        if (leader->pipeline->tests.late ? !dc_shaded_alike(leader, call)
+                                         : call->pipeline->tests.late) {
+            break;
+        }
+    }
+    return end - first;
+}
+
+static void rasterize_entries(tile *work, uint32_t first_entry, uint32_t count) {
+    if (work->schedule == DC_SCHEDULE_SORTED && count > 2) {
+        queue_near_first(work, first_entry, count);
     } else {
         for (uint32_t i = 0; i < count; i++) {
-            work->queue[i] = (int32_t)i + 1;
+            work->queue[i] = (int32_t)(first_entry + i) + 1;
         }
     }
     pad_queue(work, count);
     for (uint32_t first = 0; first < count; first += LANES) {
         for (uint32_t ahead = first + LANES; ahead < DC_MIN(first + 2 * LANES, count); ahead++) {
-            __builtin_prefetch((const char *)work->frame->triangles +
-                               work->records[work->queue[ahead]]);
+            __builtin_prefetch(triangle_at(work, work->queue[ahead]));
         }
-        rasterize_vector(work, pass, work->queue + first, lane_bits(first_lanes(count - first)));
+        const uint32_t present = lane_bits(first_lanes(count - first));
+        if (work->frame->canvas) {
+            rasterize_pass_vector(work, work->queue + first, present);
+        } else {
+            rasterize_vector(work, work->queue + first, present);
+        }
     }
-    merge_batch(work);
+}
+
+void rasterize_segment(tile *work) {
+    for (uint32_t first = 0, count; first < work->count; first += count) {
+        count = sorted_together(work, first);
+        rasterize_entries(work, first, count);
+    }
+    if (work->frame->canvas) {
+        flush_fragments(work);
+    } else {
+        merge_batch(work);
+    }
 }

@@ -1,9 +1,7 @@
 #include "ref/kernel/raster_small.h"
 
-#include "ref/kernel/merge.h"
-
 /* The widest that is small, in blocks. */
-#define SMALL_COLUMNS 4
+#define SMALL_COLUMNS (16 / BLOCK_WIDTH)
 
 /* One row of blocks of each triangle: item column * LANES + lane. */
 typedef struct block_list {
@@ -37,23 +35,26 @@ INLINE uint64_t list_blocks(const setups *lanes, vint first_column, vint last_co
 }
 
 INLINE void draw_block(tile *work, const setups *lanes, const block_list *list, size_t item,
-                       int32_t place) {
+                       int32_t place, bool in_pass, float steps) {
     const size_t lane = item % LANES;
     vint outside = {0};
     for (int i = 0; i < 3; i++) {
         outside |= list->edges[i][item] +
                    (lanes->per_x[i][lane] * block_x() + lanes->per_y[i][lane] * block_y());
     }
-    const vfloat z = depth_at(lanes, lane, list->dx[item] + to_float(block_x()),
-                              list->dy[lane] + to_float(block_y()));
+    const vfloat dx = list->dx[item] + to_float(block_x());
+    const vfloat dy = list->dy[lane] + to_float(block_y());
+    const vfloat z =
+        in_pass ? pass_depth_at(lanes, lane, dx, dy, steps) : depth_at(lanes, lane, dx, dy);
     const uint32_t block = list->blocks[item];
     const vmask passed =
         less_int(splat_int(-1), outside) & nearer(work, block, z, splat_int(place));
     win(work, block, passed, z, true, splat_int(place));
 }
 
-uint32_t rasterize_small(tile *work, const setups *restrict lanes, const int32_t *places,
-                         uint32_t candidates) {
+INLINE uint32_t draw_small(tile *work, const setups *restrict lanes, const int32_t *places,
+                           uint32_t candidates, bool in_pass) {
+    const float steps = in_pass ? work->frame->canvas->depth_steps : 0;
     const vint first_column = (vint)((vuint)lanes->columns[0] / BLOCK_WIDTH);
     const vint last_column = (vint)((vuint)lanes->columns[1] / BLOCK_WIDTH);
     const vint last_row = (vint)((vuint)lanes->rows[1] / BLOCK_HEIGHT);
@@ -67,7 +68,8 @@ uint32_t rasterize_small(tile *work, const setups *restrict lanes, const int32_t
         for (uint64_t items = list_blocks(lanes, first_column, last_column, row, left, &list);
              items; items &= items - 1, drawn++) {
             const size_t item = (size_t)__builtin_ctzll(items);
-            draw_block(work, lanes, &list, item, places[item % LANES]);
+            draw_block(work, lanes, &list, item,
+                       in_pass ? lanes->rank[item % LANES] : places[item % LANES], in_pass, steps);
         }
         left &= lane_bits(less_int(row, last_row));
     }
@@ -77,4 +79,10 @@ uint32_t rasterize_small(tile *work, const setups *restrict lanes, const int32_t
         work->last_row = BLOCK_ROWS - 1;
     }
     return small;
+}
+
+uint32_t rasterize_small(tile *work, const setups *restrict lanes, const int32_t *places,
+                         uint32_t candidates) {
+    return work->frame->canvas ? draw_small(work, lanes, places, candidates, true)
+                               : draw_small(work, lanes, places, candidates, false);
 }

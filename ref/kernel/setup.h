@@ -2,7 +2,7 @@
 #ifndef DC_REF_KERNEL_SETUP_H
 #define DC_REF_KERNEL_SETUP_H
 
-#include "ref/kernel/tile.h"
+#include "ref/kernel/fragment_tests.h"
 
 typedef struct setups {
     /* Pixel (x, y) of the tile is covered if edge + per_x * x + per_y * y >= 0 for all three. */
@@ -12,6 +12,13 @@ typedef struct setups {
     vfloat origin[2], z, z_per_x, z_per_y, nearest;
     vfloat nearest_here; /* no pixel of this tile gets a smaller depth */
     vint call, flags;
+
+    /* For a pass. With several samples, `edge` is the greatest of theirs. */
+    vfloat farthest; /* the greatest depth */
+    vint rank;
+    vint sample_edges[DC_MAX_SAMPLES][3]; /* less `edge` */
+    uint32_t fronts;                      /* lanes */
+    uint32_t hideable; /* lanes that change nothing where they are behind what is there */
 } setups;
 
 /* One lane's depth at distances from its origin. */
@@ -20,8 +27,16 @@ INLINE vfloat depth_at(const setups *lanes, size_t lane, vfloat dx, vfloat dy) {
                    splat(lanes->nearest[lane]));
 }
 
+/* The same in a pass, as the tile holds it. */
+INLINE vfloat pass_depth_at(const setups *lanes, size_t lane, vfloat dx, vfloat dy, float steps) {
+    return held_depth(minimum(depth_at(lanes, lane, dx, dy), splat(lanes->farthest[lane])), steps);
+}
+
 /* Returns the lanes whose triangles may cover a pixel of the tile. */
 #define set_up_triangles KERNEL(set_up_triangles)
 uint32_t set_up_triangles(const tile *work, const int32_t *places, setups *result);
+
+#define set_up_pass_triangles KERNEL(set_up_pass_triangles)
+uint32_t set_up_pass_triangles(const tile *work, const int32_t *places, setups *result);
 
 #endif

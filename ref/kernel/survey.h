@@ -6,7 +6,7 @@
 #include "ref/clip.h"
 #include "ref/kernel/cull.h"
 
-/* A vertex outside the guard band or the depth range has this x, and its outcode for y. */
+/* A vertex that must be clipped has this x, and its outcode for y. */
 #define UNPROJECTED (-(1 << 29))
 
 /* What a vector of triangles is binned by. */
@@ -57,7 +57,7 @@ INLINE vmask between_centres(const vint x[3], const vint y[3], vint column, vint
            less(maximum(maximum(least[0], least[1]), maximum(least[2], least[3])), splat(0));
 }
 
-INLINE void survey_triangles(const dc_scene *scene, const dc_window_vertex *vertices,
+INLINE void survey_triangles(const dc_viewport *viewport, const dc_window_vertex *vertices,
                              const lane_offsets *const corners[3], float culled, survey *result) {
     vint x[3];
     vint y[3];
@@ -76,12 +76,15 @@ INLINE void survey_triangles(const dc_scene *scene, const dc_window_vertex *vert
     const vmask cut = unprojected[0] | unprojected[1] | unprojected[2];
     vint columns[2];
     vint rows[2];
-    const vmask on_screen = pixel_range(x, (int32_t)scene->width - 1, columns) &
-                            pixel_range(y, (int32_t)scene->height - 1, rows);
+    const int32_t *box = viewport->box;
+    const vint reach = splat_int(viewport->reach);
+    const vmask on_screen = pixel_range(x, reach, splat_int(box[0]), splat_int(box[2]), columns) &
+                            pixel_range(y, reach, splat_int(box[1]), splat_int(box[3]), rows);
     const vfloat area = doubled_area(x, y);
     const vmask facing = invert(equal(area, splat(0))) & at_most(area * culled, splat(0));
     result->visible = lane_bits(on_screen & facing & invert(cut));
-    if (result->visible & lane_bits(less(absolute(area), splat(2 * DC_SUBPIXELS * DC_SUBPIXELS)))) {
+    if (result->visible & lane_bits(less(absolute(area), splat(2 * DC_SUBPIXELS * DC_SUBPIXELS))) &&
+        !viewport->reach) {
         result->visible &= ~lane_bits(between_centres(x, y, columns[0], rows[0], area));
     }
     result->crossing = lane_bits(cut & invert(outside));
@@ -90,7 +93,7 @@ INLINE void survey_triangles(const dc_scene *scene, const dc_window_vertex *vert
                      (vuint)columns[1] >> DC_TILE_BITS << 16 |
                      (vuint)rows[1] >> DC_TILE_BITS << 24));
     /* Five bits of exponent and the top of the mantissa: 1 - z falls off as 1 / distance. */
-    const vint bits = (vint)maximum(1 - nearest, splat(0x1p-24F)) - (vint)splat(0x1p-24F);
+    const vint bits = (vint)clamp(1 - nearest, 0x1p-24F, 2) - (vint)splat(0x1p-24F);
     store_int(result->nearness, bits >> (28 - DC_NEARNESS_BITS));
 }
 
@@ -145,11 +148,18 @@ INLINE dc_triangle *add_piece(bin_writer *writer, const dc_window_vertex *vertic
     return triangle;
 }
 
-/* Clips and projects the group's primitive at `place`, and returns how many corners are left.
- * `vertices` needs a vector to spare. */
-#define clip_primitive KERNEL(clip_primitive)
-uint32_t clip_primitive(const dc_scene *scene, const dc_planned_call *call,
-                        const primitive_group *group, uint32_t place, dc_window_vertex *vertices,
-                        dc_weights *weights);
+/* Clips and projects a primitive with so many of the group's vertices, the last of which is
+ * repeated up to three. Returns how many corners are left. `vertices` needs a vector to spare. */
+#define clip_vertices KERNEL(clip_vertices)
+uint32_t clip_vertices(const dc_viewport *viewport, const primitive_group *group,
+                       const uint32_t numbers[3], uint32_t corners, dc_window_vertex *vertices,
+                       dc_weights *weights);
+
+INLINE uint32_t clip_primitive(const dc_planned_call *call, const primitive_group *group,
+                               uint32_t place, dc_window_vertex *vertices, dc_weights *weights) {
+    const uint32_t numbers[3] = {vertex_at(group, 0, place), vertex_at(group, 1, place),
+                                 vertex_at(group, 2, place)};
+    return clip_vertices(call->viewport, group, numbers, call->assembly.corners, vertices, weights);
+}
 
 #endif

@@ -1,71 +1,15 @@
 /* A tile's life in one round: it is cleared or reloaded, drawn segment by segment, and stored. */
 #include "ref/kernel/tile.h"
 
-#include "base/memory.h"
+#include "ref/kernel/attachments.h"
+#include "ref/kernel/blocks.h"
 #include "ref/kernel/fragment.h"
+#include "ref/kernel/fragment_list.h"
+#include "ref/kernel/occlusion.h"
 
 #include <math.h>
 
 _Static_assert(sizeof(tile) <= DC_SCRATCH_BYTES, "a tile fits in a thread's scratch memory");
-
-/* Where pixel (x, y) is in a tile's buffers, in 32-bit values. */
-INLINE size_t pixel_place(int32_t x, int32_t y) {
-    const uint32_t column = (uint32_t)x;
-    const uint32_t row = (uint32_t)y;
-    return (row / BLOCK_HEIGHT * BLOCK_COLUMNS + column / BLOCK_WIDTH) * LANES +
-           row % BLOCK_HEIGHT * BLOCK_WIDTH + column % BLOCK_WIDTH;
-}
-
-static uint8_t *image_row(const tile *work, int32_t y) {
-    return dc_image_at(work->frame->image, (uint32_t)work->left, (uint32_t)(work->top + y));
-}
-
-/* The image's rows lie too far apart for the processor to see them coming. */
-static void prefetch_rows(const tile *work) {
-    for (int32_t y = 0; y < work->height; y++) {
-        const uint8_t *row = image_row(work, y);
-        for (int32_t x = 0; x < work->width; x += 16) {
-            __builtin_prefetch(row + (ptrdiff_t)4 * x, 1, 2);
-        }
-    }
-}
-
-/* Turns BLOCK_HEIGHT blocks that lie side by side into as many rows of a vector each, or back. */
-INLINE void copy_blocks(vint *blocks, uint8_t *rows, size_t row_size, bool to_image) {
-    vfloat values[BLOCK_HEIGHT];
-    for (size_t i = 0; i < BLOCK_HEIGHT; i++) {
-        values[i] = to_image ? (vfloat)blocks[i] : load(rows + i * row_size);
-    }
-    transpose_quarters(values);
-    for (size_t i = 0; i < BLOCK_HEIGHT; i++) {
-        store(to_image ? rows + i * row_size : (uint8_t *)&blocks[i], values[i]);
-    }
-}
-
-INLINE void copy_colors(tile *work, bool to_image) {
-    const size_t row_size = (size_t)work->frame->image->width * 4;
-    const int32_t width = work->width;
-    for (int32_t y = 0; y < work->height; y += BLOCK_HEIGHT) {
-        vint *blocks = work->color + pixel_place(0, y) / LANES;
-        uint8_t *rows = image_row(work, y);
-        const size_t row_count = (size_t)DC_MIN(BLOCK_HEIGHT, work->height - y);
-        for (int32_t x = 0; x < width; x += LANES, blocks += BLOCK_HEIGHT, rows += sizeof(vint)) {
-            if (x + LANES <= width && row_count == BLOCK_HEIGHT) {
-                copy_blocks(blocks, rows, row_size, to_image);
-                continue;
-            }
-            const size_t size = (size_t)DC_MIN(LANES, width - x) * 4;
-            vint at_edge[BLOCK_HEIGHT] = {0};
-            for (size_t i = 0; !to_image && i < row_count; i++) {
-                memcpy(&at_edge[i], rows + i * row_size, size);
-            }
-            copy_blocks(blocks, (uint8_t *)at_edge, sizeof(vint), to_image);
-            for (size_t i = 0; to_image && i < row_count; i++) {
-                memcpy(rows + i * row_size, &at_edge[i], size);
-            }
-        }
-    }
-}
 
 static dc_pixel_id *id_at(const tile *work, int32_t x, int32_t y) {
     return work->frame->ids + (size_t)(work->top + y) * work->frame->image->width +
@@ -88,13 +32,10 @@ static void clear_colors(tile *work) {
 
 /* Pixels past the image's edge are nearer than anything, so that they hide nothing from a zone. */
 static void clear_depths(tile *work) {
-    for (int32_t row = 0; row < BLOCK_ROWS; row++) {
-        const vmask row_inside = less_int(block_y(), splat_int(work->height - row * BLOCK_HEIGHT));
-        for (int32_t column = 0; column < BLOCK_COLUMNS; column++) {
-            const vmask inside =
-                row_inside & less_int(block_x(), splat_int(work->width - column * BLOCK_WIDTH));
-            work->depth[row * BLOCK_COLUMNS + column] = choose(inside, splat(1), splat(-INFINITY));
-        }
+    const bool at_edge = work->width * work->height < DC_TILE_SIDE * DC_TILE_SIDE;
+    for (uint32_t block = 0; block < TILE_BLOCKS; block++) {
+        work->depth[block] =
+            at_edge ? choose(within_target(work, block), splat(1), splat(-INFINITY)) : splat(1);
     }
 }
 
@@ -105,8 +46,7 @@ static void write_ids(const tile *work) {
             const size_t pixel = pixel_place(x, y);
             const int32_t place = work->winner[pixel / LANES][pixel % LANES];
             if (place) {
-                const dc_triangle *triangle =
-                    &work->frame->triangles[work->records[place] / sizeof *triangle];
+                const dc_triangle *triangle = triangle_at(work, place);
                 *id_at(work, x, y) =
                     (dc_pixel_id){triangle->call, triangle->instance, triangle->primitive};
             }
@@ -121,9 +61,15 @@ static void draw_segment(tile *work) {
     memset(work->has_planes, 0, work->count + 1);
     work->first_row = BLOCK_ROWS;
     work->last_row = -1;
-    const dc_pass pass = dc_entry_pass(work->entries[0]);
-    rasterize_segment(work, pass);
-    if (pass != DC_PASS_BLENDED) {
+    work->schedule = dc_entry_schedule(work->entries[0]);
+    rasterize_segment(work);
+    if (work->frame->canvas) {
+        if (work->schedule != DC_SCHEDULE_BLENDED && dc_entry_write_set(work->entries[0])) {
+            shade_pass_winners(work);
+        }
+        return;
+    }
+    if (work->schedule != DC_SCHEDULE_BLENDED) {
         shade_winners(work);
     }
     if (work->frame->ids) {
@@ -132,56 +78,81 @@ static void draw_segment(tile *work) {
 }
 
 static void draw_queue(tile *work, dc_tile_queue *queue) {
-    work->farthest = 1;
-    for (size_t zone = 0; zone < DC_COUNT(work->zone_farthest); zone++) {
-        work->zone_farthest[zone] = 1;
-    }
+    forget_survey(work);
     work->first_row = 0;
     work->last_row = BLOCK_ROWS - 1;
     work->planes[0] = (planes){0};
     work->batch.count = 0;
     work->batch.draw = NULL;
     while ((work->count = dc_tile_queue_take(queue, work->entries, SEGMENT_TRIANGLES))) {
-        for (int32_t block = work->first_row * BLOCK_COLUMNS;
-             block < (work->last_row + 1) * BLOCK_COLUMNS; block++) {
-            work->winner[block] = splat_int(0);
+        for (vint *winners = work->winner;
+             winners < work->winner + (size_t)work->samples * TILE_BLOCKS; winners += TILE_BLOCKS) {
+            for (int32_t block = work->first_row * BLOCK_COLUMNS,
+                         end = (work->last_row + 1) * BLOCK_COLUMNS;
+                 block < end; block++) {
+                winners[block] = splat_int(0);
+            }
         }
         draw_segment(work);
     }
 }
 
-void KERNEL(draw_tile)(const dc_rendering *frame, uint32_t tile_number, void *scratch) {
+static void draw_into_image(tile *work, uint32_t tile_number, dc_tile_queue *queue) {
+    const dc_rendering *frame = work->frame;
+    uint8_t *rows = dc_image_at(frame->image, (uint32_t)work->left, (uint32_t)work->top);
+    const size_t row_size = (size_t)frame->width * 4;
+    work->samples = 1;
+    prefetch_rows(work, rows, row_size, 4);
+    if (frame->first_round) {
+        clear_colors(work);
+    } else {
+        copy_plane(work, work->color, rows, row_size, false);
+    }
+    if (queue->run_count) {
+        const size_t area = (size_t)DC_TILE_SIDE * DC_TILE_SIDE;
+        const bool reloaded = !frame->first_round && frame->depths_stored[tile_number];
+        if (reloaded) {
+            memcpy(work->depth, frame->depths + tile_number * area, area * sizeof(float));
+        } else {
+            clear_depths(work);
+        }
+        work->blocks_since_survey = reloaded ? UINT16_MAX : 0;
+        draw_queue(work, queue);
+        if (!frame->last_round) {
+            memcpy(frame->depths + tile_number * area, work->depth, area * sizeof(float));
+            frame->depths_stored[tile_number] = true;
+        }
+    }
+    copy_plane(work, work->color, rows, row_size, true);
+}
+
+static void draw_into_canvas(tile *work, dc_tile_queue *queue) {
+    work->samples = work->frame->canvas->samples;
+    work->held = work->blocks_since_survey = 0;
+    work->list.count = work->list.triangle_count = 0;
+    work->list.won = work->list.fills_tile = false;
+    if (queue->run_count) {
+        draw_queue(work, queue);
+    }
+    store_images(work);
+}
+
+void KERNEL(draw_tile)(const dc_rendering *frame, uint32_t tile_number, const dc_workspace *space) {
     dc_tile_queue queue;
     dc_tile_queue_open(&queue, frame->bins, frame->thread_count, &frame->grid, tile_number);
     if (!queue.run_count && !frame->first_round) {
         return;
     }
-    tile *work = scratch;
+    tile *work = space->scratch;
     work->frame = frame;
+    work->space = space;
     work->left = (int32_t)(tile_number % frame->grid.columns[0]) * DC_TILE_SIDE;
     work->top = (int32_t)(tile_number / frame->grid.columns[0]) * DC_TILE_SIDE;
-    work->width = DC_MIN(DC_TILE_SIDE, (int32_t)frame->image->width - work->left);
-    work->height = DC_MIN(DC_TILE_SIDE, (int32_t)frame->image->height - work->top);
-    prefetch_rows(work);
-    if (frame->first_round) {
-        clear_colors(work);
+    work->width = DC_MIN(DC_TILE_SIDE, (int32_t)frame->width - work->left);
+    work->height = DC_MIN(DC_TILE_SIDE, (int32_t)frame->height - work->top);
+    if (frame->canvas) {
+        draw_into_canvas(work, &queue);
     } else {
-        copy_colors(work, false);
+        draw_into_image(work, tile_number, &queue);
     }
-    if (queue.run_count) {
-        const size_t first_depth = (size_t)tile_number * DC_TILE_SIDE * DC_TILE_SIDE;
-        const bool reloaded = !frame->first_round && frame->depths_stored[tile_number];
-        if (reloaded) {
-            memcpy(work->depth, frame->depths + first_depth, sizeof work->depth);
-        } else {
-            clear_depths(work);
-        }
-        work->blocks_since_survey = reloaded ? UINT16_MAX : 0;
-        draw_queue(work, &queue);
-        if (!frame->last_round) {
-            memcpy(frame->depths + first_depth, work->depth, sizeof work->depth);
-            frame->depths_stored[tile_number] = true;
-        }
-    }
-    copy_colors(work, true);
 }

@@ -1,13 +1,14 @@
-/* One tile of the image, while a thread draws it. Its triangles come in segments of one pass. */
+/* One tile of the image, while a thread draws it. Its triangles come in segments of one kind. */
 #ifndef DC_REF_KERNEL_TILE_H
 #define DC_REF_KERNEL_TILE_H
 
 #include "ref/frame.h"
 #include "ref/kernel/sample.h"
 
-/* A block is the pixels of one vector. A tile's buffers hold block after block, row by row. */
+/* A block is the pixels of one vector: whole 2x2 quads. A tile's buffers hold block after block,
+ * row by row. */
 enum {
-    BLOCK_WIDTH_BITS = 2,
+    BLOCK_WIDTH_BITS = LANES == 4 ? 1 : 2,
     BLOCK_WIDTH = 1 << BLOCK_WIDTH_BITS,
     BLOCK_HEIGHT = LANES / BLOCK_WIDTH
 };
@@ -49,11 +50,41 @@ typedef struct block_batch {
     const dc_draw *draw;
 } block_batch;
 
+/* The samples of one block that one triangle covers, in a pass. */
+typedef struct footprint {
+    uint64_t covered; /* 16 bits of lanes for each sample */
+    uint16_t block;
+    uint16_t triangle;           /* in the list */
+    uint16_t packed, first_lane; /* the lanes that were shaded, and where in the rows */
+} footprint;
+
+INLINE uint32_t covered_lanes(const footprint *print, uint32_t sample) {
+    return (uint32_t)(print->covered >> 16 * sample) & ALL_LANES;
+}
+
+#define TRIANGLE_COEFFICIENTS 32
+#define INTERPOLATION_WAYS 5U
+
+/* See ref/kernel/fragment_list.h. */
+typedef struct fragment_list {
+    dc_coefficients table[TRIANGLE_COEFFICIENTS];
+    uint32_t packed[DC_ROW_LANES + LANES];
+    int32_t places[DC_LISTED_TRIANGLES + LANES];
+    vfloat depths[2 * TILE_BLOCKS * DC_MAX_SAMPLES]; /* only for late tests */
+    footprint footprints[2 * TILE_BLOCKS];
+    uint32_t way_ends[INTERPOLATION_WAYS]; /* among the workspace's ports */
+    uint32_t count, triangle_count;
+    const dc_planned_call *call;
+    bool won;        /* they have passed every test */
+    bool fills_tile; /* with the others that won */
+} fragment_list;
+
 typedef struct tile {
     block_batch batch;
-    vfloat depth[TILE_BLOCKS];
+    vfloat depth[DC_MAX_SAMPLES * TILE_BLOCKS]; /* a plane for each sample */
     vint color[TILE_BLOCKS];
-    vint winner[TILE_BLOCKS];           /* a triangle's place in the segment, from 1; 0 for none */
+    /* A triangle's place in the segment, from 1, or in a pass its rank; 0 for none. */
+    vint winner[DC_MAX_SAMPLES * TILE_BLOCKS];
     int32_t second_winner[TILE_BLOCKS]; /* of a block that has just two */
     planes planes[SEGMENT_TRIANGLES + 1];
     dc_entry entries[SEGMENT_TRIANGLES];
@@ -69,7 +100,21 @@ typedef struct tile {
     int32_t left, top, width, height; /* in pixels, within the image */
     uint32_t count;                   /* of the segment's triangles */
     int32_t first_row, last_row;      /* of the blocks that the segment touched */
+    dc_schedule schedule;             /* the segment's */
+    uint32_t samples;
+
+    /* For a pass: */
+    const dc_workspace *space;
+    uint32_t held; /* a bit for each of the canvas's images that is in the tile */
+    vint stencil[DC_MAX_SAMPLES * TILE_BLOCKS];
+    fragment_list list;
+    footprint chained[DC_MAX_SAMPLES * TILE_BLOCKS * LANES + 1];
+    uint16_t first_footprint[SEGMENT_TRIANGLES + 1];
 } tile;
+
+INLINE const dc_triangle *triangle_at(const tile *work, int32_t place) {
+    return &work->frame->triangles[work->records[place] / sizeof(dc_triangle)];
+}
 
 /* The triangle records of a vector of places, with x and y relative to the tile. */
 typedef struct triangle_lanes {
@@ -110,6 +155,12 @@ INLINE void load_triangles(const tile *work, const lane_offsets *records, triang
     lanes->flags = (vint)fields[3];
 }
 
+INLINE vmask faces_front(vint flags, vfloat area) {
+    return any_bit(flags & choose_int(less(area, splat(0)),
+                                      splat_int(DC_TRIANGLE_FRONT_IF_NEGATIVE),
+                                      splat_int(DC_TRIANGLE_FRONT_IF_POSITIVE)));
+}
+
 /* How the barycentric coordinates of corners 1 and 2 change with each pixel in x and y. */
 typedef struct gradients {
     vfloat per_x[2], per_y[2];
@@ -130,7 +181,7 @@ INLINE void pad_queue(tile *work, uint32_t count) {
 
 /* Finds each pixel's winner among the segment's triangles; blended ones are shaded at once. */
 #define rasterize_segment KERNEL(rasterize_segment)
-void rasterize_segment(tile *work, dc_pass pass);
+void rasterize_segment(tile *work);
 
 /* Fills in the planes of the triangles at a vector of places. */
 #define compute_planes KERNEL(compute_planes)

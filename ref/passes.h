@@ -1,0 +1,21 @@
+/* A frame of several passes: takes its actions in order, and reads its picture. */
+#ifndef DC_REF_PASSES_H
+#define DC_REF_PASSES_H
+
+#include "ref/rounds.h"
+
+/* Starts as zeros, and is kept from frame to frame. */
+typedef struct dc_pass_memory {
+    dc_storages storages;
+    dc_pipelines pipelines;
+    dc_arena copies;     /* of images that are sampled while they are drawn into */
+    uint32_t *last_uses; /* of each surface: the last action that may read it */
+    size_t last_use_capacity;
+} dc_pass_memory;
+
+/* `image` has the scene's size. `ids` may be NULL. */
+bool dc_draw_passes(dc_rasterizer *rasterizer, dc_pass_memory *memory, const dc_scene *scene,
+                    dc_image *image, dc_pixel_id *ids, dc_error *error);
+void dc_pass_memory_free(dc_pass_memory *memory);
+
+#endif
