@@ -20,8 +20,8 @@
 #define PATIENCE_ALONE (DC_SECOND / 4)
 #define PATIENCE_IN_COMPANY DC_SECOND
 
-/* A sleep this short is taken for polling even the first time. */
-#define POLLING_SLEEP (2 * DC_MILLISECOND)
+/* A wait this short is taken for polling even the first time. */
+#define POLLING_WAIT (2 * DC_MILLISECOND)
 
 /* So many reads with no draw may be a busy-wait. In one, each read takes a tick. */
 #define BUSY_READS 1000U
@@ -158,7 +158,7 @@ static bool may_be_polling(const dc_wait *wait) {
         (!has_company && wait->kind != DC_WAIT_FOR_FILE)) {
         return false;
     }
-    return (wait->length <= POLLING_SLEEP && wait->kind != DC_WAIT_FOR_THREAD) ||
+    return wait->length <= POLLING_WAIT ||
            (wait->site == thread.lately.last_site && wait->length == thread.lately.last_length);
 }
 

@@ -21,7 +21,7 @@ static void add_face(meshes *all, part *shape, int count, const float corners[][
         all->vertices[all->vertex_count++] =
             (vertex){{corners[i][0], corners[i][1], corners[i][2]},
                      {normal[0] / length, normal[1] / length, normal[2] / length},
-                     {i == 1 || i == 2, i >= 2}};
+                     {(float)(i == 1 || i == 2), (float)(i >= 2)}};
     }
     for (int i = 2; i < count; i++) {
         const int triangle[] = {0, i - 1, i};
@@ -128,7 +128,7 @@ static void change_trees(instance *trees) {
     }
     trees[59].tint[1] -= is("one-tint-slightly") ? 0.02F : 0;
     trees[66].tint[0] += is("unseen-tint") ? 0.3F : 0;
-    trees[61].layer += is("one-layer");
+    trees[61].layer += is("one-layer") ? 1 : 0;
     trees[35].model.m[12] += is("one-moved") ? 0.3F : 0;
     trees[58].model.m[12] += is("one-moved-slightly") ? 0.015F : 0;
     trees[44].model.m[5] *= is("one-stretched") ? 1.2F : 1;
