@@ -62,7 +62,7 @@ static const dc_window_box WHOLE_BOX = {0, 0, INT32_MAX, INT32_MAX};
 static void note_pass(const frame_uses *uses, const dc_scene *scene, const dc_action_pass *pass) {
     for (uint32_t i = 0; i < pass->draw_count; i++) {
         const dc_shading *shading = scene->draws[pass->first_draw + i].shading;
-        for (uint32_t j = 0; j < shading->ir->sampler_count; j++) {
+        for (uint32_t j = 0; shading && j < shading->ir->sampler_count; j++) {
             if (shading->samplings[j].surface != DC_NO_SURFACE) {
                 note_read(uses, shading->samplings[j].surface, 0, UINT32_MAX);
             }

@@ -92,51 +92,60 @@ static uint32_t surface_of(const dc_target *target) {
                                                       : target->depth.surface;
 }
 
+/* Of a surface. */
 enum {
-    DRAWN_INTO = 1,
-    HAS_PLACE = 2
+    HAS_PLACE = 1,  /* the place is drawn into it, at some time in the frame */
+    SHOWS_PLACE = 2 /* by now, it has the place or an image of it */
 };
 
-/* Such as the quad that brings a frame to the window, or blurs it. */
-static bool shows_an_image(const dc_scene *scene, const dc_draw *draw, const uint8_t *marks) {
+/* Such as the quad that brings the frame to the window, or blurs it. */
+static bool shows_place_again(const dc_scene *scene, const dc_draw *draw, const uint8_t *marks) {
     bool shows = false;
     for (uint32_t i = 0; draw->shading && i < draw->shading->ir->sampler_count; i++) {
         const uint32_t surface = draw->shading->samplings[i].surface;
-        shows |= surface != DC_NO_SURFACE && marks[surface] & DRAWN_INTO &&
+        shows |= surface != DC_NO_SURFACE && marks[surface] & SHOWS_PLACE &&
                  dc_format_has_color(scene->passes->surfaces[surface].format);
     }
     return shows && draw->part_count == 1 && draw->parts[0].count <= 6 &&
            draw->parts[0].instance_count == 1;
 }
 
+static void follow_pass(const isolation *self, const dc_action_pass *pass, const bool **shown,
+                        uint8_t *marks) {
+    const uint32_t surface = surface_of(&pass->target);
+    for (uint32_t d = pass->first_draw; d < pass->first_draw + pass->draw_count; d++) {
+        const dc_draw *draw = &self->scene->draws[d];
+        if (surface != DC_NO_SURFACE) {
+            self->spared[d] = shows_place_again(self->scene, draw, marks);
+            marks[surface] |= memchr(*shown, true, draw->part_count) ? HAS_PLACE | SHOWS_PLACE
+                              : self->spared[d]                      ? SHOWS_PLACE
+                                                                     : 0;
+        }
+        *shown += draw->part_count;
+    }
+}
+
 /* Other targets' draws stay, such as a shadow map's, and so does whatever carries the image on. */
 static bool spare_draws(const isolation *self) {
-    const dc_scene *scene = self->scene;
-    const dc_frame_passes *passes = scene->passes;
+    const dc_frame_passes *passes = self->scene->passes;
     uint8_t *marks = dc_allocate(passes->surface_count, 1, self->error);
     const dc_action *end = passes->actions + passes->action_count;
     const bool *shown = self->shown;
     for (const dc_action *action = passes->actions; marks && action < end; action++) {
         if (action->kind == DC_ACTION_BLIT) {
-            marks[action->blit.to.surface] |= DRAWN_INTO;
-        }
-        const dc_action_pass *pass = &action->pass;
-        for (uint32_t d = 0; action->kind == DC_ACTION_PASS && d < pass->draw_count; d++) {
-            const uint32_t parts = scene->draws[pass->first_draw + d].part_count;
-            if (surface_of(&pass->target) != DC_NO_SURFACE) {
-                marks[surface_of(&pass->target)] |=
-                    DRAWN_INTO | (memchr(shown, true, parts) ? HAS_PLACE : 0);
-            }
-            shown += parts;
+            marks[action->blit.to.surface] |= marks[action->blit.from.surface] & SHOWS_PLACE;
+        } else if (action->kind == DC_ACTION_COPY) {
+            marks[action->copy.to.surface] |= marks[action->copy.from.surface] & SHOWS_PLACE;
+        } else if (action->kind == DC_ACTION_PASS) {
+            follow_pass(self, &action->pass, &shown, marks);
         }
     }
     for (const dc_action *action = passes->actions; marks && action < end; action++) {
         const dc_action_pass *pass = &action->pass;
         for (uint32_t d = 0; action->kind == DC_ACTION_PASS && d < pass->draw_count; d++) {
             const uint32_t surface = surface_of(&pass->target);
-            self->spared[pass->first_draw + d] =
-                surface == DC_NO_SURFACE || !(marks[surface] & HAS_PLACE) ||
-                shows_an_image(scene, &scene->draws[pass->first_draw + d], marks);
+            self->spared[pass->first_draw + d] |=
+                surface == DC_NO_SURFACE || !(marks[surface] & HAS_PLACE);
         }
     }
     free(marks);

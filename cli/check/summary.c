@@ -106,20 +106,21 @@ static void print_findings(scene_results scene) {
     }
 }
 
-/* One technique's, with the first reason. */
-static void print_skips(const dc_check *check, const dc_result **cases, size_t kind) {
+/* One technique's, with the first reason; or the scenes in which no technique is judged. */
+static void print_skips(const dc_check *check, const dc_result **cases, size_t kind, bool judged) {
     size_t count = 0;
     const char *reason = NULL;
     for (size_t i = check->files.count; i-- > 0;) {
         const dc_result *result = cases[i * dc_check_cases_per_scene(check) + kind];
-        if (result && result->status == DC_STATUS_SKIP) {
+        if (result && result->status == DC_STATUS_SKIP &&
+            judged == (!result->message || strcmp(result->message, DC_CHECK_NOT_JUDGED) != 0)) {
             reason = result->message;
             count++;
         }
     }
     if (count) {
-        printf("Skipped %s in %zu scene%s: %s\n", dc_check_case_kind(check, kind), count,
-               dc_plural(count), reason);
+        printf("Skipped %s in %zu scene%s: %s\n", judged ? dc_check_case_kind(check, kind) : "GL",
+               count, dc_plural(count), reason);
     }
 }
 
@@ -155,7 +156,10 @@ bool dc_check_print(void *context, const dc_report *report, dc_error *error) {
     }
     putchar('\n');
     for (size_t kind = 1; kind < per_scene; kind++) {
-        print_skips(check, cases, kind);
+        print_skips(check, cases, kind, true);
+    }
+    if (per_scene > 1) {
+        print_skips(check, cases, 1, false);
     }
     if (without_golden && check->technique_count) {
         puts("With no golden, GL was judged against the reference alone; --update writes one.");

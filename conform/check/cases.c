@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "base/shell.h"
 #include "compare/diff.h"
-#include "compare/verify_exactly.h"
 #include "conform/check/golden.h"
 #include "conform/facts.h"
 #include "results/report/pictures.h"
@@ -213,7 +212,7 @@ static bool check_technique(const dc_check *check, const dc_technique *technique
     worker *self = check->worker;
     if (self->checked.scene->passes) {
         outcome->status = DC_STATUS_SKIP;
-        outcome->message = dc_format(error, "the driver is not judged: " DC_NO_BOUNDS);
+        outcome->message = dc_format(error, DC_CHECK_NOT_JUDGED);
         return outcome->message != NULL;
     }
     dc_precision precision;

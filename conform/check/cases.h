@@ -3,12 +3,16 @@
 #ifndef DC_CONFORM_CHECK_CASES_H
 #define DC_CONFORM_CHECK_CASES_H
 
+#include "compare/verify_exactly.h"
 #include "conform/check/scenes.h"
 #include "gl/render.h"
 #include "results/runner/runner.h"
 #include "scene/load.h"
 
 #define DC_CHECK_MOST_TECHNIQUES 32
+
+/* Why every technique skips a scene with its own shaders. */
+#define DC_CHECK_NOT_JUDGED DC_NO_BOUNDS "; --driver ref checks the golden alone"
 
 typedef struct dc_check {
     dc_scene_files files;
