@@ -1,0 +1,100 @@
+/* Scenes with their own shaders, through a driver. */
+#include "tests/support/testing.h"
+
+#include "base/memory.h"
+#include "gl/render.h"
+#include "tests/support/drawing.h"
+#include "tests/support/loading.h"
+
+#define SEEDS "tests/fuzz/seeds/scene/"
+
+static dc_gl_driver *open_driver(const char *name) {
+    dc_error error;
+    dc_gl_driver *driver = dc_gl_driver_open(name, &error);
+    assert_ok(driver);
+    return driver;
+}
+
+/* The share of pixels that are more than 8 levels apart. */
+static double share_apart(const dc_image *left, const dc_image *right) {
+    size_t apart = 0;
+    for (size_t i = 0; i < 4 * dc_image_area(left); i += 4) {
+        bool near = true;
+        for (size_t channel = i; channel < i + 4; channel++) {
+            near = near && abs(left->pixels[channel] - right->pixels[channel]) <= 8;
+        }
+        apart += !near;
+    }
+    return (double)apart / (double)dc_image_area(left);
+}
+
+static void assert_replays(dc_gl_driver *driver, const char *path, double most_apart) {
+    dc_error error;
+    dc_scene *scene = load_scene(path);
+    dc_image reference = reference_image(scene, NULL, NULL);
+    dc_image images[2] = {0};
+    dc_gl_job *job;
+    assert_ok(dc_gl_job_create(driver, dc_technique_default(driver), scene, NULL, &job, &error) ==
+              DC_DONE);
+    for (size_t i = 0; i < DC_COUNT(images); i++) {
+        assert_ok(dc_gl_job_draw(job, &error) && dc_gl_job_read(job, &images[i], &error));
+    }
+    require(dc_images_equal(&images[0], &images[1]), "%s: a second frame differs", path);
+    const double apart = share_apart(&reference, images);
+    require(apart <= most_apart, "%s: %.3f%% of the pixels differ", path, 100 * apart);
+    dc_gl_job_destroy(job);
+    dc_image_free(&images[0]);
+    dc_image_free(&images[1]);
+    dc_image_free(&reference);
+    dc_scene_free(scene);
+}
+
+TEST(the_driver_draws_what_the_reference_does) {
+    static const char *const PATHS[] = {
+        "golden/kelp.json",  "golden/crates.json",       "golden/chess.json", "golden/grove.json",
+        SEEDS "passes.json", SEEDS "compatibility.json", SEEDS "samples.json"};
+    dc_gl_driver *driver = open_driver("egl");
+    for (size_t i = 0; i < DC_COUNT(PATHS); i++) {
+        assert_replays(driver, PATHS[i], 0.002);
+    }
+    dc_gl_driver_close(driver);
+}
+
+TEST(a_replay_leaves_no_state_for_a_technique_to_trip_on) {
+    dc_error error;
+    dc_gl_driver *driver = open_driver("osmesa");
+    const dc_technique *technique = dc_technique_find("fixed-function", &error);
+    assert_ok(technique);
+    dc_scene *scene = load_scene("golden/wraps.json");
+    dc_image before = {0};
+    dc_image after = {0};
+    assert_ok(dc_gl_render(driver, technique, scene, &before, NULL, &error) == DC_DONE);
+    assert_replays(driver, SEEDS "samples.json", 0.002);
+    assert_replays(driver, SEEDS "compatibility.json", 0.002);
+    assert_replays(driver, SEEDS "passes.json", 0.002);
+    assert_ok(dc_gl_render(driver, technique, scene, &after, NULL, &error) == DC_DONE);
+    assert_true(dc_images_equal(&before, &after));
+    dc_image_free(&before);
+    dc_image_free(&after);
+    dc_scene_free(scene);
+    dc_gl_driver_close(driver);
+}
+
+TEST(a_driver_that_cannot_says_why) {
+    shell_result result = shell(
+        "GALLIUM_DRIVER=softpipe $DRAWCHECK render golden/chess.json --driver egl -o $T/a.png");
+    assert_int_equal(result.status, 2);
+    assert_contains(result.err, "chess.vert: the vertex shader does not compile");
+    result = shell("$DRAWCHECK render golden/kelp.json --technique uniform -o $T/a.png");
+    assert_int_equal(result.status, 2);
+    assert_contains(result.err, "the scene has its own shaders");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_driver_draws_what_the_reference_does),
+        cmocka_unit_test(a_replay_leaves_no_state_for_a_technique_to_trip_on),
+        cmocka_unit_test(a_driver_that_cannot_says_why),
+    };
+    return cmocka_run_group_tests(tests, scratch_create, scratch_remove);
+}
