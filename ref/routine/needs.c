@@ -1,8 +1,9 @@
 /* Works back from a routine's outputs: which values it needs, and under which masks. */
 #include "ref/routine/schedule.h"
 
-/* Of a tree of deferred values, which the steps are made from by recursion. */
-#define MAX_HEIGHT 48U
+/* In instructions. A deferred value saves a store and a load, but its operands keep their rows
+ * meanwhile. */
+#define MAX_DELAY 96U
 
 static const dc_instruction *instruction_of(const dc_schedule *s, dc_value value) {
     return &s->stage->instructions[value];
@@ -71,19 +72,17 @@ static void use_next_values(const dc_schedule *s, dc_value end, const uint8_t *l
 }
 
 static void defer_single_uses(const dc_schedule *s) {
-    uint8_t *heights = DC_NEW(s->arena, uint8_t, s->stage->instruction_count);
-    for (dc_value value = 0; value < s->stage->instruction_count; value++) {
+    dc_value *roots = DC_NEW(s->arena, dc_value, s->stage->instruction_count);
+    for (dc_value value = s->stage->instruction_count; value-- > 0;) {
         const dc_operation operation = instruction_of(s, value)->operation;
         dc_need *need = &s->needs[value];
         const dc_need *user = &s->needs[need->user];
         const bool is_step = operation < DC_FIRST_OTHER || operation == DC_OP_SELECT ||
                              operation == DC_OP_DERIVATIVE;
         need->deferred = need->uses == 1 && is_step && dc_varies(s, value) &&
-                         heights[value] < MAX_HEIGHT && user->stretch == need->stretch &&
+                         roots[need->user] - value <= MAX_DELAY && user->stretch == need->stretch &&
                          dc_mask_within(s, user->when, need->when);
-        if (need->deferred) {
-            heights[need->user] = (uint8_t)DC_MAX(heights[need->user], heights[value] + 1);
-        }
+        roots[value] = need->deferred ? roots[need->user] : value;
     }
 }
 

@@ -1,7 +1,7 @@
 /* Makes the constants and the steps, in the order of the code. */
 #include "ref/routine/schedule.h"
 
-/* NOLINTBEGIN(misc-no-recursion): a tree of deferred values has a bounded height */
+/* NOLINTBEGIN(misc-no-recursion): a tree of deferred values has a bounded size */
 
 #define UNKNOWN DC_NOT_FOUND
 
