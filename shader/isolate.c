@@ -18,7 +18,7 @@
 /* For a job that waits and uses no processor time, as on a lock that another thread held. */
 #define WAITING_SECONDS (12 * DC_MAX_COMPILER_SECONDS)
 
-static void lower_limit(int resource, rlim_t value) {
+static void lower_limit(unsigned resource, rlim_t value) {
     struct rlimit limit;
     if (!getrlimit(resource, &limit)) {
         limit.rlim_cur = DC_MIN(limit.rlim_cur, value);

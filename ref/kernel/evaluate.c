@@ -9,7 +9,7 @@
 #define VECTORS 8
 #define BAND_LANES (VECTORS * LANES)
 
-#define EACH_VECTOR _Pragma("GCC unroll 8") for (int v = 0; v < VECTORS; v++)
+#define EACH_VECTOR for (int v = 0; v < VECTORS; v++)
 
 typedef struct band {
     const dc_routine_code *code;

@@ -187,7 +187,7 @@ dc_pointer dc_declare_block(dc_translator *t, const dc_definition *variable) {
     add_blocks(t, type, described);
     return (dc_pointer){.space = DC_IN_BLOCKS,
                         .type = type,
-                        .address = {first},
+                        .address.offset = first,
                         .layout = layout,
                         .inside_block = type == block};
 }
