@@ -93,6 +93,7 @@ static void stop_program(watch *state) {
 }
 
 static void note_progress(watch *state, bool any, double now) {
+    state->channel->end_whole = state->sink->end_whole;
     state->last_record = any ? now : state->last_record;
     if (state->sink->frames != state->frames) {
         state->frames = state->sink->frames;
@@ -193,7 +194,9 @@ bool dc_launch_run(const dc_launch *launch, dc_sink *sink, dc_error *outcome, dc
         state.channel->version = DC_CHANNEL_VERSION;
         state.channel->reader = getpid();
         state.channel->frame_limit = launch->frames;
-        state.channel->geometry = sink->wants_summaries || sink->wants_positions;
+        state.channel->geometry = sink->wants_summaries;
+        state.channel->first_whole = sink->first_whole;
+        state.channel->end_whole = sink->end_whole;
         ok = dc_children_start(&state.children, launch, file, error);
         if (ok) {
             ok = follow(&state, outcome, error);

@@ -77,8 +77,9 @@ static uint64_t unchecked_calls(const dc_session *session) {
 
 json_t *dc_session_json(const dc_session *session) {
     const dc_log *log = &session->log;
-    json_t *checked = json_pack("{sI sI so*}", "calls", (json_int_t)checked_calls(session),
-                                "redrawn", (json_int_t)session->redrawn_calls, "unchecked",
+    const uint64_t calls = session->saved_calls ? session->saved_calls : checked_calls(session);
+    json_t *checked = json_pack("{sI sI so*}", "calls", (json_int_t)calls, "redrawn",
+                                (json_int_t)session->redrawn_calls, "unchecked",
                                 dc_json_unless((json_int_t)unchecked_calls(session), 0));
     const bool troubled = session->trouble.message[0];
     return json_pack(
@@ -151,6 +152,12 @@ static void print_verdict(dc_text *text, const dc_session *session) {
     if (unchecked) {
         dc_text_print(text, "; %s more call%s NOT checked", dc_count(unchecked).text,
                       unchecked == 1 ? " was" : "s were");
+    }
+    const uint64_t omitted = session->saved_calls - session->redrawn_calls;
+    if (omitted) {
+        dc_text_print(text, "; %s of the saved frame's %s call%s %s NOT redrawn",
+                      dc_count(omitted).text, dc_count(session->saved_calls).text,
+                      dc_plural(session->saved_calls), omitted == 1 ? "was" : "were");
     }
     dc_text_print(text, "\n");
 }

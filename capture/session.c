@@ -5,6 +5,7 @@
 #include "capture/analysis/rules.h"
 #include "capture/golden/changes.h"
 #include "capture/golden/file.h"
+#include "capture/save/save.h"
 #include "scene/mistakes/mistake.h"
 
 #define DEFAULT_TIMEOUT_SECONDS 60U
@@ -23,27 +24,9 @@ bool dc_session_check_id(const char *id, dc_error *error) {
     return dc_fail(error, "no finding is called \"%s\"; the nearest is \"%s\"", id, nearest.name);
 }
 
-/* The first frame with a finding is saved, or else the last that has anything to save. */
-static bool consider_saving(dc_session *session, const dc_frame *frame, dc_error *error) {
-    dc_saved_frame saved;
-    if (session->saved_has_finding) {
-        return true;
-    }
-    if (!dc_saved_frame_create(&saved, frame, error)) {
-        return false;
-    }
-    if (saved.scene) {
-        dc_saved_frame_free(&session->saved);
-        session->saved = saved;
-        session->saved_has_finding = dc_analysis_has_finding(&session->analysis);
-    }
-    return true;
-}
-
 static bool take_frame(void *context, dc_frame *frame, dc_error *error) {
     dc_session *session = context;
     return dc_analyse(&session->analysis, frame, error) &&
-           (!session->options->save || consider_saving(session, frame, error)) &&
            (!session->options->golden || dc_geometry_add(&session->geometry, frame, error));
 }
 
@@ -52,11 +35,15 @@ void dc_session_start(dc_session *session, const dc_session_options *options) {
         .options = options,
         .sink = {.take_frame = take_frame,
                  .context = session,
-                 .wants_summaries = options->golden != NULL,
-                 .wants_positions = options->save != NULL},
+                 .wants_summaries = options->golden != NULL},
         .log = {.sink = &session->sink, .allowed = options->allowed},
         .analysis = {.log = &session->log},
     };
+    if (options->save) {
+        session->sink.take_recording = dc_session_take_recording;
+        session->sink.first_whole = options->start.value;
+        session->sink.end_whole = options->start.given ? options->start.value + 1 : UINT32_MAX;
+    }
 }
 
 static bool note_gaps(dc_session *session, dc_error *error) {
@@ -73,41 +60,34 @@ static bool note_gaps(dc_session *session, dc_error *error) {
     return ok;
 }
 
-static bool write_saved_frame(dc_session *session, dc_error *error) {
-    const dc_saved_frame *saved = &session->saved;
-    const char *folder = session->options->save;
-    if (!saved->scene) {
-        return dc_fail(error, "no frame could be saved: no draw has both a position attribute and "
-                              "positions from its shader");
+/* Sets the first frame that is compared, and returns the one after the last; 0 for no end. What the
+ * options leave open, the golden settles. */
+static uint32_t choose_frames(dc_session *session) {
+    const dc_session_options *options = session->options;
+    dc_geometry *golden = &session->golden;
+    uint32_t first = golden->frame_count ? UINT32_MAX : 0;
+    for (size_t i = 0; i < golden->frame_count; i++) {
+        first = DC_MIN(first, golden->frames[i].number);
     }
-    const struct {
-        uint32_t count;
-        const char *remark;
-    } remarks[] = {
-        {saved->refitted, "given instance matrices worked out from the shader's results"},
-        {saved->approximated, "only approximated, as the shader does more than apply matrices"},
-        {saved->left_out, "left out: another framebuffer or kind of primitive, or no positions"},
-    };
-    bool ok = dc_saved_frame_write(saved, folder, error) &&
-              dc_log_note(&session->log, error, "Saved frame %u as %s/frame.json.", saved->number,
-                          folder);
-    for (size_t i = 0; ok && i < DC_COUNT(remarks); i++) {
-        ok = !remarks[i].count ||
-             dc_log_note(&session->log, error, "  %u call%s %s.", remarks[i].count,
-                         remarks[i].count == 1 ? " is" : "s are", remarks[i].remark);
+    first = options->start.given ? options->start.value : first;
+    golden->first_frame = session->geometry.first_frame = first;
+    if (!options->launch.frames && (golden->frame_limit > first || !options->start.given)) {
+        return golden->frame_limit;
     }
-    return ok;
+    return (uint32_t)DC_MIN((uint64_t)first + DC_MAX(options->launch.frames, 1), UINT32_MAX);
 }
 
 bool dc_session_run(dc_session *session, const dc_session_options *options, dc_error *error) {
     dc_session_start(session, options);
     dc_launch launch = options->launch;
-    if (options->golden && !options->update) {
-        if (!dc_geometry_read(options->golden, &session->golden, error)) {
-            return false;
-        }
-        launch.frames = launch.frames ? launch.frames : session->golden.frame_limit;
+    if (options->save && !dc_saved_frame_check_folder(options->save, error)) {
+        return false;
     }
+    if (options->golden && !options->update &&
+        !dc_geometry_read(options->golden, &session->golden, error)) {
+        return false;
+    }
+    launch.frames = choose_frames(session);
     launch.timeout = launch.timeout || !launch.frames ? launch.timeout : DEFAULT_TIMEOUT_SECONDS;
     dc_error *trouble = &session->trouble;
     if (!dc_launch_run(&launch, &session->sink, trouble, error) ||
@@ -119,7 +99,7 @@ bool dc_session_run(dc_session *session, const dc_session_options *options, dc_e
     }
     dc_error failure;
     /* A frame that crashed the program is worth saving too. */
-    if (options->save && !write_saved_frame(session, &failure) && !trouble->message[0]) {
+    if (options->save && !dc_session_save_frame(session, &failure) && !trouble->message[0]) {
         *trouble = failure;
     }
     if (options->golden && !trouble->message[0] &&
@@ -130,7 +110,7 @@ bool dc_session_run(dc_session *session, const dc_session_options *options, dc_e
 }
 
 void dc_session_free(dc_session *session) {
-    dc_saved_frame_free(&session->saved);
+    dc_recording_free(session->recording);
     dc_geometry_free(&session->geometry);
     dc_geometry_free(&session->golden);
     dc_analysis_free(&session->analysis);

@@ -4,12 +4,18 @@
 
 #include "capture/analysis/analysis.h"
 #include "capture/golden/geometry.h"
+#include "capture/history/history.h"
 #include "capture/launch.h"
-#include "capture/save/save.h"
+
+typedef struct dc_optional {
+    bool given;
+    uint32_t value;
+} dc_optional;
 
 typedef struct dc_session_options {
     dc_launch launch;
     const char *golden, *save; /* folders, or NULL */
+    dc_optional start; /* the first frame that is saved or compared; launch.frames count from it */
     bool update, strict;
     dc_words allowed;
 } dc_session_options;
@@ -20,10 +26,10 @@ typedef struct dc_session {
     dc_log log;
     dc_analysis analysis;
     dc_geometry geometry, golden;
-    dc_saved_frame saved;
-    bool saved_has_finding;
-    uint64_t redrawn_calls; /* by the reference */
-    dc_error trouble;       /* why the job could not be done, or empty; there may be findings too */
+    dc_recording *recording; /* of the frame to save; may be NULL */
+    bool recording_is_faulty;
+    uint64_t saved_calls, redrawn_calls; /* of that frame: all, and those that the reference drew */
+    dc_error trouble; /* why the job could not be done, or empty; there may be findings too */
 } dc_session;
 
 /* Fails only if there is nothing to report. The session must be freed either way. */
@@ -38,5 +44,11 @@ bool dc_session_check_id(const char *id, dc_error *error);
 
 /* Writes the golden, or compares with it. It runs the program again where that tells more. */
 bool dc_session_use_golden(dc_session *session, const dc_launch *launch, dc_error *error);
+
+/* A sink's take_recording. It keeps the frame at `start`; with none, the first that has a finding,
+ * or else the last. */
+bool dc_session_take_recording(void *context, dc_recording *recording, dc_error *error);
+
+bool dc_session_save_frame(dc_session *session, dc_error *error);
 
 #endif

@@ -38,7 +38,8 @@ static bool mark_unstable(void *context, const dc_change *change, dc_error *erro
 /* Marks the session's calls that a second run draws differently. */
 static bool run_again(dc_session *session, const dc_launch *first, instability *found,
                       dc_error *error) {
-    dc_geometry second = {.frame_limit = first->frames};
+    dc_geometry second = {.frame_limit = first->frames,
+                          .first_frame = session->geometry.first_frame};
     dc_sink sink = {.take_frame = take_geometry, .context = &second, .wants_summaries = true};
     dc_launch launch = *first;
     launch.output = DC_STDOUT_DROPPED;

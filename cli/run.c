@@ -70,7 +70,15 @@ static int run(const void *raw_settings, const dc_words *operands, dc_error *err
     return status;
 }
 
+static bool parse_start(const char *text, void *field, dc_error *error) {
+    dc_optional *start = field;
+    start->given = true;
+    return dc_parse_between(0, INT32_MAX, text, &start->value, error);
+}
+
 static const dc_option options[] = {
+    {"start", "N", parse_start, DC_FIELD(session.start),
+     "the first frame that is saved or compared; --frames counts from it, and is then 1"},
     {"frames", "N", dc_parse_positive, DC_FIELD(session.launch.frames),
      "end the program after N frames (default: the golden's, or when it exits)"},
     {"golden", "DIR", dc_parse_text, DC_FIELD(session.golden),
@@ -78,7 +86,7 @@ static const dc_option options[] = {
     {"update", NULL, dc_parse_flag, DC_FIELD(session.update),
      "write the golden; the program is run twice"},
     {"save", "DIR", dc_parse_text, DC_FIELD(session.save),
-     "write the first frame with a finding, or the last, as DIR/frame.json"},
+     "write a frame as DIR/frame.json (default: the first with a finding, or the last)"},
     {"real-clock", NULL, dc_parse_flag, DC_FIELD(real_clock),
      "with --golden, leave the program its real clock and seeds"},
     {"allow", "ID", dc_parse_texts, DC_FIELD(session.allowed),

@@ -1,19 +1,21 @@
 # The library that `drawcheck run` preloads, and the programs that its tests watch.
 
-TOOL_OBJECTS_CAPTURE := $(call objects_of,$(filter-out capture/clock/% capture/preload/%,$(wildcard capture/*/*.c)))
+TOOL_OBJECTS_CAPTURE := $(call objects_of,$(filter-out capture/clock/% capture/preload/% capture/recorder/%, \
+                                         $(wildcard capture/*/*.c)))
 $(BUILD)/libtools.a: $(TOOL_OBJECTS_CAPTURE)
 
 # These run inside, or are, programs that have no sanitizer. dlsym's stand-in needs its tail call.
 PLAIN_CFLAGS = $(filter-out -fsanitize% -fno-sanitize% --coverage,$(ALL_CFLAGS)) -O2
 PLAIN_LDFLAGS = $(filter-out -fsanitize% -static%,$(LDFLAGS))
 
-PRELOAD_SOURCES := $(wildcard capture/preload/*.c capture/shared/*.c) gl/features.c gl/functions.c \
+PRELOAD_SOURCES := $(wildcard capture/preload/*.c capture/recorder/*.c capture/shared/*.c) \
+                   gl/features.c gl/functions.c scene/format.c $(wildcard scene/texels/*.c) \
                    scene/element.c base/error.c base/memory.c base/table.c
 
 all: $(BUILD)/libdrawcheck-capture.so
 
 $(BUILD)/libdrawcheck-capture.so: $(PRELOAD_SOURCES:%.c=$(BUILD)/obj/preload/%.o)
-	$(CC) $(PLAIN_CFLAGS) $(PLAIN_LDFLAGS) -shared -Wl,--gc-sections,-z,defs,-z,nodelete -o $@ $^ -ldl
+	$(CC) $(PLAIN_CFLAGS) $(PLAIN_LDFLAGS) -shared -Wl,--gc-sections,-z,defs,-z,nodelete -o $@ $^ -ldl -lm
 
 $(BUILD)/obj/preload/%.o: %.c
 	@mkdir -p $(@D)
@@ -35,6 +37,9 @@ $(WATCHED)/grass: tests/capture/programs/grass.c tests/capture/programs/stage.c 
 	$(link_program) -lEGL -lGL -lm
 $(WATCHED)/ways: $(wildcard tests/capture/programs/*ways.[ch] tests/capture/programs/stage.[ch])
 	$(link_program) -lEGL -lGL -lm -ldl
+$(WATCHED)/frames: $(wildcard tests/capture/programs/*frames.[ch] tests/capture/programs/stage.[ch])
+	$(link_program) -lEGL -lGL
+check-capture/saving: $(WATCHED)/frames $(WATCHED)/grass $(WATCHED)/ways
 
 $(WATCHED)/loader $(WATCHED)/record: $(WATCHED)/%: tests/capture/programs/%.c capture/shared/channel.h
 	$(link_program) -ldl
@@ -44,6 +49,14 @@ $(WATCHED)/plug_in.so $(WATCHED)/odd_driver.so: $(WATCHED)/%.so: tests/capture/p
 
 $(addprefix check-capture/,findings golden reader watching): \
     $(addprefix $(WATCHED)/,grass ways loader record plug_in.so odd_driver.so)
+
+# The fuzzer starts from what the recorder sends for each of those frames.
+FUZZ_SEEDS_capture = $(BUILD)/capture-seeds/*
+fuzz-capture: $(BUILD)/capture-seeds
+$(BUILD)/capture-seeds: $(BUILD)/libdrawcheck-capture.so $(WATCHED)/record $(WATCHED)/frames
+	@rm -rf $@ && mkdir -p $@
+	@for way in $$($(WATCHED)/frames); do WHOLE=1 scripts/with-driver.sh llvmpipe \
+	    $(WATCHED)/record $< $@/$$way $(WATCHED)/frames $$way 1 >/dev/null || exit; done
 
 bench-programs: $(BUILD)/bench/many_draws
 $(BUILD)/bench/many_draws: bench/many_draws.c tests/capture/programs/stage.c

@@ -130,6 +130,9 @@ static bool shows_anything(const dc_frame *frame) {
 }
 
 bool dc_geometry_add(dc_geometry *geometry, dc_frame *frame, dc_error *error) {
+    if (frame->number < geometry->first_frame) {
+        return true;
+    }
     dc_geometry_frame *stored = frame_for(geometry, frame, error);
     if (!stored) {
         return false;

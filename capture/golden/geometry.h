@@ -45,6 +45,7 @@ typedef struct dc_geometry_frame {
 /* Starts as zeros. */
 typedef struct dc_geometry {
     uint32_t frame_limit;
+    uint32_t first_frame; /* earlier ones are not added or compared; not stored */
     dc_geometry_frame *frames;
     dc_geometry_body *bodies;
     size_t frame_count, body_count, frame_capacity, body_capacity;

@@ -204,6 +204,9 @@ bool dc_geometry_match(dc_geometry *expected, const dc_geometry *actual, dc_matc
         const int order = !old ? 1 : !new ? -1 : dc_geometry_frame_order(old, new);
         i += order <= 0;
         j += order >= 0;
+        if (order <= 0 && old && old->number < expected->first_frame) {
+            continue;
+        }
         if (order == 0) {
             const pairing work = {&expected->bodies[old->body], &actual->bodies[new->body],
                                   new->number, match, actual};

@@ -114,10 +114,24 @@ static bool load(dc_context *context, void *loader) {
     return true;
 }
 
+/* GLX has no query that tells a pbuffer from a window on every driver. */
+void dc_on_pbuffer_create(dc_hooked_call *call) {
+    dc_process_lock();
+    bool *pbuffer = dc_map_get(&dc_this_process.pbuffers, call->result, sizeof *pbuffer);
+    if (pbuffer) {
+        *pbuffer = true;
+    }
+    dc_process_unlock();
+}
+
 static bool is_window(const dc_hooked_call *call, void *loader) {
     EGLSurface surface = (EGLSurface)dc_hook_argument(call, 'w');
     if (call->hook->name[0] != 'e' || !surface) {
-        return surface != NULL;
+        dc_process_lock();
+        const bool *pbuffer =
+            dc_map_get(&dc_this_process.pbuffers, (uintptr_t)surface, sizeof *pbuffer);
+        dc_process_unlock();
+        return surface && pbuffer && !*pbuffer;
     }
     /* Only a pbuffer answers this query; any other surface leaves the value alone. */
     EGLint level = -1;

@@ -1,6 +1,7 @@
 #include "capture/preload/frames.h"
 
 #include "base/limits.h"
+#include "capture/recorder/hooks.h"
 #include "capture/shared/clock.h"
 
 #include <stdio.h>
@@ -121,6 +122,7 @@ static void end_frame(dc_context *context, dc_frame_sign sign) {
     end_if_due(context);
     const bool recorded = !is_past_limit(context);
     if (recorded) {
+        dc_recorder_end_frame(context, sign);
         send_frame(context, sign);
         dc_this_process.frames += leads(context);
     }

@@ -71,7 +71,7 @@
     DC_WITH_1(X, glRectf, v, DC_UNSEEN) DC_WITH_1(X, glRectd, v, DC_UNSEEN) \
     DC_WITH_1(X, glRecti, v, DC_UNSEEN) DC_WITH_1(X, glRects, v, DC_UNSEEN) \
     X(glDrawPixels, DC_UNSEEN) X(glCopyPixels, DC_UNSEEN) X(glBitmap, DC_UNSEEN) \
-    X(glDrawTextureNV, DC_UNSEEN) X(glDrawVkImageNV, DC_UNSEEN) \
+    X(glAccum, DC_UNSEEN) X(glDrawTextureNV, DC_UNSEEN) X(glDrawVkImageNV, DC_UNSEEN) \
     X(glCoverFillPathNV, DC_UNSEEN) X(glCoverFillPathInstancedNV, DC_UNSEEN) \
     X(glCoverStrokePathNV, DC_UNSEEN) X(glCoverStrokePathInstancedNV, DC_UNSEEN) \
     X(glStencilThenCoverFillPathNV, DC_UNSEEN) X(glStencilThenCoverFillPathInstancedNV, DC_UNSEEN) \
@@ -239,6 +239,7 @@
     X(eglCreateContext, dc_on_context_request, dc_on_context_create, "--sa") \
     X(OSMesaCreateContext, DC_CREATE, "-s") \
     X(OSMesaCreateContextExt, DC_CREATE, "----s") X(OSMesaCreateContextAttribs, DC_CREATE, "-s") \
+    X(glXCreatePbuffer, NULL, dc_on_pbuffer_create, "") \
     X(glXMakeCurrent, NULL, dc_on_make_current, "dwc") \
     X(glXMakeContextCurrent, NULL, dc_on_make_current, "dw-c") \
     X(glXMakeCurrentReadSGI, NULL, dc_on_make_current, "dw-c") \

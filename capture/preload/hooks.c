@@ -3,11 +3,11 @@
  *
  * All stand-ins share one signature. On Linux's calling conventions a function may be called with
  * more words than it declares, and floats go in registers of their own. */
+#include "capture/recorder/hooks.h"
 #include "capture/preload/checks.h"
-#include "capture/preload/context.h"
 #include "capture/preload/deep_binding.h"
-#include "capture/preload/hook_list.h"
 #include "capture/preload/symbols.h"
+#include "capture/recorder/hook_list.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -23,11 +23,23 @@
 
 #define HOOK_ID(name, ...) HOOK_##name,
 enum {
-    DC_HOOKS(HOOK_ID) HOOK_COUNT
+    DC_HOOKS(HOOK_ID) PLAIN_HOOK_COUNT,
+    LAST_PLAIN_HOOK = PLAIN_HOOK_COUNT - 1,
+    DC_RECORDER_OWN_HOOKS(HOOK_ID) HOOK_COUNT
 };
 
 #define HOOK_ROW(name, ...) {#name, __VA_ARGS__},
-static const dc_hook hooks[HOOK_COUNT] = {DC_HOOKS(HOOK_ROW)};
+#define IDLE_ROW(name, ...) {#name, NULL, NULL, ""},
+static const dc_hook hooks[HOOK_COUNT] = {DC_HOOKS(HOOK_ROW) DC_RECORDER_OWN_HOOKS(IDLE_ROW)};
+
+/* These run after the others, and only when frames are recorded whole. */
+#define RECORDER_ROW(name, ...) [HOOK_##name] = {#name, __VA_ARGS__},
+#define RECORDER_DRAW_ROW(name, ...) [HOOK_##name] = {#name, dc_record_draw_call, NULL, ""},
+/* clang-format off */
+static const dc_hook recorder_hooks[HOOK_COUNT] = {
+    DC_DRAW_HOOKS(RECORDER_DRAW_ROW) DC_RECORDER_SHARED_HOOKS(RECORDER_ROW)
+    DC_RECORDER_OWN_HOOKS(RECORDER_ROW)};
+/* clang-format on */
 
 /* Stand-ins that are handed out by address: one for each function of each library asked. */
 #define SPARE_COUNT 2048
@@ -43,7 +55,7 @@ static dc_replacer replacement_for;
 
 static bool is_window_system_call(const dc_hook *hook) {
     return hook->after == dc_on_get_proc_address || hook->after == dc_on_context_create ||
-           hook->after == dc_on_make_current;
+           hook->after == dc_on_pbuffer_create || hook->after == dc_on_make_current;
 }
 
 static void handle(dc_handler *handler, dc_hooked_call *call) {
@@ -83,6 +95,17 @@ static void finish_check(dc_hooked_call *call, const dc_check *check) {
     errno = program_errno;
 }
 
+static void record(void step(const dc_hook *, dc_hooked_call *), dc_hooked_call *call) {
+    const dc_hook *hook = &recorder_hooks[call->hook - hooks];
+    dc_context *context = dc_this_thread.context;
+    if (hook->name && context && context->loaded) {
+        const int program_errno = errno;
+        call->context = context;
+        step(hook, call);
+        errno = program_errno;
+    }
+}
+
 __attribute__((noinline)) static dc_word dispatch(PARAMETERS, size_t index, const void *caller) {
     const dc_hook *hook = index < HOOK_COUNT ? &hooks[index] : bindings[index].hook;
     void *target = bindings[index].target;
@@ -107,12 +130,19 @@ __attribute__((noinline)) static dc_word dispatch(PARAMETERS, size_t index, cons
         dc_context_discover(caller);
     }
     handle(hook->before, &call);
+    const bool recorded = dc_process_wants_whole_frames();
+    if (recorded) {
+        record(dc_recorder_before, &call);
+    }
     const dc_check *check = start_check(&call, &bindings[index]);
     call.result = dc_hook_invoke(&call);
     if (call.checks_error) {
         call.error = dc_context_take_error(call.context);
     }
     handle(hook->after, &call);
+    if (recorded) {
+        record(dc_recorder_after, &call);
+    }
     if (check) {
         finish_check(&call, check);
     }
@@ -126,6 +156,7 @@ __attribute__((noinline)) static dc_word dispatch(PARAMETERS, size_t index, cons
         return dispatch(ARGUMENTS, HOOK_##name, __builtin_return_address(0));                      \
     }
 DC_HOOKS(DEFINE_EXPORT)
+DC_RECORDER_OWN_HOOKS(DEFINE_EXPORT)
 
 /* Calls X with each octal number from 00000 to 03777. */
 #define EIGHT(X, n) X(n##0) X(n##1) X(n##2) X(n##3) X(n##4) X(n##5) X(n##6) X(n##7)

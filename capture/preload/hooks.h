@@ -75,8 +75,9 @@ static inline dc_word dc_hook_argument(const dc_hooked_call *call, char letter) 
 dc_handler dc_on_get_proc_address;
 
 /* context.c */
-dc_handler dc_on_context_request, dc_on_context_create, dc_on_get_integer, dc_on_make_current,
-    dc_on_get_error, dc_on_any_change, dc_on_state_change, dc_on_scope_begin, dc_on_scope_end;
+dc_handler dc_on_context_request, dc_on_context_create, dc_on_get_integer, dc_on_pbuffer_create,
+    dc_on_make_current, dc_on_get_error, dc_on_any_change, dc_on_state_change, dc_on_scope_begin,
+    dc_on_scope_end;
 
 /* buffer_hooks.c */
 dc_handler dc_on_buffer_allocate, dc_on_buffer_import, dc_on_buffer_write, dc_on_buffer_map,

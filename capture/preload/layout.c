@@ -228,10 +228,13 @@ static bool is_out_of_date(const dc_layout *layout) {
             i < layout->source_count ? layout->sources[i].buffer : layout->elements;
         latest = buffer ? DC_MAX(latest, buffer->deleted_at) : latest;
     }
-    /* No hook sees constant attributes change, and only geometry and whole frames depend on them.
-     */
+    bool constants = false;
+    for (uint32_t i = 0; i < layout->source_count; i++) {
+        constants |= !(layout->sources[i].array.flags & DC_ARRAY_ENABLED);
+    }
+    /* No hook sees those change, and only geometry and whole frames depend on them. */
     return latest >= layout->queried_at || dc_process_wants_geometry() ||
-           dc_process_wants_whole_frames();
+           (constants && dc_process_wants_whole_frames());
 }
 
 dc_layout *dc_layout_current(dc_context *context, const dc_program *program) {

@@ -19,7 +19,7 @@ typedef struct dc_process {
     dc_ring *ring; /* claimed by the first record */
     uint8_t *ring_bytes;
     uint64_t ring_free; /* at least this much; saves reading the other process's cache line */
-    dc_map contexts, callers;
+    dc_map contexts, pbuffers, callers;
 
     uint32_t context_count, program_count, buffer_count, layout_count, caller_count;
     uint32_t unfinished_contexts; /* those that have drawn, and are short of the frame limit */
@@ -27,6 +27,7 @@ typedef struct dc_process {
     int64_t remains_bytes;        /* of deleted buffers */
     const char *last_unseen;
     bool window_drawn;
+    struct dc_recorded_process *recorded; /* the recorder's */
 } dc_process;
 
 extern dc_process dc_this_process;

@@ -17,6 +17,12 @@
     X(GetProgramPipelineiv) X(GetBufferParameteriv) X(GetBufferSubData) X(GetIntegeri_v) \
     X(GetInteger64i_v) X(GetPointerv) X(GetTexLevelParameteriv) X(GetVertexAttribiv) \
     X(GetVertexAttribfv) X(GetVertexAttribPointerv) X(IsBuffer) X(IsFramebuffer) \
+    X(BlitFramebuffer) X(ClampColor) X(FramebufferTextureLayer) X(GetClipPlane) \
+    X(GetCompressedTexImage) X(GetFramebufferAttachmentParameteriv) X(GetLightfv) \
+    X(GetMaterialfv) X(GetQueryObjectuiv) X(GetSamplerParameterfv) X(GetSamplerParameteriv) \
+    X(GetSamplerParameterIuiv) X(GetTexEnvfv) X(GetTexEnviv) X(GetTexGenfv) X(GetTexImage) \
+    X(GetTexParameterfv) X(GetTexParameteriv) X(GetTexParameterIuiv) X(GetTextureParameteriv) \
+    X(IsEnabledi) X(ReadBuffer) \
     X(GetUniformfv) X(GetUniformiv) X(GetUniformuiv) \
     X(Uniform1fv) X(Uniform2fv) X(Uniform3fv) X(Uniform4fv) \
     X(Uniform1iv) X(Uniform2iv) X(Uniform3iv) X(Uniform4iv) \

@@ -4,25 +4,27 @@
 
 #include <stdio.h>
 
-static const GLenum texture_bindings[][2] = {
-    {GL_TEXTURE_1D, GL_TEXTURE_BINDING_1D},
-    {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D},
-    {GL_TEXTURE_3D, GL_TEXTURE_BINDING_3D},
-    {GL_TEXTURE_1D_ARRAY, GL_TEXTURE_BINDING_1D_ARRAY},
-    {GL_TEXTURE_2D_ARRAY, GL_TEXTURE_BINDING_2D_ARRAY},
-    {GL_TEXTURE_RECTANGLE, GL_TEXTURE_BINDING_RECTANGLE},
-    {GL_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP},
-    {GL_TEXTURE_CUBE_MAP_ARRAY, GL_TEXTURE_BINDING_CUBE_MAP_ARRAY},
-    {GL_TEXTURE_BUFFER, GL_TEXTURE_BINDING_BUFFER},
-    {GL_TEXTURE_2D_MULTISAMPLE, GL_TEXTURE_BINDING_2D_MULTISAMPLE},
+const GLenum dc_texture_targets[DC_SURFACE_KIND_COUNT][2] = {
+    [DC_SURFACE_1D] = {GL_TEXTURE_1D, GL_TEXTURE_BINDING_1D},
+    [DC_SURFACE_2D] = {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D},
+    [DC_SURFACE_3D] = {GL_TEXTURE_3D, GL_TEXTURE_BINDING_3D},
+    [DC_SURFACE_CUBE] = {GL_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP},
+    [DC_SURFACE_RECTANGLE] = {GL_TEXTURE_RECTANGLE, GL_TEXTURE_BINDING_RECTANGLE},
+    [DC_SURFACE_1D_ARRAY] = {GL_TEXTURE_1D_ARRAY, GL_TEXTURE_BINDING_1D_ARRAY},
+    [DC_SURFACE_2D_ARRAY] = {GL_TEXTURE_2D_ARRAY, GL_TEXTURE_BINDING_2D_ARRAY},
+    [DC_SURFACE_CUBE_ARRAY] = {GL_TEXTURE_CUBE_MAP_ARRAY, GL_TEXTURE_BINDING_CUBE_MAP_ARRAY},
+    [DC_SURFACE_BUFFER] = {GL_TEXTURE_BUFFER, GL_TEXTURE_BINDING_BUFFER},
+    [DC_SURFACE_MULTISAMPLE] = {GL_TEXTURE_2D_MULTISAMPLE, GL_TEXTURE_BINDING_2D_MULTISAMPLE},
+    [DC_SURFACE_MULTISAMPLE_ARRAY] = {GL_TEXTURE_2D_MULTISAMPLE_ARRAY,
+                                      GL_TEXTURE_BINDING_2D_MULTISAMPLE_ARRAY},
 };
 
 GLuint dc_texture_bound(const dc_context *context, GLenum target) {
     const bool is_face =
         target >= GL_TEXTURE_CUBE_MAP_POSITIVE_X && target <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
-    for (size_t i = 0; i < DC_COUNT(texture_bindings); i++) {
-        if (texture_bindings[i][0] == (is_face ? GL_TEXTURE_CUBE_MAP : target)) {
-            return (GLuint)dc_gl_integer(&context->gl, texture_bindings[i][1]);
+    for (size_t i = 0; i < DC_COUNT(dc_texture_targets); i++) {
+        if (dc_texture_targets[i][0] == (is_face ? GL_TEXTURE_CUBE_MAP : target)) {
+            return (GLuint)dc_gl_integer(&context->gl, dc_texture_targets[i][1]);
         }
     }
     return 0;
@@ -81,9 +83,9 @@ bool dc_reads_texture(const dc_context *context, const dc_program *program, GLui
     bool found = false;
     for (GLuint i = 0; i < (GLuint)count && !found; i++) {
         const GLint unit = sampler_at(context, program->name, i).unit;
-        for (size_t j = 0; unit >= 0 && j < DC_COUNT(texture_bindings); j++) {
+        for (size_t j = 0; unit >= 0 && j < DC_COUNT(dc_texture_targets); j++) {
             gl->ActiveTexture(GL_TEXTURE0 + (GLenum)unit);
-            found |= dc_texture_bound(context, texture_bindings[j][0]) == texture;
+            found |= dc_texture_bound(context, dc_texture_targets[j][0]) == texture;
         }
     }
     gl->ActiveTexture(active);

@@ -4,6 +4,10 @@
 #define DC_CAPTURE_PRELOAD_READS_H
 
 #include "capture/preload/program.h"
+#include "shader/compile.h"
+
+/* For each kind, GL's target, and the name of its binding. */
+extern const GLenum dc_texture_targets[DC_SURFACE_KIND_COUNT][2];
 
 /* 0 if there is none, or no such target. */
 GLuint dc_texture_bound(const dc_context *context, GLenum target);

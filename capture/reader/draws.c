@@ -2,6 +2,7 @@
 #include "capture/reader/state.h"
 
 #include "base/memory.h"
+#include "capture/history/history.h"
 
 /* A frame that holds more is handed on in pieces. */
 #define MOST_HELD_BYTES (UINT64_C(1) << 29)
@@ -167,7 +168,7 @@ bool dc_take_positions(dc_record_reader *reader, dc_payload payload, dc_error *e
         return dc_fail_damaged(error);
     }
     return dc_frame_add_positions(&reader->frames[reader->last_context - 1], &record, payload.bytes,
-                                  reader->sink->wants_positions, error);
+                                  error);
 }
 
 bool dc_take_unshaded(dc_record_reader *reader, dc_payload payload, dc_error *error) {
@@ -195,7 +196,9 @@ bool dc_take_rejection(dc_record_reader *reader, dc_payload payload, dc_error *e
 bool dc_record_reader_deliver(dc_record_reader *reader, dc_frame *frame, bool last_piece,
                               dc_error *error) {
     frame->last_piece = last_piece;
-    const bool ok = reader->sink->take_frame(reader->sink->context, frame, error);
+    const bool ok = reader->sink->take_frame(reader->sink->context, frame, error) &&
+                    (!last_piece || !reader->history ||
+                     dc_history_end_frame(reader->history, frame, reader->sink, error));
     frame->earlier_draws = last_piece ? 0 : frame->earlier_draws + (uint32_t)frame->draw_count;
     frame->earlier_calls = last_piece ? 0 : frame->earlier_calls + (uint32_t)frame->call_count;
     frame->number += last_piece;

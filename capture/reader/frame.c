@@ -93,20 +93,8 @@ static double largest_matrix_entry(const dc_frame *frame, const dc_frame_call *c
     return largest;
 }
 
-static bool keep_positions(dc_frame *frame, dc_frame_call *call, const dc_record_positions *record,
-                           const uint8_t *bytes, dc_error *error) {
-    const size_t first = (size_t)record->first_instance * record->vertex_count;
-    const size_t count = (size_t)record->instance_count * record->vertex_count;
-    if (!DC_RESERVE(call->positions, call->position_capacity, first + count, error)) {
-        return false;
-    }
-    memcpy(call->positions + first, bytes, count * sizeof *call->positions);
-    frame->held_bytes += count * sizeof *call->positions;
-    return true;
-}
-
 bool dc_frame_add_positions(dc_frame *frame, const dc_record_positions *record,
-                            const uint8_t *bytes, bool keep, dc_error *error) {
+                            const uint8_t *bytes, dc_error *error) {
     const dc_frame_draw *draw = &frame->draws[frame->draw_count - 1];
     dc_frame_call *call = &frame->calls[frame->call_count - 1];
     dc_shaded_call shaded = {
@@ -121,8 +109,7 @@ bool dc_frame_add_positions(dc_frame *frame, const dc_record_positions *record,
         return dc_fail(error, "a frame has more vertices than a golden can hold");
     }
     if (!DC_RESERVE(frame->summaries, frame->summary_capacity,
-                    frame->summary_count + each * record->instance_count + 1, error) ||
-        (keep && !keep_positions(frame, call, record, bytes, error))) {
+                    frame->summary_count + each * record->instance_count + 1, error)) {
         return false;
     }
     dc_summarize(&shaded, bytes, frame->summaries + frame->summary_count);
@@ -179,9 +166,6 @@ void dc_frame_clear(dc_frame *frame) {
     }
     for (size_t i = 0; i < frame->input_count; i++) {
         dc_contents_release(frame->inputs[i].contents);
-    }
-    for (size_t i = 0; i < frame->call_count; i++) {
-        free(frame->calls[i].positions);
     }
     for (; frame->rejection_count; frame->rejection_count--) {
         free(frame->rejections[frame->rejection_count - 1].message);

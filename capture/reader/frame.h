@@ -37,9 +37,7 @@ typedef struct dc_frame_call {
     uint32_t shaded_instances;
     bool may_show; /* by those positions */
     size_t first_summary;
-    dc_record_positions shaded; /* what `positions` holds for each instance */
-    float (*positions)[4];      /* only if the sink wants them */
-    size_t position_capacity;
+    dc_record_positions shaded; /* which vertices of each instance have positions */
 } dc_frame_call;
 
 typedef struct dc_frame_rejection {
@@ -80,7 +78,7 @@ bool dc_frame_add_call(dc_frame *frame, const dc_draw_state *state, const dc_rec
 
 /* Takes positions of the last call, which must come in the order of their instances. */
 bool dc_frame_add_positions(dc_frame *frame, const dc_record_positions *record,
-                            const uint8_t *bytes, bool keep, dc_error *error);
+                            const uint8_t *bytes, dc_error *error);
 
 /* Takes over the message. */
 bool dc_frame_add_rejection(dc_frame *frame, const dc_record_rejection *record, char *message,

@@ -20,11 +20,16 @@ char *dc_payload_text(dc_payload payload, dc_error *error) {
     return text ? memcpy(text, payload.bytes, payload.size) : NULL;
 }
 
-const char *dc_payload_note(char *reasons[DC_MAX_GAPS], dc_payload payload, dc_error *error) {
+char *dc_payload_printable(dc_payload payload, dc_error *error) {
     char *text = dc_payload_text(payload, error);
     char *safe = text ? dc_printable(text, "\n", error) : NULL;
-    const char *noted = safe ? dc_sink_note(reasons, safe, error) : NULL;
     free(text);
+    return safe;
+}
+
+const char *dc_payload_note(char *reasons[DC_MAX_GAPS], dc_payload payload, dc_error *error) {
+    char *safe = dc_payload_printable(payload, error);
+    const char *noted = safe ? dc_sink_note(reasons, safe, error) : NULL;
     free(safe);
     return noted;
 }

@@ -1,6 +1,7 @@
 #include "capture/reader/state.h"
 
 #include "base/memory.h"
+#include "capture/history/history.h"
 
 #include <stdlib.h>
 
@@ -30,6 +31,7 @@ void dc_record_reader_destroy(dc_record_reader *reader) {
     for (size_t i = 0; i < reader->layout_count; i++) {
         free(reader->layouts[i].arrays);
     }
+    dc_history_release(reader->history);
     free(reader->frames);
     free(reader->shaders);
     free(reader->buffers);
@@ -67,7 +69,7 @@ static bool take_record(dc_record_reader *reader, const uint8_t *bytes, size_t s
         [DC_RECORD_DRAW] = dc_take_draw,           [DC_RECORD_POSITIONS] = dc_take_positions,
         [DC_RECORD_UNSHADED] = dc_take_unshaded,   [DC_RECORD_UNSEEN] = take_unseen,
         [DC_RECORD_FRAME] = dc_take_frame,         [DC_RECORD_LIMIT] = take_limit,
-        [DC_RECORD_REJECTION] = dc_take_rejection,
+        [DC_RECORD_REJECTION] = dc_take_rejection, [DC_RECORD_EVENT] = dc_take_event,
     };
     dc_record_header header;
     memcpy(&header, bytes, sizeof header);

@@ -126,6 +126,8 @@ void dc_sink_free(dc_sink *sink) {
         free(sink->unseen[i]);
         free(sink->unshaded[i]);
     }
+    free(sink->renderer);
+    dc_paths_free(&sink->answers);
     free(sink->callers);
     dc_shader_cache_free(&sink->shaders);
 }

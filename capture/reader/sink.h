@@ -2,6 +2,7 @@
 #ifndef DC_CAPTURE_READER_SINK_H
 #define DC_CAPTURE_READER_SINK_H
 
+#include "base/walk.h"
 #include "capture/reader/frame.h"
 
 /* A place in the program that calls GL. */
@@ -16,14 +17,25 @@ typedef struct dc_caller {
 
 #define DC_MAX_GAPS 32
 
-/* Starts as zeros, with the first four fields set. */
+struct dc_recording;
+
+/* Starts as zeros, with the first three fields set. */
 typedef struct dc_sink {
     /* The frame is valid only during the call, which may take its screenshot. */
     bool (*take_frame)(void *context, dc_frame *frame, dc_error *error);
     void *context;
-    bool wants_summaries, wants_positions;
+    bool wants_summaries;
+
+    /* For frames that are recorded whole: from `first_whole` up to `end_whole`, which may be
+     * lowered at any time. It comes after take_frame, and takes over the recording. */
+    bool (*take_recording)(void *context, struct dc_recording *recording, dc_error *error);
+    uint32_t first_whole, end_whole;
 
     uint64_t frames, calls, unseen_calls;
+    /* With whole frames: the driver of the first context, or NULL; and what the program asked its
+     * drivers, sorted and each once, as "GL_MAX_SAMPLES=4" or "GL_ARB_clip_control=yes". */
+    char *renderer;
+    dc_paths answers;
     bool limit_reached;
     dc_shader_cache shaders;
     dc_caller *callers;

@@ -27,6 +27,7 @@ struct dc_record_reader {
     size_t shader_count, buffer_count, layout_count, caller_count, frame_count;
     size_t shader_capacity, buffer_capacity, layout_capacity, caller_capacity, frame_capacity;
     uint64_t revision;
+    struct dc_history *history; /* NULL until the first event */
 
     /* For the next draw. */
     dc_record_range ranges[DC_MAX_STORES];
@@ -50,6 +51,9 @@ bool dc_payload_take(dc_payload *payload, void *head, size_t size, dc_error *err
 /* The rest as text, for free(). */
 char *dc_payload_text(dc_payload payload, dc_error *error);
 
+/* The same, as one line that is fit to show. */
+char *dc_payload_printable(dc_payload payload, dc_error *error);
+
 /* The rest as a reason, for dc_sink_note. */
 const char *dc_payload_note(char *reasons[DC_MAX_GAPS], dc_payload payload, dc_error *error);
 
@@ -62,6 +66,9 @@ dc_record_taker dc_take_program, dc_take_buffer, dc_take_layout, dc_take_caller;
 /* draws.c */
 dc_record_taker dc_take_ranges, dc_take_matrices, dc_take_draw, dc_take_positions, dc_take_unshaded,
     dc_take_rejection, dc_take_frame;
+
+/* capture/history/ */
+dc_record_taker dc_take_event;
 
 /* Hands the frame, or this piece of it, to the sink. */
 bool dc_record_reader_deliver(dc_record_reader *reader, dc_frame *frame, bool last_piece,

@@ -34,6 +34,7 @@ typedef enum dc_record_kind {
     DC_RECORD_REJECTION, /* dc_record_rejection, then the driver's message */
     DC_RECORD_FRAME,     /* dc_record_frame, then RGBA rows from the bottom up */
     DC_RECORD_LIMIT,     /* empty: the frames that were asked for are drawn */
+    DC_RECORD_EVENT,     /* see capture/shared/event.h */
     DC_RECORD_KIND_COUNT
 } dc_record_kind;
 

@@ -26,11 +26,7 @@ for glmark in glmark2 glmark2-es2; do
     watch $glmark -- $glmark --size 200x150 $(printf -- '-b %s:nframes=3 ' "${scenes[@]}")
 done
 
-examples=/usr/share/doc/libimgui-dev/examples
-[ -x "$cache/imgui" ] || g++ -o "$cache/imgui" $examples/example_sdl_opengl3/main.cpp \
-    $examples/backends/imgui_impl_{sdl,opengl3}.cpp -I/usr/include/imgui{,/backends} \
-    $(pkg-config --cflags --libs sdl2 imgui) -lGL -ldl
-watch 'Dear ImGui' --frames 5 -- env -C "$work" "$cache/imgui"
+watch 'Dear ImGui' --frames 5 -- env -C "$work" "$(tests/capture/build-imgui.sh "$cache")"
 
 apitrace trace -o "$work/grass.trace" build/grass --frames 3 2>/dev/null
 build/drawcheck run --out "$work/out" --golden "$work/grass" --update -- build/grass --frames 3 >/dev/null

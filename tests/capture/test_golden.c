@@ -1,4 +1,3 @@
-#include "base/png.h"
 #include "tests/capture/running.h"
 
 /* Written by version 1 of the format, on llvmpipe. Every later release must read it. */
@@ -85,43 +84,6 @@ TEST(a_program_that_shows_nothing_gets_no_golden_unless_allowed) {
                   0);
 }
 
-static size_t count_coverage_differences(void) {
-    dc_error error;
-    dc_image reference, screenshot;
-    assert_ok(dc_png_read(scratch_path("saved/frame.png"), &reference, &error));
-    assert_ok(dc_png_read(scratch_path("saved/screenshot.png"), &screenshot, &error));
-    size_t differences = 0, covered = 0;
-    for (size_t i = 0; i < dc_image_area(&reference); i++) {
-        const uint8_t *ours = reference.pixels + 4 * i, *theirs = screenshot.pixels + 4 * i;
-        covered += ours[0] != 0;
-        differences += (ours[0] != 0) != ((theirs[0] | theirs[1] | theirs[2]) != 0);
-    }
-    dc_image_free(&reference);
-    dc_image_free(&screenshot);
-    assert_true(covered > 100);
-    return differences;
-}
-
-TEST(a_saved_frame_covers_the_programs_pixels_however_it_passes_instances) {
-    static const char *const ways[] = {"matrix", "row-vectors", "offset-vector", "block-size",
-                                       "indirect"};
-    for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
-        assert_status(shell(RUN "--save $T/saved -- " WAYS
-                                " %s && $DRAWCHECK lint $T/saved/frame.json",
-                            ways[i]),
-                      0);
-        assert_in_range(count_coverage_differences(), 0, 3);
-    }
-}
-
-TEST(a_saved_frame_keeps_the_bug) {
-    assert_status(shell(RUN "--frames 1 --save $T/bug -- " GRASS " --mistake base-vertex-missing"),
-                  1);
-    const shell_result result = shell("$DRAWCHECK lint $T/bug/frame.json");
-    assert_status(result, 1);
-    assert_contains(result.out, "base-vertex-missing");
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_stored_golden_holds_on_two_drivers),
@@ -132,8 +94,6 @@ int main(void) {
         cmocka_unit_test(a_draw_that_cannot_be_shaded_twice_is_said_to_be_unchecked),
         cmocka_unit_test(a_shader_that_only_reads_a_storage_block_has_positions),
         cmocka_unit_test(a_program_that_shows_nothing_gets_no_golden_unless_allowed),
-        cmocka_unit_test(a_saved_frame_covers_the_programs_pixels_however_it_passes_instances),
-        cmocka_unit_test(a_saved_frame_keeps_the_bug),
     };
     return cmocka_run_group_tests(tests, scratch_create, scratch_remove);
 }

@@ -1,9 +1,9 @@
-/* A process's records, through to its findings, its golden and a small render of its saved frame.
+/* A process's records, through to its findings, its golden and its saved frame.
  * Input that starts as a golden does is read as one. */
 #include "capture/golden/changes.h"
 #include "capture/golden/file.h"
+#include "capture/save/save.h"
 #include "capture/session.h"
-#include "scene/validate.h"
 #include "tests/fuzz/shared/fuzz.h"
 
 #include <stdlib.h>
@@ -11,12 +11,16 @@
 /* Larger numbers are legal, and only make the run slow. */
 #define MOST_BYTES (1U << 20)
 #define MOST_ENTRIES 4096U
-#define SIDE 24
+#define LONGEST_SIDE 64U
 
 static bool is_small(const uint8_t *data, size_t size) {
     union {
         dc_record_buffer buffer;
         dc_record_draw draw;
+        struct {
+            uint32_t kind;
+            dc_event_level level;
+        } event;
     } record;
     dc_record_header header;
     for (size_t at = 0; at + sizeof header <= size; at += sizeof header + header.size) {
@@ -24,7 +28,10 @@ static bool is_small(const uint8_t *data, size_t size) {
         memset(&record, 0, sizeof record);
         const size_t left = size - at - sizeof header;
         memcpy(&record, data + at + sizeof header, left < sizeof record ? left : sizeof record);
-        if ((header.kind == DC_RECORD_BUFFER && record.buffer.offset > MOST_BYTES) ||
+        const uint32_t *sides = record.event.level.size;
+        if ((header.kind == DC_RECORD_EVENT && record.event.kind == DC_EVENT_LEVEL &&
+             DC_MAX(sides[0], DC_MAX(sides[1], sides[2])) > LONGEST_SIDE) ||
+            (header.kind == DC_RECORD_BUFFER && record.buffer.offset > MOST_BYTES) ||
             (header.kind == DC_RECORD_DRAW && (record.draw.count | record.draw.instance_count |
                                                record.draw.base_instance) > MOST_ENTRIES)) {
             return false;
@@ -39,17 +46,18 @@ static bool take_frame(void *context, dc_frame *frame, dc_error *error) {
     for (size_t i = 0; i < session->sink.caller_count; i++) {
         session->sink.callers[i].module[0] = '\0';
     }
+    return dc_analyse(&session->analysis, frame, error) &&
+           dc_geometry_add(&session->geometry, frame, error);
+}
+
+static void exercise_recording(const dc_recording *recording) {
+    dc_saver saver = {0};
     dc_saved_frame saved;
-    if (!dc_analyse(&session->analysis, frame, error) ||
-        !dc_saved_frame_create(&saved, frame, error)) {
-        return false;
-    }
-    if (saved.scene && dc_scene_validate(saved.scene, error)) {
-        saved.scene->width = saved.scene->height = SIDE;
+    if (dc_saved_frame_create(&saved, &saver, recording, &(dc_error){0})) {
         exercise_scene(saved.scene);
     }
     dc_saved_frame_free(&saved);
-    return dc_geometry_add(&session->geometry, frame, error);
+    dc_saver_free(&saver);
 }
 
 static bool must_not_change(void *context, const dc_change *change, dc_error *error) {
@@ -74,6 +82,9 @@ static void exercise_records(dc_session *session, const uint8_t *data, size_t si
     }
     free(file.data);
     dc_record_reader_destroy(reader);
+    if (session->recording) {
+        exercise_recording(session->recording);
+    }
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

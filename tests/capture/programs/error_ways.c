@@ -131,7 +131,7 @@ const way error_ways[] = {
     {"overfills-a-buffer", overfills_a_buffer, "gl-error", STAGE_CORE},
     {"uniform-type", uniform_type, "gl-error", STAGE_CORE},
     {"misaligned-block", misaligned_block, "gl-error", STAGE_CORE},
-    {"tries-a-texture", tries_a_texture, NULL, STAGE_CORE},
+    {"tries-a-texture", tries_a_texture, "gl-error", STAGE_CORE},
     {"probes-features", probes_features, "gl-error", STAGE_CORE},
     {0},
 };

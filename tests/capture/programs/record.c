@@ -1,5 +1,6 @@
 /* record LIBRARY FILE PROGRAM...: saves the raw records of a small program, for the reader's tests
- * and as seeds for fuzzing. They must fit one ring, which nothing empties. */
+ * and as seeds for fuzzing. They must fit one ring, which nothing empties. With $WHOLE,
+ * they are those of --save; otherwise those of --golden. */
 #include "capture/shared/channel.h"
 
 #include <stdio.h>
@@ -19,7 +20,8 @@ int main(int argc, char **argv) {
     }
     channel->version = DC_CHANNEL_VERSION;
     channel->reader = getpid();
-    channel->geometry = 1;
+    channel->end_whole = getenv("WHOLE") ? UINT32_MAX : 0;
+    channel->geometry = !channel->end_whole;
     if (fork() == 0) {
         char path[32];
         snprintf(path, sizeof path, "/proc/self/fd/%d", memory);

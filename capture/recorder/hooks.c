@@ -1,0 +1,54 @@
+/* Runs the recorder's handlers. */
+#include "capture/recorder/answers.h"
+
+static void run(dc_handler *handler, const dc_hook *hook, dc_hooked_call *call) {
+    const dc_hook *own = call->hook;
+    dc_process_lock();
+    if (dc_recorder_prepare(call->context) && !call->context->recorder->in_primitive) {
+        dc_context_begin_quiet(call->context);
+        call->hook = hook;
+        handler(call);
+        call->hook = own;
+        dc_context_end_quiet(call->context);
+    }
+    dc_process_unlock();
+}
+
+static bool is_named(const dc_hooked_call *call, const char *name) {
+    return !strcmp(call->hook->name, name);
+}
+
+static void note_refusal(dc_hooked_call *call) {
+    if (call->context->recorder->call_sent) {
+        dc_send_event(DC_EVENT_REFUSAL, &call->context->id, sizeof call->context->id, NULL, 0);
+    }
+}
+
+void dc_recorder_before(const dc_hook *hook, dc_hooked_call *call) {
+    if (hook->before && (hook->before != dc_record_answer || dc_question_is_new(call))) {
+        run(hook->before, hook, call);
+    }
+    dc_recorder *recorder = call->context->recorder;
+    const bool draws = hook->before == dc_record_draw_call;
+    if (recorder && draws && !call->recorded_draws) {
+        recorder->in_primitive |= is_named(call, "glBegin");
+        /* An error in a display list does not stop the rest of it. */
+        recorder->call_sent &= strncmp(call->hook->name, "glCallList", strlen("glCallList")) != 0;
+    }
+    const bool needs_outcome =
+        draws ? recorder && recorder->call_sent : hook->after && hook->after != dc_record_drawable;
+    if (needs_outcome && !(recorder && recorder->in_primitive)) {
+        dc_hook_check_error(call);
+    }
+}
+
+void dc_recorder_after(const dc_hook *hook, dc_hooked_call *call) {
+    dc_recorder *recorder = call->context->recorder;
+    if (recorder && recorder->in_primitive) {
+        recorder->in_primitive = !is_named(call, "glEnd");
+    } else if (call->error && hook->before == dc_record_draw_call) {
+        run(note_refusal, hook, call);
+    } else if (!call->error && hook->after) {
+        run(hook->after, hook, call);
+    }
+}

@@ -1,0 +1,44 @@
+/* The end of a frame, and what it shows. */
+#include "capture/recorder/readback.h"
+#include "capture/recorder/window.h"
+
+#include <stdlib.h>
+
+static void send_picture(dc_context *context, dc_live_image image) {
+    dc_event_picture picture = {context->id, context->windowed, dc_image_record(image), false};
+    const uint32_t *size = image.surface->levels[image.level].size;
+    size_t bytes = (size_t)size[0] * size[1] * 4;
+    void *pixels = dc_read_pixels(context, image, GL_RGBA, GL_UNSIGNED_BYTE);
+    if (!pixels) {
+        /* ES reads a float buffer only as floats. */
+        pixels = dc_read_pixels(context, image, GL_RGBA, GL_FLOAT);
+        picture.floats = true;
+        bytes *= sizeof(float);
+    }
+    dc_send_event(DC_EVENT_PICTURE, &picture, sizeof picture, pixels, pixels ? bytes : 0);
+    free(pixels);
+}
+
+void dc_recorder_end_frame(dc_context *context, dc_frame_sign sign) {
+    if (!dc_process_wants_whole_frames() || !dc_recorder_prepare(context)) {
+        return;
+    }
+    dc_recorder *recorder = context->recorder;
+    if (dc_recorder_is_chosen(context)) {
+        dc_context_begin_quiet(context);
+        const bool shows_window = sign == DC_SIGN_SWAP || recorder->window_drawn;
+        const dc_live_image image =
+            shows_window ? (dc_live_image){dc_window_surface(context, false), 0, 0, 1}
+                         : recorder->last_color;
+        if (dc_image_is_known(image)) {
+            dc_surfaces_access(context, &(dc_access){image.surface, 1U << image.level, DC_READS},
+                               1);
+            send_picture(context, image);
+        }
+    }
+    if (sign == DC_SIGN_SWAP) {
+        dc_window_swap(context);
+    }
+    recorder->window_drawn = false;
+    recorder->last_color = (dc_live_image){0};
+}
