@@ -9,9 +9,9 @@ func add_posts():
 	posts.mesh.radial_segments = 12
 	posts.instance_count = 100
 	for i in range(100):
-		var basis = Basis(Vector3.RIGHT, i * 0.01).scaled(Vector3(0.25, 0.3 + i % 7 * 0.1, 0.25))
+		var basis = Basis(Vector3.RIGHT, randf()).scaled(Vector3(0.25, 0.3 + i % 7 * 0.1, 0.25))
 		posts.set_instance_transform(i, Transform(basis, Vector3(i % 10 - 4.5, 0.5, floor(i / 10.0) - 4.5)))
-		posts.set_instance_color(i, Color.from_hsv(i * 0.013, 0.7, 0.9))
+		posts.set_instance_color(i, Color.from_hsv(randf(), 0.7, 0.9))
 	var node = MultiMeshInstance.new()
 	node.multimesh = posts
 	node.material_override = SpatialMaterial.new()
@@ -19,7 +19,12 @@ func add_posts():
 	node.material_override.roughness = 0.4
 	add_child(node)
 
+func _process(seconds):
+	get_child(0).rotate_y(seconds)
+	get_child(0).translation.y = 0.1 * sin(OS.get_ticks_msec() / 100.0)
+
 func _ready():
+	randomize()
 	add_posts()
 	var ground = MeshInstance.new()
 	ground.mesh = PlaneMesh.new()

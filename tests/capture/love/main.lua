@@ -1,5 +1,6 @@
 -- An instanced mesh, with text and a sprite batch beside it.
 local mesh, shader, batch
+local slide = 0
 
 function love.load()
   mesh = love.graphics.newMesh({{0, 0}, {12, 0}, {6, 14}}, "triangles", "static")
@@ -15,16 +16,20 @@ function love.load()
   ]])
   batch = love.graphics.newSpriteBatch(love.graphics.newCanvas(8, 8), 100)
   for i = 1, 30 do
-    batch:add(i * 10, 20)
+    batch:add(i * 10, love.math.random(16, 24))
   end
+end
+
+function love.update(seconds)
+  slide = slide + 30 * seconds
 end
 
 function love.draw()
   love.graphics.setShader(shader)
-  love.graphics.drawInstanced(mesh, 400)
+  love.graphics.drawInstanced(mesh, 400, slide)
   love.graphics.setShader()
   love.graphics.print("instanced", 10, 4)
   love.graphics.draw(batch)
-  love.graphics.circle("fill", 700, 100, 40)
+  love.graphics.circle("fill", 700, 100 + 50 * math.sin(love.timer.getTime()), 40)
   love.graphics.line(650, 200, 700, 260, 750, 210)
 end
