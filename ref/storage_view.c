@@ -38,7 +38,7 @@ static void hold_border(const dc_texel_format *format, bool is_integer, uint32_t
     memcpy(given, border, sizeof given);
     for (int i = 0; i < 4; i++) {
         const dc_swizzle held = format->held[i];
-        float value = held == DC_SWIZZLE_ONE;
+        float value = held == DC_SWIZZLE_ONE ? 1.0F : 0.0F;
         if (is_integer) {
             border[i] = held <= DC_SWIZZLE_ALPHA ? given[held] : held == DC_SWIZZLE_ONE;
             continue;

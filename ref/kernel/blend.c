@@ -109,8 +109,8 @@ INLINE void blend_with_texels(const target *into, target_class class, const colo
     };
     for (int i = 0; i < 4; i++) {
         in.source[i] = within_range(color[i], in.low);
-        in.destination[i] =
-            i == 0 || layout == DC_TEXELS_RGBA32 ? (vfloat)write->texels[i] : splat(i == 3);
+        in.destination[i] = i == 0 || layout == DC_TEXELS_RGBA32 ? (vfloat)write->texels[i]
+                                                                 : splat(i == 3 ? 1.0F : 0.0F);
     }
     if (layout == DC_TEXELS_RGBA8) {
         bytes_to_floats(write->texels[0], class == ANY_FORMAT ? into->srgb : class == SRGB_BYTES,

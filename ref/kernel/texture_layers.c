@@ -71,7 +71,8 @@ INLINE void filter_floats(float_texels texels, const sample_plan *plan, const dc
                                   weight_of(coarse->share, 0x1p-16F));
         }
         for (int i = 0; i < 4; i++) {
-            set_row_vector(colors[i], vector, i < texels.channels ? color[i] : splat(i == 3));
+            set_row_vector(colors[i], vector,
+                           i < texels.channels ? color[i] : splat(i == 3 ? 1.0F : 0.0F));
         }
     }
 }

@@ -33,11 +33,6 @@ static void end_trials(trial *now) {
     dc_pool_destroy(now->pool);
 }
 
-static const dc_texel_format *random_color_format(trial *now) {
-    const dc_texel_format *format = random_format(&now->random);
-    return format->depth_bits || format->stencil_bits ? random_color_format(now) : format;
-}
-
 static dc_action *add_action(trial *now, dc_action_kind kind) {
     dc_error error;
     dc_action *action = dc_scene_add_action(now->scene, kind, &error);
@@ -117,7 +112,8 @@ TEST(blits_take_each_pixel_from_its_place_in_the_source) {
     trial now = {.pool = dc_pool_create(3, &error)};
     for (uint32_t seed = 0; seed < 1000; seed++) {
         begin_trial(&now, seed);
-        const dc_texel_format *formats[2] = {random_color_format(&now), random_color_format(&now)};
+        const dc_texel_format *formats[2] = {random_color_format(&now.random),
+                                             random_color_format(&now.random)};
         const bool is_integer =
             dc_format_is_integer(formats[0]) || dc_format_is_integer(formats[1]);
         const uint32_t size[3] = {seed % 250 ? 1 + (uint32_t)below(&now, 24) : 200,
@@ -168,7 +164,7 @@ TEST(clears_keep_to_their_box_and_masks) {
         begin_trial(&now, seed);
         const uint32_t size[3] = {1 + (uint32_t)below(&now, 70), 1 + (uint32_t)below(&now, 20), 2};
         const size_t area = (size_t)size[0] * size[1];
-        const dc_texel_format *format = random_color_format(&now);
+        const dc_texel_format *format = random_color_format(&now.random);
         add_random_surface(now.scene, &now.random, DC_SURFACE_MULTISAMPLE_ARRAY, format, size,
                            false);
         add_random_surface(now.scene, &now.random, DC_SURFACE_2D_ARRAY,
@@ -220,7 +216,7 @@ TEST(each_mipmap_is_the_level_before_filtered) {
     for (uint32_t seed = 0; seed < 300; seed++) {
         begin_trial(&now, seed);
         const dc_surface_kind kind = seed % 2 ? DC_SURFACE_3D : DC_SURFACE_2D_ARRAY;
-        const dc_texel_format *format = random_color_format(&now);
+        const dc_texel_format *format = random_color_format(&now.random);
         const uint32_t size[3] = {2 + (uint32_t)below(&now, 20), 1 + (uint32_t)below(&now, 20),
                                   1 + (uint32_t)below(&now, 5)};
         add_random_surface(now.scene, &now.random, kind,

@@ -46,8 +46,8 @@ static const dc_texel_format *begin_trial(dc_random *random, dc_raster_state *st
                                           blend_rows *rows) {
     const dc_texel_format *format;
     do {
-        format = random_format(random);
-    } while (format->depth_bits || format->stencil_bits || format->bits[0] == 9);
+        format = random_color_format(random);
+    } while (format->bits[0] == 9);
     *state = dc_raster_state_create(1, 1);
     *rows = (blend_rows){0};
     choose_fragments(random, format, rows);

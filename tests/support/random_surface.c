@@ -17,6 +17,14 @@ const dc_texel_format *random_format(dc_random *random) {
                                       : dc_texel_format_at(dc_random_below(random, count));
 }
 
+const dc_texel_format *random_color_format(dc_random *random) {
+    const dc_texel_format *format;
+    do {
+        format = random_format(random);
+    } while (format->depth_bits || format->stencil_bits);
+    return format;
+}
+
 static void store_random_texel(dc_random *random, const dc_texel_format *format, uint8_t *stored) {
     float floats[4];
     uint8_t bytes[4];

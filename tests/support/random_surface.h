@@ -20,6 +20,7 @@
 
 /* A format that is not compressed. */
 const dc_texel_format *random_format(dc_random *random);
+const dc_texel_format *random_color_format(dc_random *random);
 
 /* Its channels are from 0 to 1, or small integers. With `mipmaps` it has every level. */
 uint32_t add_random_surface(dc_scene *scene, dc_random *random, dc_surface_kind kind,
