@@ -36,6 +36,10 @@ typedef struct counting {
     uint64_t specks; /* pixels that differ from the reference's, away from all of its edges */
 } counting;
 
+static bool is_multisampled(const dc_failure *passed) {
+    return passed->options.precision.samples > 1;
+}
+
 static dc_pixel_id thing_at(const counting *work, size_t at) {
     dc_pixel_id id = work->passed->verdict->ids[at];
     id.primitive = dc_is_of_triangles(work->passed, id.part) ? 0 : id.primitive;
@@ -70,7 +74,7 @@ static bool count_lacking(counting *work) {
 
 /* Finding the solid pixels takes four more pictures, which a few scattered ones do not call for. */
 static bool is_worth_a_look(const counting *work) {
-    bool worth = false;
+    bool worth = work->things.count && is_multisampled(work->passed);
     for (uint32_t i = 0; i < work->things.count; i++) {
         worth |= work->of_things[i].lacking >= LEAST_OF_ONE;
     }
@@ -112,6 +116,14 @@ static bool is_one_gone(const tally *sums) {
            KEPT_OF_ONE * (sums->solid - sums->solid_lacking) <= sums->solid;
 }
 
+/* With several samples the verdict is sure of no pixel of a point or a small shape, yet one that
+ * is solid covers some sample of any pattern. A short line need not. */
+static bool is_speck_gone(const dc_failure *passed, const tally *sums) {
+    const dc_mode mode = dc_mode_of_part(passed, passed->verdict->ids[sums->at].part);
+    return is_multisampled(passed) && (mode == DC_POINTS || mode >= DC_TRIANGLES) && sums->solid &&
+           sums->solid_lacking == sums->solid;
+}
+
 static bool are_many_gone(const tally *sums, uint64_t specks) {
     return (sums->edges_lacking >= LEAST_OF_MANY &&
             LACKING_OF_MANY * sums->edges_lacking >= sums->solid) ||
@@ -122,7 +134,7 @@ static bool are_many_gone(const tally *sums, uint64_t specks) {
 
 static dc_absence find_absence(const counting *work) {
     for (uint32_t i = 0; i < work->things.count; i++) {
-        if (is_one_gone(&work->of_things[i])) {
+        if (is_one_gone(&work->of_things[i]) || is_speck_gone(work->passed, &work->of_things[i])) {
             return (dc_absence){true, work->of_things[i].at};
         }
     }
@@ -165,13 +177,14 @@ static bool weigh_marks(const dc_failure *passed, uint8_t *marks, size_t lacking
 
 bool dc_find_absent_colors(const dc_failure *passed, dc_absence *absence) {
     *absence = (dc_absence){0};
-    if (passed->verdict->different_pixels < LEAST_OF_ONE) {
+    const size_t least = is_multisampled(passed) ? 1 : LEAST_OF_ONE;
+    if (passed->verdict->different_pixels < least) {
         return true;
     }
     uint8_t *marks = dc_allocate(dc_image_area(passed->image), sizeof *marks, passed->error);
     size_t lacking = 0;
     const bool ok = marks && dc_mark_lacking(passed, marks, &lacking) &&
-                    (lacking < LEAST_OF_ONE || weigh_marks(passed, marks, lacking, absence));
+                    (lacking < least || weigh_marks(passed, marks, lacking, absence));
     free(marks);
     return ok;
 }

@@ -31,9 +31,9 @@ bool dc_is_interior(const dc_failure *passed, size_t at) {
     return same;
 }
 
-bool dc_is_of_triangles(const dc_failure *passed, uint32_t part) {
+dc_mode dc_mode_of_part(const dc_failure *passed, uint32_t part) {
     const uint32_t draw = dc_place_of(passed->scene, passed->first_parts, part, 0).draw;
-    return passed->scene->draws[draw].mode >= DC_TRIANGLES;
+    return passed->scene->draws[draw].mode;
 }
 
 /* Whether the pixel's colour has gone to a neighbour. A line that strays may change colour too. */

@@ -18,6 +18,10 @@ bool dc_mark_solid(const dc_failure *passed, uint8_t *marks);
 /* Whether the reference has the same instance, or the background, all round a pixel. */
 bool dc_is_interior(const dc_failure *passed, size_t at);
 
-bool dc_is_of_triangles(const dc_failure *passed, uint32_t part);
+dc_mode dc_mode_of_part(const dc_failure *passed, uint32_t part);
+
+static inline bool dc_is_of_triangles(const dc_failure *passed, uint32_t part) {
+    return dc_mode_of_part(passed, part) >= DC_TRIANGLES;
+}
 
 #endif

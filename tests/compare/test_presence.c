@@ -111,7 +111,7 @@ TEST(multisampling_hides_no_small_things) {
         uint32_t most_kept; /* of 100, in an image that must not pass */
     } cases[] = {{"{'shape': 'cube'}", 0.12, 50},
                  {"{'shape': 'cube'}", 0.05, 0},
-                 {"{'positions': [0,0,0], 'mode': 'points'}", 1, 50},
+                 {"{'positions': [0,0,0], 'mode': 'points'}", 1, 99},
                  {"{'positions': [0,0,0, 0.2,1,0], 'mode': 'lines'}", 0.8, 99}};
     const char *const backdrops[] = {"",
                                      "{'mesh': {'shape': 'quad'}, 'color': [0, 0.4, 0], "
