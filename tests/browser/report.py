@@ -41,7 +41,9 @@ class Report(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
         options = webdriver.ChromeOptions()
-        for flag in "--headless", "--no-sandbox", "--disable-dev-shm-usage", "--window-size=1280,800":
+        for flag in ("--headless", "--no-sandbox", "--disable-dev-shm-usage", "--window-size=1280,800",
+                     "--disable-background-networking", "--disable-component-update", "--disable-sync",
+                     "--disable-quic", "--no-first-run"):
             options.add_argument(flag)
         cls.browser = webdriver.Chrome(service=Service("/usr/bin/chromedriver"), options=options)
         cls.addClassCleanup(cls.browser.quit)
@@ -94,6 +96,12 @@ class Report(unittest.TestCase):
             return new Uint32Array(copy.getImageData(0, 0, canvas.width, canvas.height).data.buffer)
                 .filter(pixel => pixel === colour).length;""",
             canvas, int.from_bytes(bytes(colour + [255]), "little"))
+
+    def test_each_broken_part_has_its_fix_on_the_card(self):
+        scene = pathlib.Path(__file__).resolve().parents[2] / "golden/three-parts.json"
+        self.drawcheck(0, "render", scene, "--mistake", "base-vertex-missing", "-o", "parts.png")
+        self.open(1, "verify", scene, "parts.png")
+        self.assertIn('for part 2 of "house": pass base vertex 7', self.one(".finding").text)
 
     def test_verify_names_and_outlines_the_instance(self):
         self.open(1, "verify", "three.json", "two.png")

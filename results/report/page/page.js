@@ -50,11 +50,16 @@ function fillFailure(result, body) {
   const cards = [...mistakes, ...findings, ...hints];
   const onCard = line => cards.some(({message, fix}) => [message, fix].some(text => text && line.includes(text)));
   // The cards take the place of their lines, and what follows those goes below the pictures.
-  const lines = (result.message ?? '').split('\n');
+  // The fixes for a mistake's further parts stay with its first.
+  const lines = (result.message ?? '').split(/\n(?!    for )/);
+  const withAllFixes = card => {
+    const line = lines.find(each => each.startsWith(`  fix: ${card.fix}\n`));
+    return line ? {...card, fix: line.slice('  fix: '.length)} : card;
+  };
   const cut = lines.some(onCard) ? lines.findIndex(onCard) : lines.length;
   const paragraph = some => element('p', {className: 'message'}, some.join('\n').trimEnd());
   const root = element('div', {className: 'viewer'});
-  body.append(paragraph(lines.slice(0, cut)), ...cards.map(card => findingCard(card, hints.includes(card))),
+  body.append(paragraph(lines.slice(0, cut)), ...cards.map(card => findingCard(withAllFixes(card), hints.includes(card))),
       ...commands.map(commandRow), root,
       paragraph(lines.slice(cut).filter(line => !onCard(line))),
       element('p', {className: 'quiet'}, leftOut && `${leftOut} more instances at fault are not outlined; \`verify --json\` lists all.`),
