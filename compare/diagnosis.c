@@ -169,6 +169,7 @@ bool dc_diagnose(dc_renderer *renderer, dc_judge *judge, const dc_scene *scene,
 void dc_diagnosis_free(dc_diagnosis *diagnosis) {
     free(diagnosis->culprits);
     dc_findings_free(&diagnosis->mistakes);
+    dc_findings_free(&diagnosis->other_mistakes);
     dc_findings_free(&diagnosis->possible_causes);
     dc_findings_free(&diagnosis->fixes);
     *diagnosis = (dc_diagnosis){0};

@@ -38,6 +38,7 @@ typedef struct dc_diagnosis {
      * image itself. */
     dc_findings mistakes;
     size_t framebuffer_faults;   /* so many come first, and hold together with any of the rest */
+    dc_findings other_mistakes;  /* less likely ones that reproduce it just as well */
     dc_findings possible_causes; /* of DC_VANISHED: mistakes that would do it */
     dc_findings fixes;           /* for each place of a mistake whose places need different ones */
     dc_pixel_box unexplained;    /* wrong pixels that no culprit and no mistake accounts for */

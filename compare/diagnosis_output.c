@@ -89,6 +89,10 @@ static void print_mistakes(dc_text *text, const dc_diagnosis *diagnosis) {
     if (mistakes->count == first &&
         (!first || diagnosis->culprit_count || diagnosis->unexplained.count)) {
         dc_text_print(text, "no known mistake reproduces the %s\n", first ? "rest" : "image");
+    } else if (diagnosis->other_mistakes.count) {
+        dc_text_print(text,
+                      "%zu mistakes would draw that, and --json lists them all; the likeliest:\n",
+                      mistakes->count - first + diagnosis->other_mistakes.count);
     } else if (mistakes->count > first + 1) {
         dc_text_print(text, "any of these would draw that, the likeliest first:\n");
     }
@@ -204,10 +208,11 @@ static json_t *culprits_json(const dc_diagnosis *diagnosis) {
 
 bool dc_diagnosis_json(const dc_diagnosis *diagnosis, json_t *object, dc_error *error) {
     const dc_pixel_box *unexplained = &diagnosis->unexplained;
-    json_t *fields = json_pack("{so so so so sI so*}", "instances", culprits_json(diagnosis),
-                               "mistakes", dc_findings_json(&diagnosis->mistakes),
-                               "possible_causes", dc_findings_json(&diagnosis->possible_causes),
-                               "fixes", dc_findings_json(&diagnosis->fixes), "unexplained_pixels",
+    json_t *fields = json_pack("{so so so so so sI so*}", "instances", culprits_json(diagnosis),
+                               "mistakes", dc_findings_json(&diagnosis->mistakes), "other_mistakes",
+                               dc_findings_json(&diagnosis->other_mistakes), "possible_causes",
+                               dc_findings_json(&diagnosis->possible_causes), "fixes",
+                               dc_findings_json(&diagnosis->fixes), "unexplained_pixels",
                                (json_int_t)unexplained->count, "unexplained_box",
                                unexplained->count ? box_json(unexplained) : NULL);
     return json_object_update_new(object, fields) == 0 || dc_fail_memory(error);

@@ -26,6 +26,8 @@ enum {
     UNSUPPORTED_OF_CHANGED = 16, /* at most */
     MENDED_WITH_TIES = 16,       /* at least, where drivers pick other surfaces at equal depth */
     UNCOVERED_WITH_TIES = 4,     /* at most, of those far off */
+    CHANGED_OF_FILLED = 2,       /* of the image, at least, if changed parts fill it */
+    FAR_OFF_OF_FILLED = 2,       /* of their pixels, at most */
     LEAST_EDGE_PIXELS = 4
 };
 
@@ -209,7 +211,10 @@ static bool compare_picture(attempt *tried, size_t *differing) {
     const uint64_t edges = LEAST_EDGE_PIXELS + wrong / EDGE_OF_WRONG;
     tried->fitter->far_off = sums.far_off;
     *differing = sums.differing;
-    if (MENDED_OF_WRONG * (sums.mended + LEAST_EDGE_PIXELS / 2) >= wrong &&
+    /* Huge triangles support any pixel, and one heap of them has much the colours of another. */
+    const bool just_as_full = CHANGED_OF_FILLED * sums.changed >= dc_image_area(failure->image) &&
+                              FAR_OFF_OF_FILLED * sums.far_off > sums.changed;
+    if (!just_as_full && MENDED_OF_WRONG * (sums.mended + LEAST_EDGE_PIXELS / 2) >= wrong &&
         sums.spoiled <= edges + (sums.mended + sums.changed) / SPOILED_OF_CHANGED &&
         sums.unsupported <= edges + sums.changed / UNSUPPORTED_OF_CHANGED) {
         return true;

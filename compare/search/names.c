@@ -86,8 +86,9 @@ bool dc_name_fits(const dc_failure *failure, const dc_fit *fits, size_t count,
         return say_vanished(failure, fits, count, diagnosis);
     }
     bool ok = true;
-    for (size_t i = 0; ok && i < DC_MIN(count, MOST_NAMED) && !fits[i].only_hides; i++) {
-        ok = dc_append_finding(&diagnosis->mistakes, &fits[i].finding, failure->error) &&
+    for (size_t i = 0; ok && i < count && !fits[i].only_hides; i++) {
+        ok = dc_append_finding(i < MOST_NAMED ? &diagnosis->mistakes : &diagnosis->other_mistakes,
+                               &fits[i].finding, failure->error) &&
              list_fixes(failure, &fits[i], &diagnosis->fixes);
     }
     return ok;

@@ -217,6 +217,22 @@ TEST(a_draw_that_is_gone_has_only_possible_causes) {
     dc_scene_free(scene);
 }
 
+TEST(a_fourth_mistake_that_fits_is_not_kept_quiet) {
+    dc_error error;
+    dc_scene *scene = load_scene(write_quoted(
+        "row.json", "{'size': [96, 32], 'draws': [{'mesh': {'shape': 'cube'},"
+                    " 'instances': {'grid': {'count': [7, 1, 1], 'spacing': [2, 0, 0]}}}]}"));
+    dc_mistaken mistaken = make_mistake(scene, "instance-count=4");
+    dc_diagnosis diagnosis = diagnose_mistaken(scene, &mistaken, (dc_verdict_options){0});
+    assert_int_equal(diagnosis.mistakes.count, 3);
+    assert_int_equal(diagnosis.other_mistakes.count, 1);
+    char *text = dc_diagnosis_text(&diagnosis, scene, &error);
+    assert_contains(text, "4 mistakes would draw that");
+    free(text);
+    dc_diagnosis_free(&diagnosis);
+    dc_scene_free(scene);
+}
+
 TEST(each_broken_part_gets_its_own_fix) {
     dc_error error;
     dc_scene *scene = load_scene("golden/three-parts.json");
@@ -279,6 +295,7 @@ int main(void) {
         cmocka_unit_test(another_background_is_named_and_hides_no_mistake),
         cmocka_unit_test(a_multisampled_image_is_named_and_hides_no_mistake),
         cmocka_unit_test(a_draw_that_is_gone_has_only_possible_causes),
+        cmocka_unit_test(a_fourth_mistake_that_fits_is_not_kept_quiet),
         cmocka_unit_test(each_broken_part_gets_its_own_fix),
         cmocka_unit_test(a_buffer_sized_in_floats_is_named_under_stray_triangles),
         cmocka_unit_test(transposing_is_named_in_many_draws_of_one_instance),

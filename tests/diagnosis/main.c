@@ -51,6 +51,14 @@ static bool keep(bench *run, const dc_scene *scene, const char *name, const char
     return ok;
 }
 
+static bool lists(const dc_findings *findings, const char *id) {
+    bool found = false;
+    for (size_t i = 0; i < findings->count; i++) {
+        found |= strcmp(findings->items[i].id, id) == 0;
+    }
+    return found;
+}
+
 /* NULL if the diagnosis is as it should be. */
 static const char *score(bench *run, const char *bug, bool known, bool passes,
                          const dc_diagnosis *diagnosis) {
@@ -64,15 +72,11 @@ static const char *score(bench *run, const char *bug, bool known, bool passes,
         run->others_named += claims;
         return claims ? "MISNAMED" : NULL;
     }
-    size_t place = 0;
-    while (place < mistakes->count && strcmp(mistakes->items[place].id, bug) != 0) {
-        place++;
-    }
-    const bool named = place < mistakes->count;
+    const bool named = lists(mistakes, bug) || lists(&diagnosis->other_mistakes, bug);
     run->differ++;
     run->fail += !passes;
     run->named += named;
-    run->first += named && place == 0;
+    run->first += named && strcmp(mistakes->items[0].id, bug) == 0;
     run->vanished += vanished;
     run->misnamed += claims && !named;
     return named || vanished ? NULL : passes ? "PASSES" : claims ? "MISNAMED" : "not named";
