@@ -93,6 +93,20 @@ uint32_t dc_matrix_proven(const dc_positioning *positioning, const dc_matrix_add
     return plausible ? application(&words, 4) : 0;
 }
 
+/* A determinant is linear in each column. */
+bool dc_matrix_is_inverted(const dc_positioning *positioning, const dc_matrix_address *matrix) {
+    const matrix_words words = read_words(positioning, matrix);
+    bool is = true;
+    for (int column = 0; column < 3; column++) {
+        double shares = 0;
+        for (int row = 0; row < 4; row++) {
+            shares += words.at[column][row].share_of_divisor;
+        }
+        is &= fabs(shares - 1) <= CLOSE;
+    }
+    return is;
+}
+
 bool dc_matrix_is_outermost(const dc_positioning *positioning, const dc_matrix_address *outer,
                             const dc_matrix_address *inner) {
     const matrix_words left = read_words(positioning, outer),

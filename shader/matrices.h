@@ -24,6 +24,9 @@ uint32_t dc_matrix_application(const dc_positioning *positioning, const dc_matri
 /* The same for words that are not declared as a matrix, which must prove to be one. */
 uint32_t dc_matrix_proven(const dc_positioning *positioning, const dc_matrix_address *matrix);
 
+/* Whether the shader divides by its determinant, as inverse() does. */
+bool dc_matrix_is_inverted(const dc_positioning *positioning, const dc_matrix_address *matrix);
+
 /* Whether the position is outer * inner * something. */
 bool dc_matrix_is_outermost(const dc_positioning *positioning, const dc_matrix_address *outer,
                             const dc_matrix_address *inner);

@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Each takes a pass over the code. */
+#define MOST_DIVISORS 64U
+
 typedef struct study {
     const dc_stage_code *code;
     dc_positioning *positioning;
@@ -99,6 +102,32 @@ static void differentiate(const study *work, const dc_output *output, bool other
     }
 }
 
+static void share_out(const study *work, dc_value divisor) {
+    memset(work->slopes, 0, work->code->instruction_count * sizeof *work->slopes);
+    work->slopes[divisor] = 1 / work->values[divisor];
+    for (dc_value value = divisor + 1; value-- > 0;) {
+        pass_slope(work, value);
+        dc_word_use *word =
+            work->addresses[value].memory ? &work->positioning->words[work->words[value]] : NULL;
+        if (word && word->share_of_divisor == 0) {
+            word->share_of_divisor = work->values[value] * work->slopes[value];
+        }
+    }
+}
+
+static void find_shares(const study *work) {
+    dc_value latest = DC_ZERO;
+    for (dc_value value = 0, count = 0;
+         value < work->code->instruction_count && count < MOST_DIVISORS; value++) {
+        const dc_instruction *instruction = &work->code->instructions[value];
+        if (instruction->operation == DC_OP_DIVIDE && instruction->operands[1] != latest) {
+            latest = instruction->operands[1];
+            share_out(work, latest);
+            count++;
+        }
+    }
+}
+
 static void find_slopes(const study *work) {
     const dc_stage_code *code = work->code;
     for (uint64_t vertex = 0; vertex < 2; vertex++) {
@@ -187,6 +216,7 @@ bool dc_positioning_create(dc_positioning *positioning, const dc_ir *ir, dc_erro
     if (ok) {
         find_moves(&work, stack);
         find_slopes(&work);
+        find_shares(&work);
     } else {
         dc_positioning_free(positioning);
     }

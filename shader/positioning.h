@@ -13,6 +13,7 @@ typedef struct dc_word_use {
     /* The position's derivative by it, with the words at two made-up vertices. Branches count
      * alike, and what is not arithmetic counts as a constant. */
     double value, slope[4], other_slope[4];
+    double share_of_divisor; /* of the first that has the word: value * derivative / divisor */
 } dc_word_use;
 
 typedef struct dc_positioning {

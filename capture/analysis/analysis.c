@@ -23,13 +23,22 @@ dc_site dc_site_in(const dc_frame *frame, dc_place place) {
     return site;
 }
 
-static bool report(dc_analysis *analysis, const dc_frame *frame, const dc_finding *finding,
-                   const char *attribute, const char *cause, dc_error *error) {
+/* Whether the array that the finding is about, or else that of the positions, is dynamic. */
+static bool may_change(const dc_mapped_frame *mapped, const dc_finding *finding) {
+    const dc_slot slot = finding->slot == DC_SLOT_COUNT ? DC_SLOT_POSITION : finding->slot;
+    const dc_attribute *attribute = &mapped->scene->draws[finding->place.draw].attributes[slot];
+    return attribute->enabled && mapped->contents[attribute->buffer]->dynamic;
+}
+
+static bool report(dc_analysis *analysis, const dc_frame *frame, const dc_mapped_frame *mapped,
+                   const dc_finding *finding, const char *attribute, const char *cause,
+                   dc_error *error) {
     dc_site site = dc_site_in(frame, finding->place);
     site.attribute = attribute;
     site.cause = cause;
     if (finding->pattern) {
-        return dc_suspicions_add(&analysis->suspicions, frame, finding, &site, error);
+        return dc_suspicions_add(&analysis->suspicions, frame, finding, &site,
+                                 may_change(mapped, finding), error);
     }
     dc_logged *entry;
     if (!dc_log_add(analysis->log, finding, &site, false, &entry, error) ||
@@ -165,7 +174,7 @@ static bool run_lint(dc_analysis *analysis, const dc_frame *frame, const dc_mapp
         explain(finding, frame, mapped);
         const bool about_store =
             finding->slot == DC_SLOT_MATRIX && mapped->roles[draw].matrix_from_store;
-        ok = report(analysis, frame, finding,
+        ok = report(analysis, frame, mapped, finding,
                     finding->slot < DC_SLOT_COUNT ? mapped->names[draw].names[finding->slot] : NULL,
                     about_store                     ? "buffer"
                     : finding->slot < DC_SLOT_COUNT ? NULL
@@ -194,7 +203,7 @@ static bool examine(dc_analysis *analysis, const dc_frame *frame, dc_error *erro
         if (!explained[i] && dc_rules_run(&work)) {
             explained[i] =
                 !work.finding.pattern && !dc_words_have(&analysis->log->allowed, work.finding.id);
-            ok = report(analysis, frame, &work.finding, work.attribute, work.cause, error);
+            ok = report(analysis, frame, &mapped, &work.finding, work.attribute, work.cause, error);
         }
     }
     ok = ok && run_lint(analysis, frame, &mapped, explained, error);

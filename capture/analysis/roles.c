@@ -242,7 +242,10 @@ static bool add_draw(dc_mapped_frame *mapped, const dc_frame *frame, size_t inde
         part->base_instance = call->base_instance;
     }
     mapped->roles[index] = assign_roles(&view);
-    return bind_columns(mapped, &view, index, error);
+    const bool ok = bind_columns(mapped, &view, index, error);
+    const dc_matrix_use *use = mapped->roles[index].matrix_use;
+    mapped->names[index].inverts_matrix = use && use->inverted;
+    return ok;
 }
 
 bool dc_mapped_frame_create(dc_mapped_frame *mapped, const dc_frame *frame, dc_error *error) {

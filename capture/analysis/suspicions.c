@@ -28,6 +28,7 @@ struct dc_suspicion {
     char attribute[DC_RECORD_NAME];
     uint32_t drawn[KEY_KINDS], shown[KEY_KINDS]; /* tallies */
     uint64_t frames_before;                      /* that the source drew without it */
+    bool may_change; /* it is about a buffer that the program means to write again */
 };
 
 typedef enum weight {
@@ -99,9 +100,9 @@ bool dc_suspicions_start(dc_suspicions *suspicions, const dc_frame *frame, dc_er
 }
 
 bool dc_suspicions_add(dc_suspicions *suspicions, const dc_frame *frame, const dc_finding *finding,
-                       const dc_site *site, dc_error *error) {
+                       const dc_site *site, bool may_change, dc_error *error) {
     const uint32_t known = suspicions->keys.count, draw = finding->place.draw;
-    struct dc_suspicion new = {.finding = *finding, .site = *site};
+    struct dc_suspicion new = {.finding = *finding, .site = *site, .may_change = may_change};
     if (!tally_draw(suspicions, frame, draw, finding->id, finding->repeats + UINT64_C(1), new.shown,
                     error) ||
         !tally_draw(suspicions, frame, draw, NULL, 0, new.drawn, error) ||
@@ -125,7 +126,8 @@ void dc_suspicions_repeat(dc_suspicions *suspicions, uint32_t frame) {
     }
 }
 
-static weight weigh(const dc_suspicions *suspicions, const struct dc_suspicion *suspicion) {
+static weight weigh(const dc_suspicions *suspicions, const struct dc_suspicion *suspicion,
+                    bool cut_short) {
     const bool drawn_again = suspicions->tallies[suspicion->drawn[WITH_BUFFERS]].frames > 1;
     const int kind = drawn_again ? WITH_BUFFERS : WITHOUT_BUFFERS;
     const struct dc_tally *drawn = &suspicions->tallies[suspicion->drawn[kind]];
@@ -133,7 +135,8 @@ static weight weigh(const dc_suspicions *suspicions, const struct dc_suspicion *
     /* The first frame draws what was loaded, which the mistake may not have touched yet. */
     const bool all_but_first = suspicion->frames_before == 1 && shown->frames > 1;
     if (shown->frames + all_but_first == drawn->frames) {
-        return suspicion->finding.hint ? HINT : FINDING;
+        const bool seen_too_little = cut_short && suspicion->may_change && shown->frames == 1;
+        return suspicion->finding.hint || seen_too_little ? HINT : FINDING;
     }
     const bool lasts = shown->latest == drawn->latest && shown->frames >= LASTING_FRAMES;
     return lasts || 2 * shown->frames > drawn->frames ? HINT : CHANCE;
@@ -142,7 +145,7 @@ static weight weigh(const dc_suspicions *suspicions, const struct dc_suspicion *
 bool dc_suspicions_has_finding(const dc_suspicions *suspicions, const dc_log *log) {
     for (size_t i = 0; i < suspicions->count; i++) {
         const struct dc_suspicion *suspicion = &suspicions->items[i];
-        if (weigh(suspicions, suspicion) == FINDING &&
+        if (weigh(suspicions, suspicion, log->sink->limit_reached) == FINDING &&
             !dc_words_have(&log->allowed, suspicion->finding.id)) {
             return true;
         }
@@ -154,7 +157,7 @@ bool dc_suspicions_conclude(const dc_suspicions *suspicions, dc_log *log, dc_err
     for (size_t i = 0; i < suspicions->count; i++) {
         struct dc_suspicion suspicion = suspicions->items[i];
         const struct dc_tally *shown = &suspicions->tallies[suspicion.shown[WITH_BUFFERS]];
-        const weight verdict = weigh(suspicions, &suspicion);
+        const weight verdict = weigh(suspicions, &suspicion, log->sink->limit_reached);
         suspicion.finding.hint = verdict == HINT;
         suspicion.finding.repeats = 0;
         suspicion.site.attribute = suspicion.attribute[0] ? suspicion.attribute : NULL;

@@ -19,9 +19,9 @@ typedef struct dc_suspicions {
 /* Starts on a frame, by noting the source of each of its draws. */
 bool dc_suspicions_start(dc_suspicions *suspicions, const dc_frame *frame, dc_error *error);
 
-/* A pattern in that frame. */
+/* A pattern in that frame. With `may_change`, it is in data that later frames may rewrite. */
 bool dc_suspicions_add(dc_suspicions *suspicions, const dc_frame *frame, const dc_finding *finding,
-                       const dc_site *site, dc_error *error);
+                       const dc_site *site, bool may_change, dc_error *error);
 
 /* For a frame that equals the last. */
 void dc_suspicions_repeat(dc_suspicions *suspicions, uint32_t frame);

@@ -28,8 +28,8 @@ static void note_upload(const dc_hooked_call *call, dc_buffer *buffer) {
     if (!call->context->gl.es || call->context->gl.version >= 30 || !data) {
         buffer->dirty = dc_span_join(buffer->dirty, bytes);
     } else if (bytes.end <= dc_buffer_size(call->context, buffer)) {
-        const dc_record_buffer record = {buffer->id, !buffer->sent, (uint64_t)buffer->size,
-                                         (uint64_t)bytes.first};
+        const dc_record_buffer record = {buffer->id, !buffer->sent, buffer->dynamic,
+                                         (uint64_t)buffer->size, (uint64_t)bytes.first};
         dc_send(DC_RECORD_BUFFER, &record, sizeof record, data, (size_t)(bytes.end - bytes.first));
         buffer->sent = true;
     }

@@ -74,6 +74,7 @@ int64_t dc_buffer_size(dc_context *context, dc_buffer *buffer) {
         buffer->measured = true;
         const GLuint previous = borrow_binding(context, buffer);
         buffer->size = bound_parameter(context, GL_BUFFER_SIZE);
+        buffer->dynamic = bound_parameter(context, GL_BUFFER_USAGE) != GL_STATIC_DRAW;
         context->gl.BindBuffer(GL_ARRAY_BUFFER, previous);
     }
     return buffer->size;
@@ -140,8 +141,8 @@ static bool send_bytes(dc_context *context, dc_buffer *buffer, dc_span bytes) {
         const dc_span part = {at, DC_MIN(at + PIECE_BYTES, bytes.end)};
         ok = dc_buffer_read(context, buffer, part, piece);
         if (ok) {
-            const dc_record_buffer record = {buffer->id, false, (uint64_t)buffer->size,
-                                             (uint64_t)at};
+            const dc_record_buffer record = {buffer->id, false, buffer->dynamic,
+                                             (uint64_t)buffer->size, (uint64_t)at};
             dc_send(DC_RECORD_BUFFER, &record, sizeof record, piece, (size_t)(part.end - at));
         }
     }
@@ -150,8 +151,8 @@ static bool send_bytes(dc_context *context, dc_buffer *buffer, dc_span bytes) {
 }
 
 static void send_allocation(dc_context *context, dc_buffer *buffer) {
-    const dc_record_buffer record = {buffer->id, true, (uint64_t)dc_buffer_size(context, buffer),
-                                     0};
+    const int64_t size = dc_buffer_size(context, buffer);
+    const dc_record_buffer record = {buffer->id, true, buffer->dynamic, (uint64_t)size, 0};
     dc_send(DC_RECORD_BUFFER, &record, sizeof record, NULL, 0);
     buffer->sent = true;
     buffer->frame_sent = UINT32_MAX;

@@ -11,6 +11,7 @@ typedef struct dc_buffer {
     uint32_t id;
     int64_t size;
     bool measured, sent; /* since it was last allocated */
+    bool dynamic;        /* see dc_record_buffer */
     dc_span dirty;       /* written since it was sent */
     int64_t map_offset;
     bool shared_memory; /* persistently mapped: it changes with no call that we could see */

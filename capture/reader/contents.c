@@ -107,6 +107,7 @@ bool dc_buffer_copy_write(dc_buffer_copy *buffer, const dc_record_buffer *record
     }
     memcpy(buffer->contents->bytes.data + written.first, bytes, size);
     buffer->contents->allocated = record->size;
+    buffer->contents->dynamic = record->dynamic || !record->size;
     buffer->contents->revision = revision;
     return true;
 }

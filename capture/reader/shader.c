@@ -142,7 +142,8 @@ static dc_word_address locate_in_block(const dc_ir *ir, const char *block, uint3
 
 static dc_matrix_use use_of(const dc_shader *shader, const compiled *code,
                             const dc_matrix_address *matrix, uint32_t applied) {
-    dc_matrix_use use = {.applied = applied};
+    dc_matrix_use use = {.applied = applied,
+                         .inverted = dc_matrix_is_inverted(&code->positioning, matrix)};
     for (uint32_t i = 0; i < shader->record.matrix_count; i++) {
         const dc_record_matrix *other = &shader->record.matrices[i];
         const dc_matrix_address inner =

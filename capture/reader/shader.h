@@ -8,6 +8,7 @@
 typedef struct dc_matrix_use {
     uint32_t applied;     /* see dc_matrix_application */
     uint32_t followed_by; /* a bit for the program's matrix that is next, if this one is leftmost */
+    bool inverted;
 } dc_matrix_use;
 
 /* A mat4 input, or four vec4 inputs that the shader makes one of. */

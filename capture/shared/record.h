@@ -90,8 +90,9 @@ typedef struct dc_record_program {
 
 typedef struct dc_record_buffer {
     uint32_t id;
-    uint32_t fresh; /* its earlier contents are gone */
-    uint64_t size;  /* as allocated; 0 for client memory, whose size is unknown */
+    uint16_t fresh;   /* its earlier contents are gone */
+    uint16_t dynamic; /* by its usage, the program means to write it again */
+    uint64_t size;    /* as allocated; 0 for client memory, whose size is unknown */
     uint64_t offset;
 } dc_record_buffer;
 

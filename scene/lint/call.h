@@ -9,8 +9,8 @@
 typedef enum dc_matrix_sort {
     DC_MATRIX_PLAIN,
     DC_MATRIX_MIRRORED,
-    DC_MATRIX_FLATTENING, /* singular, and yet its mesh keeps some size */
-    DC_MATRIX_VANISHING,  /* all its scales are 0 */
+    DC_MATRIX_FLATTENING, /* singular, and yet two of its scales are not 0 */
+    DC_MATRIX_VANISHING,  /* it leaves no area */
     DC_MATRIX_TRANSPOSED,
     DC_MATRIX_PROJECTIVE,
     DC_MATRIX_NOT_FINITE,

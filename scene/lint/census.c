@@ -27,11 +27,9 @@ dc_matrix_sort dc_matrix_sort_of(const dc_mat4 *matrix, bool flat) {
     const double volume = dc_mat4_determinant3(matrix);
     const double base = length_squared(m) * length_squared(m + 4);
     if (volume * volume <= FLAT_SQUARED * base * length_squared(m + 8)) {
-        const double size =
-            length_squared(m) + length_squared(m + 4) + (flat ? 0 : length_squared(m + 8));
-        return flat && base > 0 ? DC_MATRIX_PLAIN
-               : size > 0       ? DC_MATRIX_FLATTENING
-                                : DC_MATRIX_VANISHING;
+        const int scales = (length_squared(m) > 0) + (length_squared(m + 4) > 0) +
+                           (!flat && length_squared(m + 8) > 0);
+        return scales < 2 ? DC_MATRIX_VANISHING : flat ? DC_MATRIX_PLAIN : DC_MATRIX_FLATTENING;
     }
     return volume < 0 ? DC_MATRIX_MIRRORED : DC_MATRIX_PLAIN;
 }

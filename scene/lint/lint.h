@@ -12,6 +12,7 @@
  * parts' transforms and colours are taken to be unknown, so equal parts are normal. */
 typedef struct dc_lint_shader {
     const char *names[DC_SLOT_COUNT];
+    bool inverts_matrix;
 } dc_lint_shader;
 
 /* Adds to `findings`. `shaders` is NULL for a scene file, or has one entry for each draw of a

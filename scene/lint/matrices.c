@@ -63,7 +63,8 @@ bool dc_lint_repeated_transform(const dc_lint_call *call, dc_finding *finding) {
     return true;
 }
 
-/* A scale of 0 is a common way to hide an instance, and to flatten them all. */
+/* A scale of 0 is a common way to hide an instance, or to flatten it. But GLSL leaves the inverse
+ * of such a matrix undefined, and a flattened instance still shows. */
 bool dc_lint_singular(const dc_lint_call *call, dc_finding *finding) {
     const uint32_t flattened = call->matrices.counts[DC_MATRIX_FLATTENING];
     const char *flat = find_holder(call, DC_MATRIX_FLATTENING, finding);
@@ -71,13 +72,15 @@ bool dc_lint_singular(const dc_lint_call *call, dc_finding *finding) {
     if (!name) {
         return false;
     }
-    finding->pattern = flattened == 1 && call->matrices.count > WHOLE_FOR_EACH_FLATTENED &&
+    finding->pattern = call->shader && call->shader->inverts_matrix && flattened == 1 &&
+                       call->matrices.count > WHOLE_FOR_EACH_FLATTENED &&
                        !call->matrices.counts[DC_MATRIX_VANISHING];
     finding->hint = !finding->pattern;
     dc_finding_say(finding, "has a singular \"%s\", which leaves it %s", name,
-                   finding->pattern ? "flat, alone among the call's instances"
+                   finding->pattern ? "flat, alone among the call's instances; the shader inverts "
+                                      "that matrix, with an undefined result"
                    : flat           ? "flat"
-                                    : "with no size");
+                                    : "with no area");
     dc_finding_fix(finding, "%slook for a scale of 0 or a matrix that was never written",
                    finding->hint ? "unless that is meant, " : "");
     return true;

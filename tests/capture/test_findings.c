@@ -97,6 +97,25 @@ TEST(a_hint_is_shown_and_fails_only_if_strict) {
     assert_status(shell(RUN "--frames 2 -- " GRASS " --mistake matrix-singular"), 1);
 }
 
+TEST(a_zero_scale_is_a_finding_only_where_the_shader_inverts_what_shows) {
+    static const char *const names[] = {"flattens-one", "hides-one-sprite"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        const shell_result right = shell(RUN "-- " WAYS " %s", names[i]);
+        assert_status(right, 0);
+        assert_contains(right.out, "hint: matrix-singular");
+        assert_names(shell(RUN "--json -- " WAYS " %s wrong", names[i]), "matrix-singular",
+                     names[i]);
+    }
+}
+
+TEST(the_first_frame_of_changing_data_is_worth_only_a_hint) {
+    const shell_result result = shell(RUN "--frames 1 -- " WAYS " burst");
+    assert_status(result, 0);
+    assert_contains(result.out, "hint: first-transform-repeated");
+    assert_status(shell(RUN "--frames 2 -- " WAYS " burst wrong"), 1);
+    assert_status(shell(RUN "--frames 1 -- " GRASS " --mistake first-transform-repeated"), 1);
+}
+
 TEST(lint_has_the_same_two_levels) {
     write_quoted("flat.json", "{'draws': [{'mesh': {'shape': 'cube'}, 'instances': "
                               "{'positions': [0,0,0, 3,0,0], 'scales': [1,0,1]}}]}");
@@ -129,6 +148,8 @@ int main(void) {
         cmocka_unit_test(a_finding_has_its_place_its_caller_and_its_repeats),
         cmocka_unit_test(a_rejected_call_has_its_caller_and_the_drivers_message),
         cmocka_unit_test(a_hint_is_shown_and_fails_only_if_strict),
+        cmocka_unit_test(a_zero_scale_is_a_finding_only_where_the_shader_inverts_what_shows),
+        cmocka_unit_test(the_first_frame_of_changing_data_is_worth_only_a_hint),
         cmocka_unit_test(lint_has_the_same_two_levels),
         cmocka_unit_test(allow_silences_one_id_and_refuses_a_misspelt_one),
         cmocka_unit_test(another_programs_findings_json_is_left_alone),

@@ -69,6 +69,26 @@ TEST(the_way_that_a_matrix_is_applied_is_found) {
     }
 }
 
+TEST(a_matrix_is_inverted_only_where_its_determinant_divides) {
+    static const struct {
+        const char *normal;
+        bool inverted;
+    } cases[] = {
+        {"v * inverse(m)", true},
+        {"vec4(transpose(inverse(mat3(part * m))) * p, 0)", true},
+        {"vec4(cross(m[1].xyz, m[2].xyz) / dot(m[0].xyz, cross(m[1].xyz, m[2].xyz)), 0)", true},
+        {"normalize(m * v)", false},
+        {"inverse(vp) * m * v", false},
+        {"gl_Position / gl_Position.w", false},
+        {"v / dot(m[0], m[0])", false},
+    };
+    for (size_t i = 0; i < DC_COUNT(cases); i++) {
+        char body[256];
+        snprintf(body, sizeof body, "gl_Position = vp * m * v; n = %s;", cases[i].normal);
+        require(study_matrix(body).matrix.use.inverted == cases[i].inverted, "%s", body);
+    }
+}
+
 TEST(four_vectors_are_a_matrix_only_if_they_are_used_as_one) {
     static const struct {
         const char *body, *order;
@@ -139,6 +159,7 @@ TEST(precision_follows_what_moves_the_position) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_way_that_a_matrix_is_applied_is_found),
+        cmocka_unit_test(a_matrix_is_inverted_only_where_its_determinant_divides),
         cmocka_unit_test(four_vectors_are_a_matrix_only_if_they_are_used_as_one),
         cmocka_unit_test(an_array_is_per_instance_if_instance_i_reads_element_i),
         cmocka_unit_test(precision_follows_what_moves_the_position),

@@ -121,6 +121,30 @@ static void hides_an_instance(bool wrong) {
     draw_mesh(INSTANCES);
 }
 
+/* One of many loses so many of its scales. */
+static void draw_with_zero_scales(int scales, bool inverts) {
+    enum {
+        MANY = 120
+    };
+    float matrices[MANY][16];
+    fill_matrices(matrices, MANY, false);
+    memset(matrices[7], 0, (size_t)scales * sizeof(float[4]));
+    use_shader("layout(location = 1) in mat4 w;",
+               inverts ? "w * (shade = p * inverse(w), p)" : "w * p");
+    bind_mesh();
+    upload(GL_ARRAY_BUFFER, matrices, sizeof matrices);
+    point(1, 4, 4, MATRIX_BYTES, 0);
+    draw_mesh(MANY);
+}
+
+static void flattens_one(bool wrong) {
+    draw_with_zero_scales(1, wrong);
+}
+
+static void hides_one_sprite(bool wrong) {
+    draw_with_zero_scales(wrong ? 1 : 2, true);
+}
+
 static void hears_its_errors(bool wrong) {
     set_up_matrix_attribute(wrong);
     glEnable(GL_DEBUG_OUTPUT);
@@ -225,6 +249,8 @@ const way process_ways[] = {
     {"loads-a-plug-in", loads_a_plug_in, NULL, STAGE_CORE},
     {"shows-nothing", shows_nothing, NULL, STAGE_CORE},
     {"hides-an-instance", hides_an_instance, NULL, STAGE_CORE},
+    {"flattens-one", flattens_one, NULL, STAGE_CORE},
+    {"hides-one-sprite", hides_one_sprite, NULL, STAGE_CORE},
     {"crashes", crashes, NULL, STAGE_CORE},
     {"hangs", hangs, NULL, STAGE_CORE},
     {"only-flushes", only_flushes, NULL, STAGE_CORE},
