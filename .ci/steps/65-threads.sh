@@ -10,7 +10,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 run build/threads/tests/api/test_api
 run build/threads/tests/base/test_pool
-for scene in valley grass blending fish lines-points; do
+for scene in valley grass blending fish lines-points grove; do
     run build/threads/drawcheck render golden/$scene.json -o "$work/$scene.png" --threads 4
 done
 run build/threads/drawcheck render golden/three-parts.json -o "$work/wrong.png" --mistake base-vertex-missing
