@@ -4,6 +4,7 @@
 #include "scene/lint/rules.h"
 #include "scene/shading.h"
 #include "scene/validate.h"
+#include "shader/matrices.h"
 
 #include <stdlib.h>
 
@@ -196,6 +197,30 @@ static bool is_malformed(const dc_lint_call *call) {
            (call->draw->index_size && dc_lint_incomplete(call, &ignored));
 }
 
+/* Row-major data is right for a program that multiplies vector * matrix, or transposes. */
+static bool may_take_rows(const dc_shading *shading) {
+    dc_matrix_address matrix;
+    for (uint32_t i = 0; i < 4; i++) {
+        const dc_slot_input place = shading->inputs[DC_SLOT_MATRIX + i];
+        if (place.input == DC_NOT_FOUND) {
+            return true;
+        }
+        const dc_shader_variable *input = &shading->ir->inputs[place.input];
+        matrix.columns[i] =
+            (dc_word_address){DC_MEMORY_INPUT, .word = input->first + place.column * input->rows};
+    }
+    dc_positioning positioning = {0};
+    const bool by_columns = dc_positioning_create(&positioning, shading->ir, &(dc_error){0}) &&
+                            dc_matrix_application(&positioning, &matrix) == DC_APPLIED_TO_COLUMNS;
+    dc_positioning_free(&positioning);
+    return !by_columns;
+}
+
+static bool breaks(const struct rule *rule, const dc_lint_call *call, dc_finding *found) {
+    return rule->check(call, found) && !(rule->check == dc_lint_transposed && call->draw->shading &&
+                                         may_take_rows(call->draw->shading));
+}
+
 static bool check_call(linter *work, const dc_lint_call *call) {
     const dc_place place = {(uint32_t)(call->draw - work->scene->draws),
                             (uint32_t)(call->part - call->draw->parts), DC_ALL};
@@ -211,7 +236,7 @@ static bool check_call(linter *work, const dc_lint_call *call) {
         found.repeats = found.instance_count = 0;
         found.hint = false;
         found.pattern = rule->spoils & PATTERN;
-        if (!(rule->goes_by & spoiled) && rule->check(call, &found)) {
+        if (!(rule->goes_by & spoiled) && breaks(rule, call, &found)) {
             if (rule->spoils != PATTERN && (rule->spoils & PATTERN) && is_malformed(call)) {
                 found.hint = found.pattern = false;
             }

@@ -17,10 +17,10 @@ try() {
         "$folder/frame.png" "$folder/screenshot.png" >"$work/compare.json" 2>>"$work/log" || true
     local row
     if [ $status = 0 ] && row=$(jq -rs --arg size "$(du -sh "$folder" | cut -f1)" '
-        (100 - 100 * .[1].different_pixels / (.[1].golden_size | .[0] * .[1])) as $share | .[0].checked |
+        (100 - 100 * .[1].different_pixels / (.[2].size | .[0] * .[1])) as $share | .[0].checked |
         "\(.calls) | \(.redrawn) | \($share * 100 | floor / 100)% | \($size) |" +
-        if $share < 99 or .redrawn < .calls then " FAILED" else "" end' "$work/run.json" "$work/compare.json") &&
-        [[ $row != *FAILED ]]; then
+        if $share < 99 or .redrawn < .calls then " FAILED" else "" end' "$work/run.json" "$work/compare.json" \
+        "$folder/frame.json") && [[ $row != *FAILED ]] && ! grep 'is blank' "$work/log" >&2; then
         echo "| $1 | $row"
     else
         echo "| $1 | ${row:-FAILED}" && jq -r '.notes[]?, .findings[]?.message' "$work/run.json" >&2

@@ -66,8 +66,9 @@ TEST(every_way_of_drawing_is_redrawn_and_the_program_notices_nothing) {
 }
 
 TEST(instances_are_redrawn_however_they_are_passed) {
-    static const char *const ways[] = {"matrix",   "offset-vector",       "block-size",
-                                       "indirect", "persistently-mapped", "refilled-between-draws"};
+    static const char *const ways[] = {
+        "matrix",   "row-vectors",         "offset-vector",         "block-size",
+        "indirect", "persistently-mapped", "refilled-between-draws"};
     for (size_t i = 0; i < DC_COUNT(ways); i++) {
         assert_status(shell(SAVE "-- " WAYS " %s && $DRAWCHECK lint $T/saved/frame.json", ways[i]),
                       0);
@@ -85,6 +86,10 @@ TEST(the_saved_scene_draws_frame_png_and_keeps_the_bug) {
     const shell_result lint = shell("$DRAWCHECK lint $T/saved/frame.json");
     assert_status(lint, 1);
     assert_contains(lint.out, "base-vertex-missing");
+    assert_contains(shell(SAVE "--frames 1 -- " GRASS " --mistake matrix-transposed >/dev/null; "
+                               "$DRAWCHECK lint $T/saved/frame.json")
+                        .out,
+                    "matrix-transposed");
 }
 
 static contents save_late_frame(const char *name, int frame) {
