@@ -16,7 +16,8 @@ imgui() {
 glmark2() {
     local scene
     for scene in $(command glmark2 --list-scenes | sed -n 's/^\[Scene\] //p' | grep -vx clear); do
-        try "glmark2-$scene" 6 glmark2 --size 400x300 -b "$scene:duration=1000"
+        # ideas opens on black.
+        try "glmark2-$scene" 6 glmark2 --size 400x300 -b "${scene/ideas/ideas:speed=20}:duration=1000"
     done
     try glmark2-es2-jellyfish 6 glmark2-es2 --size 400x300 -b jellyfish:duration=1000
 }
