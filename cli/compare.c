@@ -9,40 +9,19 @@
 #include "cli/compare/pair.h"
 #include "cli/options.h"
 #include "cli/precision.h"
+#include "cli/regions.h"
 #include "cli/results.h"
 
 #include <string.h>
 
-enum {
-    MOST_REGIONS = 256
-};
-
-typedef struct region_list {
-    dc_region items[MOST_REGIONS];
-    size_t count;
-} region_list;
-
 typedef struct settings {
     dc_diff_options rules;
-    region_list ignored;
+    dc_regions ignored;
     const char *diff, *out, *scene;
     dc_load_options load;
     dc_verdict_options verdict;
     bool json;
 } settings;
-
-static bool parse_region(const char *text, void *field, dc_error *error) {
-    region_list *regions = field;
-    uint32_t numbers[4];
-    if (!dc_parse_numbers(text, ",xX", numbers, 4) || !numbers[2] || !numbers[3]) {
-        return dc_fail(error, "\"%s\" is not a region like 10,20,300,40 (X,Y,WIDTH,HEIGHT)", text);
-    }
-    if (regions->count == MOST_REGIONS) {
-        return dc_fail(error, "the limit is %d regions", MOST_REGIONS);
-    }
-    regions->items[regions->count++] = (dc_region){numbers[0], numbers[1], numbers[2], numbers[3]};
-    return true;
-}
 
 static bool parse_levels(const char *text, void *field, dc_error *error) {
     return dc_parse_between(0, UINT8_MAX - 1, text, field, error);
@@ -215,7 +194,7 @@ static const dc_option options[] = {
      "let each channel differ by N of 255 levels"},
     {"position-tolerance", "N", parse_reach, DC_FIELD(rules.position_tolerance),
      "let edges move by N pixels"},
-    {"ignore", "X,Y,W,H", parse_region, DC_FIELD(ignored),
+    {"ignore", "X,Y,W,H", dc_parse_region, DC_FIELD(ignored),
      "leave out a region, measured from the top left; may be repeated"},
     {"ignore-alpha", NULL, dc_parse_flag, DC_FIELD(rules.ignore_alpha),
      "compare red, green and blue only"},

@@ -9,6 +9,13 @@ typedef struct dc_region {
     uint32_t x, y, width, height; /* from the top left */
 } dc_region;
 
+#define DC_MOST_REGIONS 256U
+
+typedef struct dc_regions {
+    dc_region items[DC_MOST_REGIONS];
+    size_t count;
+} dc_regions;
+
 /* Grows `region`, which may be all zeros, to hold `other`. */
 void dc_region_include(dc_region *region, dc_region other);
 

@@ -3,7 +3,8 @@
 #include "base/memory.h"
 
 #define KERNELS(isa)                                                                               \
-    dc_run_job_##isa, dc_draw_tile_##isa, dc_take_action_##isa, dc_read_picture_##isa
+    dc_run_job_##isa, dc_draw_tile_##isa, dc_take_action_##isa, dc_read_picture_##isa,             \
+        dc_evaluate_constants_##isa, dc_evaluate_##isa, dc_trace_vertex_##isa
 
 static bool always(void) {
     return true;

@@ -3,6 +3,7 @@
 #define DC_REF_ISA_H
 
 #include "ref/frame.h"
+#include "ref/trace.h"
 
 typedef struct dc_isa {
     const char *name;
@@ -11,9 +12,16 @@ typedef struct dc_isa {
     dc_tile_kernel *draw_tile;
     dc_action_kernel *take_action;
     dc_picture_kernel *read_picture;
+    dc_constants_kernel *evaluate_constants;
+    dc_routine_kernel *evaluate;
+    dc_trace_kernel *trace_vertex;
 } dc_isa;
 
 /* By name, or the widest that this CPU runs if that is NULL. */
 const dc_isa *dc_isa_find(const char *name, dc_error *error);
+
+/* For running a frame's shaders again, on what its surfaces hold once it is drawn. */
+const dc_isa *dc_renderer_kernels(const dc_renderer *renderer);
+const dc_storages *dc_renderer_storages(const dc_renderer *renderer);
 
 #endif

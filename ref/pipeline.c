@@ -202,21 +202,29 @@ static dc_bound_block bind_block(const dc_scene *scene, const dc_buffer_range *r
                             (uint32_t)DC_MIN(range->size, buffer->size - offset)};
 }
 
-static void bind_resources(preparing *work, dc_pipeline *pipeline, const dc_shading *shading) {
+dc_bindings dc_bind_draw(const dc_scene *scene, const dc_storages *storages,
+                         const dc_shading *shading, dc_bound_block *blocks,
+                         dc_texture_view *views) {
     const dc_ir *ir = shading->ir;
-    pipeline->bindings = (dc_bindings){
-        .blocks = work->next_block,
-        .textures = work->next_view,
-        .target_height = work->canvas->size[1],
-        .samples = work->canvas->samples,
-        .depth_range = {shading->state.depth_range[0], shading->state.depth_range[1]}};
     for (uint32_t i = 0; i < ir->sampler_count; i++) {
-        *work->next_view++ =
-            dc_texture_view_of(work->storages, &shading->samplings[i], &ir->samplers[i]);
+        views[i] = dc_texture_view_of(storages, &shading->samplings[i], &ir->samplers[i]);
     }
     for (uint32_t i = 0; i < ir->block_count; i++) {
-        *work->next_block++ = bind_block(work->scene, &shading->blocks[i]);
+        blocks[i] = bind_block(scene, &shading->blocks[i]);
     }
+    return (dc_bindings){
+        .blocks = blocks,
+        .textures = views,
+        .depth_range = {shading->state.depth_range[0], shading->state.depth_range[1]}};
+}
+
+static void bind_resources(preparing *work, dc_pipeline *pipeline, const dc_shading *shading) {
+    pipeline->bindings =
+        dc_bind_draw(work->scene, work->storages, shading, work->next_block, work->next_view);
+    pipeline->bindings.target_height = work->canvas->size[1];
+    pipeline->bindings.samples = work->canvas->samples;
+    work->next_block += shading->ir->block_count;
+    work->next_view += shading->ir->sampler_count;
 }
 
 static bool use_routine(preparing *work, dc_pipeline *pipeline, dc_routine_kind kind, bool needed) {

@@ -87,13 +87,20 @@ static inline bool dc_pipeline_writes(const dc_pipeline *pipeline, uint32_t imag
                                        : (pipeline->channels >> 4 * image & 15) != 0;
 }
 
+/* All but what the target and each part give. The two arrays have room for the program's. */
+dc_bindings dc_bind_draw(const dc_scene *scene, const dc_storages *storages,
+                         const dc_shading *shading, dc_bound_block *blocks, dc_texture_view *views);
+
+static inline void dc_bind_part(dc_bindings *bindings, const dc_draw *draw, const dc_part *part) {
+    bindings->uniforms = part->uniforms ? part->uniforms : draw->shading->ir->initial_uniforms;
+    bindings->base_vertex = draw->index_size ? part->base_vertex : 0;
+    bindings->base_instance = part->base_instance;
+    bindings->draw_id = part->draw_id;
+}
+
 static inline dc_bindings dc_pipeline_bindings(const dc_pipeline *pipeline, const dc_part *part) {
-    const dc_draw *draw = pipeline->draw;
     dc_bindings bindings = pipeline->bindings;
-    bindings.uniforms = part->uniforms ? part->uniforms : draw->shading->ir->initial_uniforms;
-    bindings.base_vertex = draw->index_size ? part->base_vertex : 0;
-    bindings.base_instance = part->base_instance;
-    bindings.draw_id = part->draw_id;
+    dc_bind_part(&bindings, pipeline->draw, part);
     return bindings;
 }
 

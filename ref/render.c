@@ -37,6 +37,14 @@ const char *dc_renderer_isa(const dc_renderer *renderer) {
     return renderer->rasterizer.isa->name;
 }
 
+const dc_isa *dc_renderer_kernels(const dc_renderer *renderer) {
+    return renderer->rasterizer.isa;
+}
+
+const dc_storages *dc_renderer_storages(const dc_renderer *renderer) {
+    return &renderer->passes.storages;
+}
+
 dc_pool *dc_renderer_pool(const dc_renderer *renderer) {
     return renderer->rasterizer.pool;
 }

@@ -99,8 +99,8 @@ void evaluate_read(const dc_routine_code *code, const dc_bindings *bindings, con
     }
 }
 
-static void look_up_constant(const dc_bindings *bindings, dc_read read, const uint32_t *constants,
-                             uint32_t *results) {
+void look_up_constant(const dc_bindings *bindings, dc_read read, const uint32_t *constants,
+                      uint32_t *results) {
     dc_row rows[DC_LOOKUP_OPERANDS + 4];
     for (uint32_t i = 0; i < DC_LOOKUP_OPERANDS; i++) {
         store_int(rows[i].words, (vint)splat_uint(constants[read.lookup.operands[i]]));
@@ -126,8 +126,8 @@ static uint32_t call_value(const dc_bindings *bindings, dc_call_value which) {
     return values[which];
 }
 
-static uint32_t constant_word(const dc_routine_code *code, const dc_bindings *bindings,
-                              const dc_constant *constant, const uint32_t *constants) {
+uint32_t constant_word(const dc_routine_code *code, const dc_bindings *bindings,
+                       const dc_constant *constant, const uint32_t *constants) {
     const dc_operation operation = constant->operation;
     if (operation == DC_OP_LITERAL) {
         return constant->immediate;

@@ -10,4 +10,12 @@
 void evaluate_read(const dc_routine_code *code, const dc_bindings *bindings, const dc_read *read,
                    uint32_t *lanes, uint32_t count);
 
+/* For one lane, whose operands are among `constants`. A lookup has four results. */
+#define look_up_constant KERNEL(look_up_constant)
+void look_up_constant(const dc_bindings *bindings, dc_read read, const uint32_t *constants,
+                      uint32_t *results);
+#define constant_word KERNEL(constant_word)
+uint32_t constant_word(const dc_routine_code *code, const dc_bindings *bindings,
+                       const dc_constant *constant, const uint32_t *constants);
+
 #endif

@@ -1,0 +1,37 @@
+/* Shaders outside the rasterizer: the evaluator's entry points, and a run of one vertex that keeps
+ * every value. */
+#ifndef DC_REF_TRACE_H
+#define DC_REF_TRACE_H
+
+#include "ref/routine.h"
+#include "shader/ir.h"
+
+typedef struct dc_vertex_inputs {
+    const uint32_t *words; /* the program's input words */
+    uint32_t vertex_id, instance_id;
+} dc_vertex_inputs;
+
+/* The words that a trace needs. */
+static inline size_t dc_trace_size(const dc_stage_code *code) {
+    return 2 * (size_t)code->instruction_count + 4 * (size_t)code->lookup_count + 1;
+}
+
+/* Sets values[n] to what instruction n gave, whatever its guard; in a loop, the last time. Returns
+ * false if loops pass DC_MAX_LOOP_STEPS. It is compiled once for each instruction set. */
+typedef bool dc_trace_kernel(const dc_ir *ir, const dc_bindings *bindings,
+                             const dc_vertex_inputs *inputs, uint32_t *values);
+
+dc_trace_kernel dc_trace_vertex_sse2, dc_trace_vertex_avx2, dc_trace_vertex_avx512,
+    dc_trace_vertex_neon;
+
+/* As ref/kernel/evaluate.h has them. */
+typedef bool dc_constants_kernel(const dc_routine *routine, const dc_bindings *bindings,
+                                 dc_row *rows, uint32_t *constants);
+typedef bool dc_routine_kernel(const dc_routine *routine, const dc_bindings *bindings,
+                               const uint32_t *constants, dc_row *rows, uint32_t count);
+
+dc_constants_kernel dc_evaluate_constants_sse2, dc_evaluate_constants_avx2,
+    dc_evaluate_constants_avx512, dc_evaluate_constants_neon;
+dc_routine_kernel dc_evaluate_sse2, dc_evaluate_avx2, dc_evaluate_avx512, dc_evaluate_neon;
+
+#endif
