@@ -63,6 +63,9 @@ void dc_take_census(dc_lint_call *call, const dc_lint_call *previous);
 /* Puts the call's instances that have such a matrix into the finding. */
 void dc_census_list(const dc_lint_call *call, dc_matrix_sort sort, dc_finding *finding);
 
+/* Whether the mesh extends along two axes that the first flattened instance's matrix keeps. */
+bool dc_census_keeps_area(const dc_lint_call *call);
+
 /* A flat mesh needs no depth. */
 dc_matrix_sort dc_matrix_sort_of(const dc_mat4 *matrix, bool flat);
 

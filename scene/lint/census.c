@@ -119,3 +119,27 @@ void dc_census_list(const dc_lint_call *call, dc_matrix_sort sort, dc_finding *f
         }
     }
 }
+
+bool dc_census_keeps_area(const dc_lint_call *call) {
+    const dc_attribute *position = &call->draw->attributes[DC_SLOT_POSITION];
+    const int64_t element =
+        (int64_t)call->part->base_instance + call->matrices.first[DC_MATRIX_FLATTENING];
+    const dc_mat4 matrix =
+        read_matrix(call, is_packed(&call->draw->attributes[DC_SLOT_MATRIX]), element);
+    float first[4], other[4];
+    uint32_t axes = 0;
+    if (!position->enabled || !position->stride ||
+        !dc_element_read(call->scene, position, call->vertices[0], first)) {
+        return false;
+    }
+    const int64_t end = DC_MIN(call->vertices[1] + 1, dc_call_holds(call, DC_SLOT_POSITION));
+    for (int64_t vertex = call->vertices[0]; vertex < end; vertex++) {
+        dc_element_read(call->scene, position, vertex, other);
+        for (size_t axis = 0; axis < 3; axis++) {
+            axes |=
+                (uint32_t)(other[axis] != first[axis] && length_squared(matrix.m + 4 * axis) > 0)
+                << axis;
+        }
+    }
+    return __builtin_popcount(axes) >= 2;
+}

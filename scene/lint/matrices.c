@@ -74,7 +74,7 @@ bool dc_lint_singular(const dc_lint_call *call, dc_finding *finding) {
     }
     finding->pattern = call->shader && call->shader->inverts_matrix && flattened == 1 &&
                        call->matrices.count > WHOLE_FOR_EACH_FLATTENED &&
-                       !call->matrices.counts[DC_MATRIX_VANISHING];
+                       !call->matrices.counts[DC_MATRIX_VANISHING] && dc_census_keeps_area(call);
     finding->hint = !finding->pattern;
     dc_finding_say(finding, "has a singular \"%s\", which leaves it %s", name,
                    finding->pattern ? "flat, alone among the call's instances; the shader inverts "

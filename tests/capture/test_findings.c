@@ -98,7 +98,7 @@ TEST(a_hint_is_shown_and_fails_only_if_strict) {
 }
 
 TEST(a_zero_scale_is_a_finding_only_where_the_shader_inverts_what_shows) {
-    static const char *const names[] = {"flattens-one", "hides-one-sprite"};
+    static const char *const names[] = {"flattens-one", "hides-one-sprite", "hides-one-quad"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         const shell_result right = shell(RUN "-- " WAYS " %s", names[i]);
         assert_status(right, 0);

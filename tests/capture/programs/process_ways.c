@@ -122,7 +122,7 @@ static void hides_an_instance(bool wrong) {
 }
 
 /* One of many loses so many of its scales. */
-static void draw_with_zero_scales(int scales, bool inverts) {
+static void draw_with_zero_scales(int scales, bool inverts, bool flat_part_only) {
     enum {
         MANY = 120
     };
@@ -134,15 +134,23 @@ static void draw_with_zero_scales(int scales, bool inverts) {
     bind_mesh();
     upload(GL_ARRAY_BUFFER, matrices, sizeof matrices);
     point(1, 4, 4, MATRIX_BYTES, 0);
-    draw_mesh(MANY);
+    if (flat_part_only) {
+        glDrawElementsInstanced(GL_TRIANGLES, FIRST_PART_INDICES, GL_UNSIGNED_SHORT, NULL, MANY);
+    } else {
+        draw_mesh(MANY);
+    }
 }
 
 static void flattens_one(bool wrong) {
-    draw_with_zero_scales(1, wrong);
+    draw_with_zero_scales(1, wrong, false);
 }
 
 static void hides_one_sprite(bool wrong) {
-    draw_with_zero_scales(wrong ? 1 : 2, true);
+    draw_with_zero_scales(wrong ? 1 : 2, true, false);
+}
+
+static void hides_one_quad(bool wrong) {
+    draw_with_zero_scales(1, true, !wrong);
 }
 
 static void hears_its_errors(bool wrong) {
@@ -250,6 +258,7 @@ const way process_ways[] = {
     {"shows-nothing", shows_nothing, NULL, STAGE_CORE},
     {"hides-an-instance", hides_an_instance, NULL, STAGE_CORE},
     {"flattens-one", flattens_one, NULL, STAGE_CORE},
+    {"hides-one-quad", hides_one_quad, NULL, STAGE_CORE},
     {"hides-one-sprite", hides_one_sprite, NULL, STAGE_CORE},
     {"crashes", crashes, NULL, STAGE_CORE},
     {"hangs", hangs, NULL, STAGE_CORE},
