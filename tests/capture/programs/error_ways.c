@@ -71,6 +71,16 @@ static void overfills_a_buffer(bool wrong) {
     draw_mesh(2 * INSTANCES);
 }
 
+static void tries_to_map(bool wrong) {
+    float matrices[INSTANCES][16];
+    fill_matrices(matrices, INSTANCES, false);
+    set_up_matrix_attribute(false);
+    if (!glMapBufferRange(GL_ARRAY_BUFFER, 0, 2 * sizeof matrices, GL_MAP_WRITE_BIT) && !wrong) {
+        glBufferSubData(GL_ARRAY_BUFFER, 0, sizeof matrices, matrices);
+    }
+    draw_mesh(INSTANCES);
+}
+
 static void uniform_type(bool wrong) {
     const GLuint program = use_shader("uniform float x;", "p + vec4(x, 0, 0, 0)");
     glUniform1i(glGetUniformLocation(program, "x"), 1);
@@ -129,6 +139,7 @@ const way error_ways[] = {
     {"tries-a-program", tries_a_program, "program-not-linked", STAGE_CORE},
     {"tries-a-format", tries_a_format, "gl-error", STAGE_CORE},
     {"overfills-a-buffer", overfills_a_buffer, "gl-error", STAGE_CORE},
+    {"tries-to-map", tries_to_map, "gl-error", STAGE_CORE},
     {"uniform-type", uniform_type, "gl-error", STAGE_CORE},
     {"misaligned-block", misaligned_block, "gl-error", STAGE_CORE},
     {"tries-a-texture", tries_a_texture, "gl-error", STAGE_CORE},
