@@ -128,7 +128,7 @@ static bool read_columns(dc_json_reader *reader, const dc_json *at, const dc_sha
 static bool read_feed(dc_json_reader *reader, const dc_json *at, const dc_draw *mesh,
                       const dc_shader_variable *input, feed *fed) {
     const uint32_t count = dc_input_columns(input);
-    fed->role = UNSAID_ROLE;
+    *fed = (feed){.role = UNSAID_ROLE};
     if (!at->value) {
         return take_by_name(at->parent, mesh, input, fed);
     }
