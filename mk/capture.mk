@@ -52,6 +52,8 @@ $(addprefix check-capture/,findings golden reader watching): \
 
 # The fuzzer starts from what the recorder sends for each of those frames.
 FUZZ_SEEDS_capture = $(BUILD)/capture-seeds/*
+FUZZ_FLAGS_capture = -max_len=65536
+$(BUILD)/fuzzers/capture: private LDLIBS += -Wl,--wrap=dc_compile,--wrap=dc_ir_free
 fuzz-capture: $(BUILD)/capture-seeds
 $(BUILD)/capture-seeds: $(BUILD)/libdrawcheck-capture.so $(WATCHED)/record $(WATCHED)/frames
 	@rm -rf $@ && mkdir -p $@

@@ -24,7 +24,24 @@ static void note_refusal(dc_hooked_call *call) {
     }
 }
 
+/* After the last frame that is recorded whole, a draw takes no lock and asks GL nothing. */
+static bool is_too_late(const dc_hook *hook, const dc_hooked_call *call) {
+    const dc_context *context = call->context;
+    const bool late = hook->before == dc_record_draw_call && !call->unseen && context->recorder &&
+                      context->frames.ended >= dc_this_process.channel->end_whole &&
+                      (context->windowed || !dc_this_process.window_drawn);
+    if (late) {
+        context->recorder->call_sent = false;
+        atomic_store_explicit(&dc_recorded()->missed_in, dc_recorder_now() + 1,
+                              memory_order_relaxed);
+    }
+    return late;
+}
+
 void dc_recorder_before(const dc_hook *hook, dc_hooked_call *call) {
+    if (is_too_late(hook, call)) {
+        return;
+    }
     if (hook->before && (hook->before != dc_record_answer || dc_question_is_new(call))) {
         run(hook->before, hook, call);
     }

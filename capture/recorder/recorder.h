@@ -44,6 +44,7 @@ typedef struct dc_recorder {
 typedef struct dc_recorded_process {
     dc_map windows, binaries;
     uint32_t surface_count, link_count;
+    _Atomic uint32_t missed_in; /* the last frame, from 1, with a draw whose target is not known */
 } dc_recorded_process;
 
 static inline dc_recorded_process *dc_recorded(void) {

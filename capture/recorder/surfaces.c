@@ -68,6 +68,7 @@ bool dc_surface_define(dc_live_surface *surface, const dc_texel_format *format, 
         surface->mixed |= level && surface->levels[0].size[0];
         memset(surface->levels, 0, sizeof surface->levels);
     }
+    surface->used_in = surface->used_in ? surface->used_in : dc_recorder_now() + 1;
     surface->format = format;
     surface->samples = samples;
     surface->lost &= ~(1U << level);
@@ -83,6 +84,10 @@ bool dc_surface_define(dc_live_surface *surface, const dc_texel_format *format, 
 uint32_t dc_surface_lost(const dc_context *context, dc_live_surface *surface, uint32_t levels) {
     const uint32_t now = dc_recorder_now() + 1;
     if (surface->used_in != now) {
+        /* A context that comes later counts its frames afresh, and may be chosen yet. */
+        const bool missed = surface->used_in <= dc_recorded()->missed_in && surface->format &&
+                            surface->format->block_side == 1;
+        surface->lost |= missed ? UINT32_MAX : 0;
         surface->used_in = now;
         surface->lost |= surface->foreign            ? UINT32_MAX
                          : is_redrawn_often(surface) ? surface->rendered

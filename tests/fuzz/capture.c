@@ -13,6 +13,34 @@
 #define MOST_ENTRIES 4096U
 #define LONGEST_SIDE 64U
 
+#define MOST_PROGRAMS 96U
+
+/* Compiling takes a process, and has a fuzzer of its own. So the linker sends it here, where the
+ * first programs, which are the seeds', are compiled once and any other is refused. */
+dc_ir *compile_really(const dc_program_text *text, dc_error *error) __asm__("__real_dc_compile");
+dc_ir *compile_once(const dc_program_text *text, dc_error *error) __asm__("__wrap_dc_compile");
+void keep_program(dc_ir *ir) __asm__("__wrap_dc_ir_free");
+
+dc_ir *compile_once(const dc_program_text *text, dc_error *error) {
+    static dc_table known;
+    static dc_ir *programs[MOST_PROGRAMS];
+    uint64_t key = text->for_study + 2U * text->separable;
+    for (uint32_t i = 0; i < text->shader_count; i++) {
+        key = dc_hash(key, text->shaders[i].text, strlen(text->shaders[i].text));
+    }
+    uint32_t number = dc_table_find(&known, &key, sizeof key);
+    if (number == DC_NO_KEY && known.count < MOST_PROGRAMS &&
+        dc_table_add(&known, &key, sizeof key, &number, error)) {
+        programs[number] = compile_really(text, error);
+    }
+    dc_error_set(error, "it is no seed's program");
+    return number == DC_NO_KEY ? NULL : programs[number];
+}
+
+void keep_program(dc_ir *ir) {
+    (void)ir;
+}
+
 static bool is_small(const uint8_t *data, size_t size) {
     union {
         dc_record_buffer buffer;
@@ -51,13 +79,16 @@ static bool take_frame(void *context, dc_frame *frame, dc_error *error) {
 }
 
 static void exercise_recording(const dc_recording *recording) {
-    dc_saver saver = {0};
+    static dc_saver saver;
+    saver.renderer = saver.renderer
+                         ? saver.renderer
+                         : dc_renderer_create(&(dc_renderer_options){.threads = 1}, &(dc_error){0});
     dc_saved_frame saved;
     if (dc_saved_frame_create(&saved, &saver, recording, &(dc_error){0})) {
         exercise_scene(saved.scene);
     }
     dc_saved_frame_free(&saved);
-    dc_saver_free(&saver);
+    dc_programs_free(&saver.programs);
 }
 
 static bool must_not_change(void *context, const dc_change *change, dc_error *error) {
