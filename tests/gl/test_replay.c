@@ -2,9 +2,13 @@
 #include "tests/support/testing.h"
 
 #include "base/memory.h"
+#include "base/random.h"
 #include "gl/render.h"
 #include "tests/support/drawing.h"
 #include "tests/support/loading.h"
+#include "tests/support/random_passes.h"
+
+#include <stdio.h>
 
 #define SEEDS "tests/fuzz/seeds/scene/"
 
@@ -60,6 +64,45 @@ TEST(the_driver_draws_what_the_reference_does) {
     dc_gl_driver_close(driver);
 }
 
+TEST(the_driver_agrees_under_random_state) {
+    dc_gl_driver *driver = open_driver("egl");
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        assert_replays(driver, write_random_passes(seed, true), 0.005);
+    }
+    dc_gl_driver_close(driver);
+}
+
+/* Every corner is on a pixel's centre, edge or corner, as in a user interface. */
+TEST(the_driver_breaks_ties_as_the_reference_does) {
+    static const char *const MODES[] = {"triangles", "lines", "points"};
+    dc_gl_driver *driver = open_driver("egl");
+    for (uint32_t seed = 0; seed < 12; seed++) {
+        dc_random random = {seed};
+        char places[2048] = "0";
+        for (int i = 0; i < 40; i++) {
+            const double x = 4 + dc_random_below(&random, 100) / 2.0;
+            const double y = 4 + dc_random_below(&random, 100) / 2.0;
+            const double side = 1 + dc_random_below(&random, 12) / 2.0;
+            const double step = dc_random_below(&random, 2) ? side : -DC_MIN(side, 3);
+            const size_t used = i ? strlen(places) : 0;
+            snprintf(places + used, sizeof places - used, "%s%g,%g,%g,%g,%g,%g", i ? "," : "", x, y,
+                     x + step, y, x + step, y + side);
+        }
+        const char *path = write_quoted(
+            "ties.json",
+            "{'size': [64, 64], 'draws': [{'program': {'vertex': ['#version 330', 'in vec2 at;',"
+            "'void main() { gl_Position = vec4(at / 32. - 1., 0, 1); }'], 'fragment': ['#version "
+            "330', 'out vec4 c; void main() { c = vec4(0.1); }']}, 'attributes': {'at': [%s]},"
+            "'depth_test': 'off', 'point_size': %u, 'state': {'line_width': %u, "
+            "'origin_upper_left': %s, 'blend': {'source': 'one', 'destination': 'one'}},"
+            "'mesh': {'mode': '%s', 'parts': [{'index_count': 120}]}}]}",
+            places, 1 + seed / 3 % 2, 1 + seed / 3 % 2, seed < 6 ? "false" : "true",
+            MODES[seed % 3]);
+        assert_replays(driver, path, 0);
+    }
+    dc_gl_driver_close(driver);
+}
+
 TEST(a_replay_leaves_no_state_for_a_technique_to_trip_on) {
     dc_error error;
     dc_gl_driver *driver = open_driver("osmesa");
@@ -93,6 +136,8 @@ TEST(a_driver_that_cannot_says_why) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_driver_draws_what_the_reference_does),
+        cmocka_unit_test(the_driver_agrees_under_random_state),
+        cmocka_unit_test(the_driver_breaks_ties_as_the_reference_does),
         cmocka_unit_test(a_replay_leaves_no_state_for_a_technique_to_trip_on),
         cmocka_unit_test(a_driver_that_cannot_says_why),
     };

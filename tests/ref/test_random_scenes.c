@@ -73,27 +73,6 @@ TEST(the_fast_rasterizer_agrees_with_the_slow_one) {
     assert_in_range(at_the_centre, SCENES * PIXELS * 9 / 10, SCENES * PIXELS);
 }
 
-/* Frees the scene. */
-static void assert_same_everywhere(dc_scene *scene) {
-    dc_error error;
-    const size_t pixels = (size_t)scene->width * scene->height;
-    dc_pixel_id *ids = dc_allocate(2 * pixels, sizeof *ids, &error);
-    assert_ok(ids);
-    dc_image first = reference_image(scene, &(dc_renderer_options){.threads = 1}, ids);
-    for (uint32_t isa = 0; dc_isa_name(isa); isa++) {
-        dc_image other = reference_image(
-            scene, &(dc_renderer_options){2 + 3 * isa, dc_isa_name(isa)}, ids + pixels);
-        require(!memcmp(first.pixels, other.pixels, 4 * pixels), "%s has other colours",
-                dc_isa_name(isa));
-        require(!memcmp(ids, ids + pixels, pixels * sizeof *ids), "%s has other ids",
-                dc_isa_name(isa));
-        dc_image_free(&other);
-    }
-    dc_image_free(&first);
-    free(ids);
-    dc_scene_free(scene);
-}
-
 TEST(threads_and_instruction_sets_change_no_bit) {
     for (uint64_t seed = 0; seed < 100; seed++) {
         dc_error error;

@@ -1,5 +1,6 @@
 #include "tests/support/drawing.h"
 
+#include "base/memory.h"
 #include "scene/validate.h"
 #include "tests/support/testing.h"
 
@@ -49,4 +50,24 @@ dc_image reference_image(const dc_scene *scene, const dc_renderer_options *optio
               dc_render(renderer, scene, &image, ids, &error));
     dc_renderer_destroy(renderer);
     return image;
+}
+
+void assert_same_everywhere(dc_scene *scene) {
+    dc_error error;
+    const size_t pixels = (size_t)scene->width * scene->height;
+    dc_pixel_id *ids = dc_allocate(2 * pixels, sizeof *ids, &error);
+    assert_ok(ids);
+    dc_image first = reference_image(scene, &(dc_renderer_options){.threads = 1}, ids);
+    for (uint32_t isa = 0; dc_isa_name(isa); isa++) {
+        dc_image other = reference_image(
+            scene, &(dc_renderer_options){2 + 3 * isa, dc_isa_name(isa)}, ids + pixels);
+        require(!memcmp(first.pixels, other.pixels, 4 * pixels), "%s has other colours",
+                dc_isa_name(isa));
+        require(!memcmp(ids, ids + pixels, pixels * sizeof *ids), "%s has other ids",
+                dc_isa_name(isa));
+        dc_image_free(&other);
+    }
+    dc_image_free(&first);
+    free(ids);
+    dc_scene_free(scene);
 }

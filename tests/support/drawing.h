@@ -20,4 +20,7 @@ dc_draw *add_pixel_draw(dc_scene *scene, dc_mode mode, const float *xyz, uint32_
 dc_image reference_image(const dc_scene *scene, const dc_renderer_options *options,
                          dc_pixel_id *ids);
 
+/* Colours and ids, for every instruction set and several thread counts. Frees the scene. */
+void assert_same_everywhere(dc_scene *scene);
+
 #endif
