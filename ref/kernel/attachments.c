@@ -78,7 +78,9 @@ INLINE void copy_image(tile *work, uint32_t number, bool to_image) {
     for (uint32_t sample = 0; sample < work->samples; sample++) {
         vint *plane = plane_of(work, number, sample);
         uint8_t *rows = first_texel(work, image, sample);
-        prefetch_rows(work, rows, row_size, image->texel_size);
+        if (image->texel_size * work->samples > 4 || !image->written) {
+            prefetch_rows(work, rows, row_size, image->texel_size);
+        }
         if (image->texel_size == 4) {
             copy_plane(work, plane, rows, row_size, to_image);
         } else if (image->texel_size == 1) {
@@ -148,6 +150,16 @@ void load_images(tile *work, uint32_t images) {
         }
     }
     work->held |= images;
+}
+
+void prefetch_images(const tile *work) {
+    const dc_attached_image *images = work->frame->canvas->images;
+    for (const dc_attached_image *image = images; image < images + DC_IMAGE_COUNT; image++) {
+        /* Any more would push the tile itself out of the cache. */
+        if (image->written && image->outlasts && image->texel_size * work->samples <= 4) {
+            prefetch_rows(work, first_texel(work, image, 0), row_size_of(image), image->texel_size);
+        }
+    }
 }
 
 void store_images(tile *work) {

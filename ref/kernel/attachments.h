@@ -10,6 +10,9 @@
 #define load_images KERNEL(load_images)
 void load_images(tile *work, uint32_t images);
 
+#define prefetch_images KERNEL(prefetch_images)
+void prefetch_images(const tile *work);
+
 #define store_images KERNEL(store_images)
 void store_images(tile *work);
 

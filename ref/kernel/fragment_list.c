@@ -98,7 +98,7 @@ static void shade_with_program(tile *work, bool for_color) {
     const dc_routine *routine =
         pipeline->routines[for_color ? DC_ROUTINE_FRAGMENTS : DC_ROUTINE_COVERAGE];
     const dc_bindings bindings = dc_pipeline_bindings(pipeline, list->call->part);
-    const dc_links *links = &frame->links[triangle_at(work, list->places[0]) - frame->triangles];
+    const dc_links *links = links_at(work, list->places[0]);
     const void *constants =
         frame->words + links->constants +
         (for_color ? 0 : dc_constants_size(pipeline->routines[DC_ROUTINE_FRAGMENTS]));

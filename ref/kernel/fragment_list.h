@@ -20,7 +20,9 @@ INLINE void open_triangle(tile *work, const dc_planned_call *call) {
 }
 
 /* After them, with the list's new count. */
-INLINE void close_triangle(fragment_list *list, int32_t place, uint32_t count) {
+INLINE void close_triangle(tile *work, int32_t place, uint32_t count) {
+    fragment_list *list = &work->list;
+    __builtin_prefetch(links_at(work, place));
     list->places[list->triangle_count] = place;
     list->triangle_count += count > list->count;
     list->count = count;

@@ -179,7 +179,7 @@ static void find_id_source(const tile *work, int32_t place, dc_id_source *source
         .own = {frame->first_part + triangle->call, triangle->instance, triangle->primitive}};
     if (call->draw->shading && call->assembly.corners == 3 && call->assembly.primitive_count <= 2 &&
         call->part->instance_count == 1) {
-        const uint32_t *links = frame->links[triangle - frame->triangles].varyings;
+        const uint32_t *links = links_at(work, place)->varyings;
         const float *const corners[3] = {(const void *)(frame->words + links[0]),
                                          (const void *)(frame->words + links[1]),
                                          (const void *)(frame->words + links[2])};

@@ -36,6 +36,11 @@ static uint32_t way_of(const dc_pipeline *pipeline, const dc_varying *varying) {
            (varying->centroid && pipeline->multisampled ? AT_CENTROID : 0);
 }
 
+/* Any between the smooth and the flat. */
+INLINE bool has_rare_ways(const fragment_list *list) {
+    return list->way_ends[FLAT - 1] > list->way_ends[0];
+}
+
 /* Lists the routine's varyings way by way, each as its number and its row. */
 static void sort_varyings(tile *work, const dc_routine *routine) {
     fragment_list *list = &work->list;
@@ -110,8 +115,10 @@ static void prepare_shares(tile *work, uint32_t first, const lane_offsets *recor
     put(table + Q_SCALE, first, largest);
     for (size_t share = 0; share < 2; share++) {
         put_plane(table + SMOOTH + 3 * share, first, smooth[share], &weighted);
-        put_plane(table + LINEAR + 3 * share, first, straight[share], linear);
-        put_plane(table + OWN + 3 * share, first, own[share], linear);
+        if (has_rare_ways(&work->list)) {
+            put_plane(table + LINEAR + 3 * share, first, straight[share], linear);
+            put_plane(table + OWN + 3 * share, first, own[share], linear);
+        }
     }
 }
 
@@ -160,9 +167,22 @@ static void prepare_varyings(const tile *work, uint32_t first, const lane_offset
     }
 }
 
+static void prefetch_varyings(const tile *work) {
+    const fragment_list *list = &work->list;
+    for (uint32_t i = 0; i < list->triangle_count; i++) {
+        const dc_links *links = links_at(work, list->places[i]);
+        for (int corner = 0; corner < 3; corner++) {
+            __builtin_prefetch(work->frame->words + links->varyings[corner]);
+        }
+    }
+}
+
 void prepare_inputs(tile *work, const dc_routine *routine) {
     fragment_list *list = &work->list;
     sort_varyings(work, routine);
+    if (list->way_ends[FLAT]) {
+        prefetch_varyings(work);
+    }
     for (uint32_t first = 0; routine->input_count && first < list->triangle_count; first += LANES) {
         lane_offsets records;
         triangle_lanes lanes;
@@ -303,7 +323,7 @@ INLINE void interpolate_vector(const tile *work, const dc_routine *routine, uint
     at.from_origin[0] = to_float(at.x) - coefficient(&at, list->table + ORIGIN);
     at.from_origin[1] = to_float(at.y) - coefficient(&at, list->table + ORIGIN + 1);
     interpolate_way(work, &at, 0, lane);
-    for (uint32_t way = 1; list->way_ends[FLAT - 1] > list->way_ends[0] && way < FLAT; way++) {
+    for (uint32_t way = 1; has_rare_ways(list) && way < FLAT; way++) {
         interpolate_way(work, &at, way, lane);
     }
     interpolate_way(work, &at, FLAT, lane);

@@ -132,6 +132,7 @@ static void draw_into_canvas(tile *work, dc_tile_queue *queue) {
     work->list.count = work->list.triangle_count = 0;
     work->list.won = work->list.fills_tile = false;
     if (queue->run_count) {
+        prefetch_images(work);
         draw_queue(work, queue);
     }
     store_images(work);

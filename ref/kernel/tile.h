@@ -116,6 +116,10 @@ INLINE const dc_triangle *triangle_at(const tile *work, int32_t place) {
     return &work->frame->triangles[work->records[place] / sizeof(dc_triangle)];
 }
 
+INLINE const dc_links *links_at(const tile *work, int32_t place) {
+    return &work->frame->links[work->records[place] / sizeof(dc_triangle)];
+}
+
 /* The triangle records of a vector of places, with x and y relative to the tile. */
 typedef struct triangle_lanes {
     vint x[3], y[3];

@@ -57,7 +57,7 @@ void shade_pass_winners(tile *work) {
             list->footprints[count] = work->chained[next];
             list->footprints[count++].triangle = triangle;
         }
-        close_triangle(list, place, count);
+        close_triangle(work, place, count);
     }
     flush_fragments(work);
     list->won = list->fills_tile = false;

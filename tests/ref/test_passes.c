@@ -129,23 +129,21 @@ TEST(the_built_in_material_looks_the_same_in_a_pass) {
 TEST(equal_passes_after_a_depth_pass_in_every_format) {
     static const char *const FORMATS[] = {"depth16", "depth24", "depth32f"};
     for (size_t i = 0; i < DC_COUNT(FORMATS); i++) {
-        dc_image
-            image =
-                drawn(SCENE("{'size': [70, 70], 'surfaces': {'z': {'format': '%s'}}, 'passes': ["
-                            "{'target': {'depth': 'z'}, 'draws': [{" TILTED(
-                                "void main() {}") "}]},"
-                                                  "{'target': {'color': 'window', 'depth': 'z'}, "
-                                                  "'draws': ["
-                                                  "{" TILTED("void main() { c = vec4(1, 0, 0, 1); "
-                                                             "}") ", 'depth_test': 'off'},"
-                                                                  "{" TILTED(
-                                                                      "void main() { c = vec4(0, "
-                                                                      "1, 0, 1); }") ", "
-                                                                                     "'depth_test':"
-                                                                                     " 'equal'}]}]"
-                                                                                     "}",
-                            FORMATS[i]),
-                      NULL);
+        dc_image image = drawn(
+            SCENE("{'size': [70, 70], 'surfaces': {'z': {'format': '%s'}}, 'passes': ["
+                  "{'target': {'depth': 'z'}, 'draws': [{" TILTED(
+                      "void main() {}") "}]},"
+                                        "{'target': {'color': 'window', 'depth': 'z'}, "
+                                        "'draws': ["
+                                        "{" TILTED("void main() { c = vec4(1, 0, 0, 1); "
+                                                   "}") ", 'depth_test': 'off'},"
+                                                        "{" TILTED("void main() { c = vec4(0, "
+                                                                   "1, 0, 1); }") ", "
+                                                                                  "'depth_test':"
+                                                                                  " 'equal'}]}]"
+                                                                                  "}",
+                  FORMATS[i]),
+            NULL);
         size_t green = 0;
         for (size_t at = 0; at < 4 * dc_image_area(&image); at += 4) {
             assert_int_not_equal(image.pixels[at], 255);
@@ -299,62 +297,120 @@ TEST(rounds_keep_order_depth_and_varyings) {
 /* Instance 1 is drawn at the bottom right, resolved, and shown upside down. A glow adds nothing. */
 TEST(ids_follow_resolves_and_post_processing) {
     dc_pixel_id ids[32 * 32];
-    dc_image
-        image = drawn(SCENE(
-                          "{'size': [32, 32], 'surfaces': {'many': {'kind': 'multisample', "
-                          "'samples': 4},"
-                          "'one': {}, 'glow': {'size': [8, 8]}}, 'passes': [{'target': {'color': "
-                          "'many'}, 'clear': {},"
-                          "'draws': [{" PROGRAM(
-                              "void main() { gl_Position = vec4(gl_InstanceID - 0.5, -0.5, 0, 1); "
-                              "}",
-                              "void main() { c = vec4(1); }") ", 'point_size': 6,"
-                                                              "'instances': {'count': 2}, 'mesh': "
-                                                              "{'mode': 'points', 'parts': "
-                                                              "[{'index_count': 1}]}}]},"
-                                                              "{'blit': {'from': 'many', 'to': "
-                                                              "'one'}}, {'target': {'color': "
-                                                              "'glow'}, 'draws': [{" COVER("void "
-                                                                                           "main() "
-                                                                                           "{ c = "
-                                                                                           "vec4(0."
-                                                                                           "1); }") "}]}, {'draws': [{" PROGRAM(
-                                                                  "out vec2 uv; void main() { uv = "
-                                                                  "vec2(gl_VertexID %% 2, "
-                                                                  "gl_VertexID / 2);"
-                                                                  "gl_Position = vec4(uv * 2. - "
-                                                                  "1., 0, 1); uv.y = 1. - uv.y; }",
-                                                                  "in vec2 uv; uniform sampler2D "
-                                                                  "t; void main() { c = texture(t, "
-                                                                  "uv); }") ","
-                                                                            "'textures': {'t': "
-                                                                            "'one'}, 'mesh': "
-                                                                            "{'mode': "
-                                                                            "'triangle_strip', "
-                                                                            "'parts': "
-                                                                            "[{'index_count': "
-                                                                            "4}]}},"
-                                                                            "{" COVER(
-                                                                                "uniform sampler2D "
-                                                                                "t; void main() { "
-                                                                                "c = texture(t, "
-                                                                                "uv); }") ","
-                                                                                          "'texture"
-                                                                                          "s': "
-                                                                                          "{'t': "
-                                                                                          "'glow'},"
-                                                                                          " 'state'"
-                                                                                          ": "
-                                                                                          "{'blend'"
-                                                                                          ": "
-                                                                                          "{'"
-                                                                                          "source':"
-                                                                                          " 'one', "
-                                                                                          "'destina"
-                                                                                          "tion': "
-                                                                                          "'one'}}}"
-                                                                                          "]}]}"),
-                      ids);
+    dc_image image = drawn(
+        SCENE(
+            "{'size': [32, 32], 'surfaces': {'many': {'kind': 'multisample', "
+            "'samples': 4},"
+            "'one': {}, 'glow': {'size': [8, 8]}}, 'passes': [{'target': {'color': "
+            "'many'}, 'clear': {},"
+            "'draws': [{" PROGRAM(
+                "void main() { gl_Position = vec4(gl_InstanceID - 0.5, -0.5, 0, 1); "
+                "}",
+                "void main() { c = vec4(1); }") ", 'point_size': 6,"
+                                                "'instances': {'count': 2}, 'mesh': "
+                                                "{'mode': 'points', 'parts': "
+                                                "[{'index_count': 1}]}}]},"
+                                                "{'blit': {'from': 'many', 'to': "
+                                                "'one'}}, {'target': {'color': "
+                                                "'glow'}, 'draws': [{" COVER(
+                                                    "void "
+                                                    "main() "
+                                                    "{ c = "
+                                                    "vec4(0."
+                                                    "1); }") "}]}, {'draws': "
+                                                             "[{" PROGRAM(
+                                                                 "out vec2 "
+                                                                 "uv; void "
+                                                                 "main() { uv "
+                                                                 "= "
+                                                                 "vec2(gl_"
+                                                                 "VertexID %% "
+                                                                 "2, "
+                                                                 "gl_VertexID "
+                                                                 "/ 2);"
+                                                                 "gl_Position "
+                                                                 "= vec4(uv * "
+                                                                 "2. - "
+                                                                 "1., 0, 1); "
+                                                                 "uv.y = 1. - "
+                                                                 "uv.y; }",
+                                                                 "in vec2 uv; "
+                                                                 "uniform "
+                                                                 "sampler2D "
+                                                                 "t; void "
+                                                                 "main() { c "
+                                                                 "= "
+                                                                 "texture(t, "
+                                                                 "uv); }") ","
+                                                                           "'t"
+                                                                           "ex"
+                                                                           "tu"
+                                                                           "re"
+                                                                           "s'"
+                                                                           ": "
+                                                                           "{'"
+                                                                           "t'"
+                                                                           ": "
+                                                                           "'o"
+                                                                           "ne"
+                                                                           "'}"
+                                                                           ", "
+                                                                           "'m"
+                                                                           "es"
+                                                                           "h'"
+                                                                           ": "
+                                                                           "{'"
+                                                                           "mo"
+                                                                           "de"
+                                                                           "':"
+                                                                           " "
+                                                                           "'t"
+                                                                           "ri"
+                                                                           "an"
+                                                                           "gl"
+                                                                           "e_"
+                                                                           "st"
+                                                                           "ri"
+                                                                           "p'"
+                                                                           ", "
+                                                                           "'p"
+                                                                           "ar"
+                                                                           "ts"
+                                                                           "':"
+                                                                           " "
+                                                                           "[{"
+                                                                           "'i"
+                                                                           "nd"
+                                                                           "ex"
+                                                                           "_c"
+                                                                           "ou"
+                                                                           "nt"
+                                                                           "':"
+                                                                           " "
+                                                                           "4}"
+                                                                           "]}"
+                                                                           "},"
+                                                                           "{" COVER(
+                                                                               "uniform sampler2D "
+                                                                               "t; void main() { "
+                                                                               "c = texture(t, "
+                                                                               "uv); }") ","
+                                                                                         "'texture"
+                                                                                         "s': "
+                                                                                         "{'t': "
+                                                                                         "'glow'},"
+                                                                                         " 'state'"
+                                                                                         ": "
+                                                                                         "{'blend'"
+                                                                                         ": "
+                                                                                         "{'"
+                                                                                         "source':"
+                                                                                         " 'one', "
+                                                                                         "'destina"
+                                                                                         "tion': "
+                                                                                         "'one'}}}"
+                                                                                         "]}]}"),
+        ids);
     for (size_t i = 0; i < DC_COUNT(ids); i++) {
         const bool lit = image.pixels[4 * i] == 255;
         assert_int_equal(ids[i].part, lit ? 0 : 1);

@@ -138,9 +138,11 @@ static void put_draw(writer *w) {
     const bool small = one_in(w, 3);
     const uint32_t instances = small ? 1 + dc_random_below(&w->random, w->portable ? 12 : 300) : 1;
     const double reach = small ? 0.15 : 1.3;
-    const uint32_t program = dc_random_below(&w->random, 3);
+    /* llvmpipe does not clip points by their distances. */
+    const uint32_t program =
+        dc_random_below(&w->random, w->portable && mode[0] == 'p' ? CLIPPING : 3);
     fprintf(w->out, "{'program': 'p%u', ", program);
-    put_state(w, mode[0] == 't', program == CLIPPING);
+    put_state(w, mode[0] == 't' && !(w->portable && program == CLIPPING), program == CLIPPING);
     put_word(w, "cull", PICK(w, "none", "none", "back", "front"));
     put_word(w, "front_face", PICK(w, "ccw", "cw"));
     put_word(w, "depth_test", one_in(w, 3) ? any_test(w) : PICK(w, "less", "lequal", "off"));
