@@ -162,6 +162,9 @@ void dc_on_swap(dc_hooked_call *call) {
 }
 
 void dc_on_finish(dc_hooked_call *call) {
+    if (dc_hook_has(call, 'f')) {
+        dc_recorder_note_read(call->context, (GLenum)dc_hook_argument(call, 'f'));
+    }
     note_sign(call->context, DC_SIGN_FINISH);
 }
 

@@ -7,6 +7,7 @@
  *   buffers   t target, n name, o offset, s size, d data, a access bits; N names, c their number
  *   objects   n name; N names, c their number; t target
  *   contexts  c context, s the one it shares with, d display, w surface, a attributes
+ *   pixels    f format
  *
  * Floats and doubles have no letter: see dc_hook_float. */
 #ifndef DC_CAPTURE_PRELOAD_HOOK_LIST_H
@@ -249,9 +250,9 @@
     X(eglSwapBuffers, dc_on_swap, NULL, "") \
     X(eglSwapBuffersWithDamageEXT, dc_on_swap, NULL, "") \
     X(eglSwapBuffersWithDamageKHR, dc_on_swap, NULL, "") \
-    X(glFinish, dc_on_finish, NULL, "") X(glReadPixels, dc_on_finish, dc_on_driver_writes, "") \
-    DC_WITH_2(X, glReadnPixels, ARB, EXT, dc_on_finish, dc_on_driver_writes, "") \
-    X(glReadnPixelsKHR, dc_on_finish, dc_on_driver_writes, "") \
+    X(glFinish, dc_on_finish, NULL, "") X(glReadPixels, dc_on_finish, dc_on_driver_writes, "....f") \
+    DC_WITH_2(X, glReadnPixels, ARB, EXT, dc_on_finish, dc_on_driver_writes, "....f") \
+    X(glReadnPixelsKHR, dc_on_finish, dc_on_driver_writes, "....f") \
     X(glClear, dc_on_clear, NULL, "a") X(glClearBufferfv, dc_on_clear, NULL, "t") \
     X(glFlush, dc_on_flush, NULL, "")
 

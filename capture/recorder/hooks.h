@@ -13,6 +13,9 @@ void dc_recorder_after(const dc_hook *hook, dc_hooked_call *call);
 /* Call it before the frame's own record is sent. Needs the lock. */
 void dc_recorder_end_frame(dc_context *context, dc_frame_sign sign);
 
+/* For glReadPixels: with no window, the colours that the program reads back are its picture. */
+void dc_recorder_note_read(dc_context *context, GLenum format);
+
 /* answers.c */
 dc_handler dc_record_answer;
 

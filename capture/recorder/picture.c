@@ -1,5 +1,6 @@
 /* The end of a frame, and what it shows. */
 #include "capture/recorder/readback.h"
+#include "capture/recorder/targets.h"
 #include "capture/recorder/window.h"
 
 #include <stdlib.h>
@@ -17,6 +18,21 @@ static void send_picture(dc_context *context, dc_live_image image) {
     }
     dc_send_event(DC_EVENT_PICTURE, &picture, sizeof picture, pixels, pixels ? bytes : 0);
     free(pixels);
+}
+
+void dc_recorder_note_read(dc_context *context, GLenum format) {
+    if (!dc_process_wants_whole_frames() || context->windowed || !context->frames.draws ||
+        (format != GL_RGBA && format != GL_RGB && format != GL_BGRA && format != GL_BGR)) {
+        return;
+    }
+    dc_process_lock();
+    if (dc_recorder_prepare(context) && dc_recorder_is_chosen(context)) {
+        dc_live_target target;
+        dc_context_begin_quiet(context);
+        dc_target_read(context, &target);
+        dc_target_note_color(context, target.colors[0]);
+    }
+    dc_process_unlock();
 }
 
 void dc_recorder_end_frame(dc_context *context, dc_frame_sign sign) {
