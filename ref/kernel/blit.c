@@ -67,18 +67,21 @@ static void move_row(const blit_job *job, int32_t y, uint32_t sample) {
     }
 }
 
+/* Of each byte, with a half rounded up. */
+INLINE uint32_t halfway(uint32_t a, uint32_t b) {
+    return (a | b) - ((a ^ b) >> 1 & 0x7f7f7f7f);
+}
+
+/* Rounding twice is within a level, and is what an 8-bit filter does in llvmpipe. */
 INLINE void take_means(const uint8_t *const from[4], size_t step, size_t width, uint32_t kept,
                        uint32_t added, uint8_t *restrict to) {
     for (size_t x = 0; x < width; x++) {
-        uint32_t even = 0x20002;
-        uint32_t odd = 0x20002;
+        uint32_t texels[4];
         for (int i = 0; i < 4; i++) {
-            uint32_t texel;
-            memcpy(&texel, from[i] + step * x, 4);
-            even += texel & 0xff00ff;
-            odd += texel >> 8 & 0xff00ff;
+            memcpy(&texels[i], from[i] + step * x, 4);
         }
-        const uint32_t mean = (((even >> 2 & 0xff00ff) | (odd << 6 & 0xff00ff00)) & kept) | added;
+        const uint32_t mean =
+            (halfway(halfway(texels[0], texels[1]), halfway(texels[2], texels[3])) & kept) | added;
         memcpy(to + 4 * x, &mean, 4);
     }
 }
