@@ -55,6 +55,10 @@ typedef struct dc_texture_view {
     uint32_t first_level, last_level;
     bool needs_gradients; /* the level of detail can change the result */
 
+    /* Steps in x are taken along a quad's upper row. Mesa draws a window from its top, and
+     * a lookup whose coordinates come from another shows the difference. */
+    bool steps_along_top;
+
     dc_surface_kind kind;
     bool is_integer, decodes_srgb;
     /* The filters and the first two wraps, with clamping in place of those that need a border. */

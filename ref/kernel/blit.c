@@ -72,7 +72,7 @@ INLINE uint32_t halfway(uint32_t a, uint32_t b) {
     return (a | b) - ((a ^ b) >> 1 & 0x7f7f7f7f);
 }
 
-/* Rounding twice is within a level, and is what an 8-bit filter does in llvmpipe. */
+/* It rounds twice, as a lookup does. */
 INLINE void take_means(const uint8_t *const from[4], size_t step, size_t width, uint32_t kept,
                        uint32_t added, uint8_t *restrict to) {
     for (size_t x = 0; x < width; x++) {

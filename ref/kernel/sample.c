@@ -132,27 +132,35 @@ INLINE void filter_row(const uint8_t *texels, const lane_offsets *lefts, const r
     channels[1] = (left & 0xff00) + ((right >> 8) - (left >> 8)) * planned->right;
 }
 
-INLINE void filter(const uint8_t *texels, const reads *planned, bool srgb, vushort channels[2]) {
+INLINE vushort end_step(vushort value, byte_filter way) {
+    return way == FILTER_IN_BYTES ? (value + 128) & 0xff00 : value;
+}
+
+INLINE void filter(const uint8_t *texels, const reads *planned, byte_filter way,
+                   vushort channels[2]) {
+    const bool srgb = way == FILTER_SRGB;
     const bool neighbours = reads_neighbours(planned);
     vushort top[2];
     vushort bottom[2];
     filter_row(texels, &planned->top, planned, neighbours, srgb, top);
     filter_row(texels, &planned->bottom, planned, neighbours, srgb, bottom);
     for (int i = 0; i < 2; i++) {
-        channels[i] = mix_wide(top[i], bottom[i], planned->lower);
+        channels[i] = end_step(
+            mix_wide(end_step(top[i], way), end_step(bottom[i], way), planned->lower), way);
     }
 }
 
-INLINE void filter_all(const uint8_t *texels, const sample_plan *plan, bool srgb, samples *done) {
+INLINE void filter_all(const uint8_t *texels, const sample_plan *plan, byte_filter way,
+                       samples *done) {
     const bool unfiltered = plan->unfiltered;
     vushort channels[2];
     for (size_t vector = 0, vectors = plan->vectors; vector < vectors; vector++) {
         if (unfiltered) {
             vfloat words[4];
             gather_rows(texels, &plan->fine[vector].top, words);
-            widen_bytes((vushort)words[0], srgb, channels);
+            widen_bytes((vushort)words[0], way == FILTER_SRGB, channels);
         } else {
-            filter(texels, &plan->fine[vector], srgb, channels);
+            filter(texels, &plan->fine[vector], way, channels);
         }
         for (int i = 0; i < 2; i++) {
             store_int(done->channels[i] + vector * LANES, (vint)channels[i]);
@@ -160,7 +168,7 @@ INLINE void filter_all(const uint8_t *texels, const sample_plan *plan, bool srgb
     }
     for (size_t next = 0, count = plan->coarse_count; next < count; next++) {
         const coarse_reads *coarse = &plan->coarse[next];
-        filter(texels, &coarse->planned, srgb, channels);
+        filter(texels, &coarse->planned, way, channels);
         for (int i = 0; i < 2; i++) {
             uint32_t *finer = done->channels[i] + coarse->vector * LANES;
             store_int(finer, (vint)mix_wide((vushort)load_int(finer), channels[i], coarse->share));
@@ -168,16 +176,19 @@ INLINE void filter_all(const uint8_t *texels, const sample_plan *plan, bool srgb
     }
 }
 
-void filter_bytes(const dc_texture *texture, const sample_plan *plan, bool srgb, samples *done) {
-    if (srgb) {
-        filter_all(texture->levels[0].pixels, plan, true, done);
+void filter_bytes(const dc_texture *texture, const sample_plan *plan, byte_filter way,
+                  samples *done) {
+    if (way == FILTER_SRGB) {
+        filter_all(texture->levels[0].pixels, plan, FILTER_SRGB, done);
+    } else if (way == FILTER_IN_BYTES) {
+        filter_all(texture->levels[0].pixels, plan, FILTER_IN_BYTES, done);
     } else {
-        filter_all(texture->levels[0].pixels, plan, false, done);
+        filter_all(texture->levels[0].pixels, plan, FILTER_FINELY, done);
     }
 }
 
 void sample_texture(const dc_texture *texture, const dc_sampler *sampler, samples *wanted) {
     sample_plan plan;
     plan_samples(texture, sampler, wanted, NULL, &plan);
-    filter_bytes(texture, &plan, false, wanted);
+    filter_bytes(texture, &plan, FILTER_FINELY, wanted);
 }

@@ -79,8 +79,17 @@ typedef struct sample_plan {
 void plan_samples(const dc_texture *texture, const dc_sampler *sampler, samples *wanted,
                   const int32_t *layers, sample_plan *restrict plan);
 
+typedef enum byte_filter {
+    FILTER_FINELY,
+    /* Each step within a level is rounded to a byte, as in llvmpipe. A program may magnify that
+     * rounding, as one with a height map does, and its frame is then still the driver's. */
+    FILTER_IN_BYTES,
+    FILTER_SRGB
+} byte_filter;
+
 #define filter_bytes KERNEL(filter_bytes)
-void filter_bytes(const dc_texture *texture, const sample_plan *plan, bool srgb, samples *done);
+void filter_bytes(const dc_texture *texture, const sample_plan *plan, byte_filter way,
+                  samples *done);
 
 /* Both, for the built-in material. */
 #define sample_texture KERNEL(sample_texture)

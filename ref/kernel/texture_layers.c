@@ -87,7 +87,8 @@ void filter_in_layers(const dc_texture_view *view, texture_points *points,
     plan_samples(&view->chain, &view->sampler, &points->plane,
                  has_layers ? (const int32_t *)points->third.words : NULL, &plan);
     if (layout == DC_TEXELS_RGBA8) {
-        filter_bytes(&view->chain, &plan, view->decodes_srgb, &points->plane);
+        filter_bytes(&view->chain, &plan, view->decodes_srgb ? FILTER_SRGB : FILTER_IN_BYTES,
+                     &points->plane);
         for (size_t vector = 0, vectors = plan.vectors; vector < vectors; vector++) {
             vfloat color[4];
             channels_to_floats(

@@ -106,11 +106,13 @@ void find_points(const dc_texture_view *view, const dc_texture_request *request,
     }
 }
 
-/* Within each quad: from its first lane to its second, or to its third. */
-INLINE vfloat quad_difference(vfloat value, int direction) {
+/* Within each quad: along one of its rows, or up its first column. */
+INLINE vfloat quad_difference(vfloat value, int direction, bool along_top) {
     const vfloat low = zip_low(value, value);
     const vfloat high = zip_high(value, value);
-    return (direction ? zip_low(high, high) : zip_high(low, low)) - zip_low(low, low);
+    const vfloat row = along_top ? high : low;
+    return direction ? zip_low(high, high) - zip_low(low, low)
+                     : zip_high(row, row) - zip_low(row, row);
 }
 
 /* How far the point moves for a pixel in x, and for one in y, in the first level's texels. */
@@ -124,7 +126,7 @@ static void find_steps(const dc_texture_view *view, const dc_texture_request *re
         vfloat change[3];
         load_coordinates(request->gradients[direction], count, vector, change);
         for (int i = 0; !request->gradients[0][0] && i < 3; i++) {
-            change[i] = quad_difference(at[i], direction);
+            change[i] = quad_difference(at[i], direction, view->steps_along_top);
         }
         if (is_cube) {
             const cube_faces faces = faces_of(at);
@@ -171,8 +173,10 @@ static void find_detail_by_quad(const dc_texture_view *view, const dc_texture_re
                 vectors[i] = row_vector(request->coordinates[axis], first + i);
             }
             transpose(vectors, corners);
+            const vfloat across =
+                view->steps_along_top ? corners[3] - corners[2] : corners[1] - corners[0];
             for (int direction = 0; direction < 2; direction++) {
-                const vfloat step = (corners[1 + direction] - corners[0]) * size[axis];
+                const vfloat step = (direction ? corners[2] - corners[0] : across) * size[axis];
                 squares[direction][axis] = step * step;
             }
         }

@@ -149,7 +149,7 @@ TEST(blits_take_each_pixel_from_its_place_in_the_source) {
             double expected[4];
             read_held_texel(formats[0], surfaces[0].levels[0].texels, number, false, expected);
             if (!is_written || slow_look_up(&lookup, expected)) {
-                const double slack = (blit->filter == DC_FILTER_LINEAR ? 0.004 : 3e-4) *
+                const double slack = (blit->filter == DC_FILTER_LINEAR ? 0.008 : 3e-4) *
                                      (formats[0]->srgb && blit->converts_srgb ? 13 : 1);
                 assert_texel(&now, 0, number, expected, is_written && blit->converts_srgb, slack);
             }
@@ -244,7 +244,7 @@ TEST(each_mipmap_is_the_level_before_filtered) {
                     .gathered = -1};
                 double expected[4];
                 slow_look_up(&lookup, expected);
-                assert_texel(&now, level, number, expected, true, made.format->srgb ? 0.02 : 0.006);
+                assert_texel(&now, level, number, expected, true, made.format->srgb ? 0.02 : 0.008);
             }
         }
     }

@@ -206,10 +206,9 @@ TEST(filters_agree_with_the_slow_sampler) {
             const slow_lookup lookup = lookup_in(&now, lane);
             double expected[4];
             const bool is_certain = slow_look_up(&lookup, expected);
-            /* Half a step of 1/256 on each of three axes and the level, and the logarithm's error.
-             */
+            /* Half a step of 1/256 for each weight, the logarithm's error, and two roundings. */
             for (int i = 0; is_certain && i < 4; i++) {
-                require(fabs(result_of(&now, i, lane) - expected[i]) < 0.009,
+                require(fabs(result_of(&now, i, lane) - expected[i]) < 0.012,
                         "seed %u, %s of kind %d, lane %u, channel %d: %g for %g", seed,
                         now.surface->format->name, now.surface->kind, lane, i,
                         result_of(&now, i, lane), expected[i]);
