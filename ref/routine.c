@@ -50,6 +50,7 @@ static bool make(dc_routine *routine, dc_schedule *s, dc_routine_kind kind) {
     if (setjmp(*s->arena->escape)) {
         return false;
     }
+    s->inputs = s->outputs = DC_NEW(s->arena, dc_port, 0);
     for (uint32_t i = 0; i < s->stage->output_count; i++) {
         const dc_output *output = &s->stage->outputs[i];
         if (is_wanted(kind, output)) {

@@ -155,7 +155,8 @@ static dc_pointer bind_global(dc_translator *t, uint32_t id) {
         return (dc_pointer){
             .space = DC_IN_UNIFORMS,
             .type = type,
-            .address.offset = find_uniform(t->interface, t->stage, variable->decorations.name)->first};
+            .address.offset =
+                find_uniform(t->interface, t->stage, variable->decorations.name)->first};
     case SpvStorageClassUniform:
     case SpvStorageClassStorageBuffer:
         return dc_declare_block(t, variable);
