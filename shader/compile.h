@@ -135,7 +135,9 @@ typedef struct dc_varying {
     bool centroid;
     bool
         is_color; /* gl_Color or gl_SecondaryColor, which glShadeModel and colour clamping affect */
-    uint32_t back; /* for those, the varying with the back face's value, or DC_NOT_FOUND */
+    bool is_qualified; /* for those, the shader states the interpolation, and overrides glShadeModel
+                        */
+    uint32_t back;     /* for those, the varying with the back face's value, or DC_NOT_FOUND */
 } dc_varying;
 
 /* A linked program. It lists only what the code reads, and never changes once it is made. */

@@ -1,5 +1,7 @@
 #include "shader/link.h"
 
+#include "shader/source.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -169,6 +171,8 @@ static uint32_t connect(const dc_linker *linker, dc_varying **varyings, uint32_t
     for (size_t i = 0; i < DC_COUNT(colors); i++) {
         if (!strcmp(varying.name, colors[i][0])) {
             varying.is_color = true;
+            varying.is_qualified = varying.interpolation != DC_INTERPOLATION_SMOOTH ||
+                                   dc_is_declared_smooth(interface->text, varying.name);
             name = colors[i][1];
             const uint32_t back = find_output(linker, leaf, colors[i][2], varying.word);
             if (back != DC_NOT_FOUND &&

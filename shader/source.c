@@ -18,8 +18,9 @@ static const char vertex_preamble[] =
     SAMPLED_AS(kind, )                                                                             \
     SAMPLED_AS(kind, Lod)                                                                          \
     SAMPLED_AS(kind, Grad)                                                                         \
-    SAMPLED_AS(kind, Offset) SAMPLED_AS(kind, LodOffset) SAMPLED_AS(kind, GradOffset)              \
-        SAMPLED_AS(kind, Proj) SAMPLED_AS(kind, ProjLod) SAMPLED_AS(kind, ProjGrad) FETCHED(kind)
+    SAMPLED_AS(kind, Offset)                                                                       \
+    SAMPLED_AS(kind, LodOffset) SAMPLED_AS(kind, GradOffset) SAMPLED_AS(kind, Proj)                \
+        SAMPLED_AS(kind, ProjLod) SAMPLED_AS(kind, ProjGrad) FETCHED(kind)
 #define COMPARED(kind) "#define shadow" #kind "(s, p) vec4(vec3(texture(s, p)), 1.0)\n"
 
 /* GL_EXT_gpu_shader4 and GL_EXT_texture_array, which became part of GLSL 1.30. */
@@ -97,6 +98,23 @@ static void mend_extensions(char *text, bool renames_macros) {
             before = *text;
         }
     }
+}
+
+bool dc_is_declared_smooth(const dc_program_text *program, const char *name) {
+    for (uint32_t i = 0; i < program->shader_count; i++) {
+        const char *text = program->shaders[i].text;
+        bool is_smooth = false;
+        for (size_t size; *text && program->shaders[i].stage == DC_STAGE_FRAGMENT;
+             text += DC_MAX(size, 1)) {
+            size = word_size(text);
+            if (is_smooth && is_word(text, size, name)) {
+                return true;
+            }
+            is_smooth =
+                is_word(text, size, "smooth") || (is_smooth && *text != ';' && *text != '\n');
+        }
+    }
+    return false;
 }
 
 /* The new text is as long as the old. */

@@ -17,4 +17,7 @@ dc_source dc_source_prepare(dc_arena *arena, const dc_program_text *program,
  * the extensions that the text asks for their later names. */
 const char *dc_older_names(const char *text);
 
+/* Whether a fragment shader says `smooth` of this input, which SPIR-V does not keep. */
+bool dc_is_declared_smooth(const dc_program_text *program, const char *name);
+
 #endif

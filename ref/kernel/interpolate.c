@@ -29,7 +29,7 @@ enum {
 
 static uint32_t way_of(const dc_pipeline *pipeline, const dc_varying *varying) {
     if (varying->interpolation == DC_INTERPOLATION_FLAT ||
-        (varying->is_color && pipeline->state->flat_colors)) {
+        (varying->is_color && !varying->is_qualified && pipeline->state->flat_colors)) {
         return FLAT;
     }
     return (varying->interpolation == DC_INTERPOLATION_LINEAR ? WITHOUT_PERSPECTIVE : 0) |

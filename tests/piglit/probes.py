@@ -3,7 +3,7 @@
 
 Each test is run under `drawcheck run --save`, with its probes taken out so that its draws make one
 frame. Where a draw or a clear covers what an earlier probe looked at, the test is run up to there
-as well. A test counts if the driver's own picture meets all its probes.
+as well. A test counts if the driver's own picture meets all its probes' red, green and blue.
 """
 import argparse
 import collections
@@ -82,8 +82,8 @@ def rounds(commands, size):
         yield kept, probes
 
 
-def first_miss(path, probes):
-    picture = Image.open(path).convert("RGBA")
+def first_miss(path, channels, probes):
+    picture = Image.open(path).convert(channels)
     for (x, y, width, height), ranges in probes:
         top = picture.height - y - height
         found = picture.crop((x, top, x + width, top + height)).getextrema()
@@ -103,10 +103,17 @@ def judge_round(options, runner, text, probes, work):
         return "driver", "it does not run the test"
     if not (work / "frame/frame.png").exists() or not (work / "frame/screenshot.png").exists():
         return "fail", output.strip().splitlines()[-1]
-    if first_miss(work / "frame/screenshot.png", probes):
-        return "driver", first_miss(work / "frame/screenshot.png", probes)
-    omissions = json.loads((work / "frame/frame.json").read_text(errors="replace")).get("omissions")
-    miss = json.dumps(omissions[0]) if omissions else first_miss(work / "frame/frame.png", probes)
+    if miss := first_miss(work / "frame/screenshot.png", "RGB", probes):
+        return "driver", miss
+
+    # A saved picture is opaque, as a window is. The probes look at alpha too.
+    scene = work / "frame/frame.json"
+    saved = scene.read_text(errors="surrogateescape")
+    if omissions := json.loads(saved).get("omissions"):
+        return "fail", json.dumps(omissions[0])
+    scene.write_text(saved.replace('"opaque": true', '"opaque": false'), errors="surrogateescape")
+    subprocess.run([options.drawcheck, "render", scene, "-o", work / "alpha.png"], capture_output=True, check=True)
+    miss = first_miss(work / "alpha.png", "RGBA", probes)
     return ("fail", miss) if miss else ("pass", "")
 
 
