@@ -19,8 +19,9 @@ static const char vertex_preamble[] =
     SAMPLED_AS(kind, Lod)                                                                          \
     SAMPLED_AS(kind, Grad)                                                                         \
     SAMPLED_AS(kind, Offset)                                                                       \
-    SAMPLED_AS(kind, LodOffset) SAMPLED_AS(kind, GradOffset) SAMPLED_AS(kind, Proj)                \
-        SAMPLED_AS(kind, ProjLod) SAMPLED_AS(kind, ProjGrad) FETCHED(kind)
+    SAMPLED_AS(kind, LodOffset)                                                                    \
+    SAMPLED_AS(kind, GradOffset) SAMPLED_AS(kind, Proj) SAMPLED_AS(kind, ProjLod)                  \
+        SAMPLED_AS(kind, ProjGrad) FETCHED(kind)
 #define COMPARED(kind) "#define shadow" #kind "(s, p) vec4(vec3(texture(s, p)), 1.0)\n"
 
 /* GL_EXT_gpu_shader4 and GL_EXT_texture_array, which became part of GLSL 1.30. */

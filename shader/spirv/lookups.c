@@ -1,6 +1,8 @@
 /* The texture functions. */
 #include "shader/spirv/translator.h"
 
+#include <string.h>
+
 #define TEXEL_WORDS 4U
 
 static const struct form {
@@ -142,12 +144,34 @@ static void look_up_any(dc_translator *t, const dc_instruction *sampler, dc_oper
     }
 }
 
-bool dc_translate_lookup(dc_translator *t, const uint32_t *instruction) {
-    const struct form *form = forms;
-    while (form->op != dc_opcode(instruction)) {
-        if (++form == forms + DC_COUNT(forms)) {
-            return false;
+static const struct form *form_of(SpvOp op) {
+    for (const struct form *form = forms; form < forms + DC_COUNT(forms); form++) {
+        if (form->op == op) {
+            return form;
         }
+    }
+    return NULL;
+}
+
+/* shadow2D() gives the vector that the texture's depth mode makes, and glslang only repeats its
+ * first component. The lookup's result has room for all four. */
+static bool translate_shadow_vector(dc_translator *t, const uint32_t *instruction) {
+    if (!t->module->shadows_give_vectors || dc_opcode(instruction) != SpvOpCompositeConstruct) {
+        return false;
+    }
+    const struct form *form = form_of(dc_defined(t->module, dc_word(instruction, 3))->op);
+    if (!form || !form->compares) {
+        return false;
+    }
+    memcpy(dc_result(t, instruction[2]).items, dc_operand(t, instruction, 3).items,
+           TEXEL_WORDS * sizeof(dc_value));
+    return true;
+}
+
+bool dc_translate_lookup(dc_translator *t, const uint32_t *instruction) {
+    const struct form *form = form_of(dc_opcode(instruction));
+    if (!form) {
+        return translate_shadow_vector(t, instruction);
     }
     const dc_instruction sampler =
         *dc_instruction_of(&t->builder, dc_at(dc_operand(t, instruction, 3), 0));

@@ -233,6 +233,9 @@ dc_module dc_module_read(dc_arena *arena, const dc_spirv *spirv) {
         const uint32_t second = dc_word(words, 2);
         if (dc_opcode(words) == SpvOpEntryPoint) {
             module.main = second;
+        } else if (dc_opcode(words) == SpvOpSource) {
+            module.shadows_give_vectors =
+                dc_word(words, 1) == SpvSourceLanguageGLSL && second < 130;
         } else if (dc_opcode(words) == SpvOpExecutionMode) {
             module.early_tests |= second == SpvExecutionModeEarlyFragmentTests;
             module.origin_upper_left |= second == SpvExecutionModeOriginUpperLeft;

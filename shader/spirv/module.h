@@ -42,6 +42,7 @@ typedef struct dc_module {
     uint32_t id_count, global_count, main;
     const uint32_t *end;
     bool early_tests, origin_upper_left, pixel_center_integer;
+    bool shadows_give_vectors; /* before GLSL 1.30 */
 } dc_module;
 
 dc_module dc_module_read(dc_arena *arena, const dc_spirv *spirv);

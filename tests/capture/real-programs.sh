@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # `drawcheck run` must see the draws of right programs from Debian, and find nothing in them.
-# Needs an X display and `make all grass`. piglit unpacks to 2 GB, so only the tests used are kept.
+# Needs an X display and `make all grass`.
 set -euo pipefail
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/drawcheck/programs
 work=$(mktemp -d)
@@ -32,15 +32,8 @@ apitrace trace -o "$work/grass.trace" build/grass --frames 3 2>/dev/null
 build/drawcheck run --out "$work/out" --golden "$work/grass" --update -- build/grass --frames 3 >/dev/null
 watch 'apitrace replay' --golden "$work/grass" -- glretrace --benchmark "$work/grass.trace"
 
-piglit=$(grep -v '^#' tests/capture/piglit-tests.txt)
-if [ ! -e "$cache/piglit.done" ]; then
-    (cd "$work" && apt-get download -qq piglit)
-    mkdir -p "$cache/piglit"
-    dpkg-deb --fsys-tarfile "$work"/piglit_*.deb | tar -x -C "$cache/piglit" --wildcards \
-        --transform 's|.*/||' '*/piglit/lib/lib*' $(cut -d' ' -f1 <<<"$piglit" | sort -u | sed 's|^|*/bin/|')
-    touch "$cache/piglit.done"
-fi
+piglit=$(tests/piglit/unpack.sh)
 while read -r test; do
-    watch "piglit $test" -- env LD_LIBRARY_PATH="$cache/piglit" $cache/piglit/$test -auto -fbo
-done <<<"$piglit"
+    watch "piglit $test" -- env LD_LIBRARY_PATH="$piglit/lib" $piglit/bin/$test -auto -fbo
+done < <(grep -v '^#' tests/capture/piglit-tests.txt)
 exit $failed

@@ -92,17 +92,19 @@ def first_miss(path, channels, probes):
     return None
 
 
+def output_of(*command):
+    return subprocess.run(["timeout", "-k", "5", "120", *command], stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                          text=True, errors="replace", check=False).stdout
+
+
 def judge_round(options, runner, text, probes, work):
     (work / "test").write_text(text, errors="surrogateescape")
-    run = subprocess.run(
-        ["timeout", "-k", "5", "120", options.drawcheck, "run", "--out", work / "out", "--save", work / "frame",
-         "--", options.piglit / "bin" / runner, work / "test", "-auto", "-fbo"],
-        capture_output=True, text=True, errors="replace", check=False)
-    output = run.stdout + run.stderr
+    program = [options.piglit / "bin" / runner, work / "test", "-auto", "-fbo"]
+    output = output_of(options.drawcheck, "run", "--out", work / "out", "--save", work / "frame", "--", *program)
     if '"result": "skip"' in output or re.search("Failed to (compile|link)", output):
         return "driver", "it does not run the test"
     if not (work / "frame/frame.png").exists() or not (work / "frame/screenshot.png").exists():
-        return "fail", output.strip().splitlines()[-1]
+        return "fail" if '"result"' in output_of(*program) else "driver", output.strip().splitlines()[-1]
     if miss := first_miss(work / "frame/screenshot.png", "RGB", probes):
         return "driver", miss
 
