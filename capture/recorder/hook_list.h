@@ -63,7 +63,7 @@
     DC_WITH_1(X, glGenerateMipmap, EXT, NULL, dc_record_mipmaps, "t") \
     X(glGenerateTextureMipmap, NULL, dc_record_mipmaps, "n") \
     X(glGenerateTextureMipmapEXT, NULL, dc_record_mipmaps, "nt") \
-    DC_WITH_2(X, glTextureView, EXT, OES, NULL, dc_record_view, "--n") \
+    DC_WITH_2(X, glTextureView, EXT, OES, NULL, dc_record_view, "ntv") \
     DC_WITH_1(X, glBindImageTexture, EXT, NULL, dc_record_image_binding, "-n---a") \
     X(glBindImageTextures, NULL, dc_record_image_binding, "-cN") \
     X(glEGLImageTargetTexture2DOES, NULL, dc_record_import, "t") \

@@ -91,6 +91,7 @@ void dc_texture_discover(dc_context *context, dc_live_surface *texture) {
                           DC_ALL_FACES);
         texture->foreign = true;
         texture->lost = UINT32_MAX;
+        texture->immutable_levels = texture->immutable_levels ? level + 1 : 0;
     }
 }
 
@@ -189,7 +190,11 @@ void dc_record_renderbuffer(dc_hooked_call *call) {
 
 /* What is drawn through the view changes the original. */
 void dc_record_view(dc_hooked_call *call) {
-    dc_live_surface *original = dc_texture_named(call->context, number_or(call, 'n', 0));
+    dc_live_surface *view = texture_of(call);
+    if (view) {
+        view->immutable_levels = 1; /* until dc_texture_discover has counted them */
+    }
+    dc_live_surface *original = dc_texture_named(call->context, number_or(call, 'v', 0));
     if (original) {
         original->foreign = true;
     }
