@@ -23,6 +23,7 @@ static const struct {
     ROW(SRGB_DECODE_EXT, srgb_decode, false, true), ROW(CUBE_MAP_SEAMLESS, seamless, false, true),
     ROW(MIN_LOD, min_lod, true, true), ROW(MAX_LOD, max_lod, true, true),
     ROW(LOD_BIAS, lod_bias, true, true), ROW(MAX_ANISOTROPY, anisotropy, true, true),
+    ROW(REDUCTION_MODE_ARB, reduction_mode, false, true),
     ROW(SWIZZLE_R, swizzle[0], false, false), ROW(SWIZZLE_G, swizzle[1], false, false),
     ROW(SWIZZLE_B, swizzle[2], false, false), ROW(SWIZZLE_A, swizzle[3], false, false),
     ROW(BASE_LEVEL, base_level, false, false), ROW(MAX_LEVEL, max_level, false, false),
@@ -167,6 +168,18 @@ static bool is_specified(const dc_live_surface *texture) {
     return specified;
 }
 
+static const char *check_sampling(const dc_event_sampling *sampling) {
+    for (int i = 0; i < 3; i++) {
+        if (sampling->wrap[i] == GL_MIRROR_CLAMP_EXT ||
+            sampling->wrap[i] == GL_MIRROR_CLAMP_TO_BORDER_EXT) {
+            return "it mirrors a texture once, and then takes its border";
+        }
+    }
+    return sampling->reduction_mode == GL_MIN || sampling->reduction_mode == GL_MAX
+               ? "it filters a texture by its least or greatest texel"
+               : NULL;
+}
+
 static const char *find_texture(dc_context *context, dc_surface_kind kind,
                                 dc_event_sampling *sampling, dc_accesses *accesses) {
     dc_live_surface *texture = dc_texture_in_unit(context, kind);
@@ -188,7 +201,7 @@ static const char *find_texture(dc_context *context, dc_surface_kind kind,
     *access = (dc_access){texture, sampling->levels, DC_READS};
     dc_surfaces_access(context, access, 1);
     sampling->surface = texture->id;
-    return NULL;
+    return check_sampling(sampling);
 }
 
 static const char *add_sampling(dc_context *context, GLuint program, const dc_link_place *place,

@@ -51,6 +51,8 @@ static const struct {
     {GL_COLOR_LOGIC_OP, 0, "it uses a logic operation"},
     {GL_SAMPLE_SHADING, 0, "it shades each sample"},
     {GL_DEPTH_BOUNDS_TEST_EXT, 0, "it uses the depth bounds test"},
+    {GL_CONSERVATIVE_RASTERIZATION_NV, 0, "it is rasterized conservatively"},
+    {GL_CONSERVATIVE_RASTERIZATION_INTEL, 0, "it is rasterized conservatively"},
     {GL_POINT_SMOOTH, DC_LACKS_POINTS, NULL},
     {GL_LINE_SMOOTH, DC_LACKS_LINES, NULL}, {GL_LINE_STIPPLE, DC_LACKS_LINES, NULL},
     {GL_POLYGON_SMOOTH, DC_LACKS_POLYGONS, NULL}, {GL_POLYGON_STIPPLE, DC_LACKS_POLYGONS, NULL},
@@ -195,7 +197,17 @@ static bool replaces_coordinates(const dc_context *context) {
     return replaces;
 }
 
-static const char *query_compatibility(dc_context *context, dc_event_state *state) {
+static bool clamps_floats(const dc_context *context, const dc_live_target *target) {
+    bool floats = false;
+    for (size_t i = 0; i < DC_MAX_COLOR_TARGETS; i++) {
+        floats |= target->colors[i].surface &&
+                  target->colors[i].surface->format->kind == DC_CHANNEL_FLOAT;
+    }
+    return floats && dc_integer_or(context, GL_CLAMP_FRAGMENT_COLOR, GL_FALSE) == GL_TRUE;
+}
+
+static const char *query_compatibility(dc_context *context, const dc_live_target *target,
+                                       dc_event_state *state) {
     ask(context, compatibility_queries, DC_COUNT(compatibility_queries), DC_COUNT(queries), state);
     for (uint32_t i = 0; i < DC_MAX_CLIP_DISTANCES; i++) {
         if (state->clip_distances[i]) {
@@ -203,6 +215,9 @@ static const char *query_compatibility(dc_context *context, dc_event_state *stat
         }
     }
     state->lacks |= replaces_coordinates(context) ? DC_LACKS_SPRITES : 0;
+    if (clamps_floats(context, target)) {
+        return "it clamps the colours of a float target";
+    }
     return dc_gl_integer(&context->gl, GL_RENDER_MODE) == GL_RENDER
                ? NULL
                : "it is made in selection or feedback mode";
@@ -230,6 +245,7 @@ const char *dc_query_state(dc_context *context, const dc_live_target *target,
     for (int back = 0; back < 2 && state->stencil_test; back++) {
         state->stencil[back] = query_stencil(context, back);
     }
-    const char *reason = context->gl.compatibility ? query_compatibility(context, state) : NULL;
+    const char *reason =
+        context->gl.compatibility ? query_compatibility(context, target, state) : NULL;
     return reason ? reason : query_switches(context, state);
 }

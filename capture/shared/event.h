@@ -141,7 +141,7 @@ typedef struct dc_event_sampling {
     int32_t compare_mode, compare_function, depth_mode, stencil_mode, srgb_decode, seamless;
     float min_lod, max_lod, lod_bias, anisotropy;
     uint32_t border[4];
-    uint32_t padding; /* so that they can be compared as bytes */
+    int32_t reduction_mode;
 } dc_event_sampling;
 
 /* The fixed-function state that shaders can read. Pairs are for front and back. */

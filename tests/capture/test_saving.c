@@ -61,6 +61,10 @@ TEST(every_way_of_drawing_is_redrawn_and_the_program_notices_nothing) {
                   name, name),
             0);
         assert_picture_is_the_drivers(name, EDGE_PIXELS);
+        const shell_result replayed =
+            shell("scripts/with-driver.sh llvmpipe $DRAWCHECK render $T/saved/frame.json --driver "
+                  "egl -o $T/replayed.png && cmp $T/replayed.png $T/saved/screenshot.png");
+        require(replayed.status == 0, "%s, replayed: %s%s", name, replayed.out, replayed.err);
     }
     free(names);
 }
@@ -165,6 +169,13 @@ TEST(calls_that_are_not_redrawn_are_named_and_counted) {
     assert_contains(json.out, "\"checked\":{\"calls\":7,\"redrawn\":2");
 }
 
+TEST(state_that_the_reference_nearly_has_is_not_approximated) {
+    const shell_result result = shell(SAVE "-- " FRAMES " omitted-state");
+    assert_contains(result.out, "Call 0 is not redrawn: it clamps the colours of a float target");
+    assert_contains(result.out, "Call 2 is not redrawn: it mirrors a texture once");
+    assert_int_equal(saved_contents().draws, 1);
+}
+
 TEST(a_frame_that_never_comes_is_an_error_and_foreign_files_stay) {
     const shell_result late = shell(RUN "--save $T/none --start 5 -- " FRAMES " trail 3");
     assert_status(late, 2);
@@ -196,6 +207,7 @@ int main(void) {
         cmocka_unit_test(the_same_frame_has_the_same_bytes_on_another_driver),
         cmocka_unit_test(a_program_from_a_cache_of_binaries_is_compiled_again),
         cmocka_unit_test(calls_that_are_not_redrawn_are_named_and_counted),
+        cmocka_unit_test(state_that_the_reference_nearly_has_is_not_approximated),
         cmocka_unit_test(a_frame_that_never_comes_is_an_error_and_foreign_files_stay),
         cmocka_unit_test(a_golden_starts_at_its_own_first_frame),
     };

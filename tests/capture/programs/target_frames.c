@@ -230,10 +230,37 @@ static void window(int frame) {
     paint_in_many_states(frame);
 }
 
+/* Each call's state is a step away from one that the reference has. */
+static void omitted_state(int frame) {
+    static GLuint framebuffer, source;
+    if (!frame) {
+        bind_target(GL_RGBA16F, &framebuffer);
+        source = bind_texture(GL_TEXTURE_2D);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 4, 4, 0, GL_RGBA, GL_UNSIGNED_BYTE, noise());
+        use_program(covering_shader, "uniform sampler2D image; in vec2 uv; out vec4 color;\n"
+                                     "void main() { color = 2.0 * texture(image, 4.0 * uv); }");
+    }
+    glBindTexture(GL_TEXTURE_2D, source);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_REPEAT);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glClampColor(GL_CLAMP_FRAGMENT_COLOR, GL_TRUE);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    bind_screen();
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_MIRROR_CLAMP_TO_BORDER_EXT);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
 const frame_way target_frames[] = {
-    {"baked", STAGE_CORE, baked},   {"es-baked", STAGE_ES, baked},
-    {"trail", STAGE_CORE, trail},   {"es-trail", STAGE_ES, trail},
-    {"chain", STAGE_ES, chain},     {"resolved", STAGE_CORE, resolved},
-    {"shadow", STAGE_ES, shadow},   {"shared", STAGE_CORE, shared},
-    {"window", STAGE_CORE, window}, {0},
+    {"omitted-state", STAGE_COMPATIBILITY, omitted_state},
+    {"baked", STAGE_CORE, baked},
+    {"es-baked", STAGE_ES, baked},
+    {"trail", STAGE_CORE, trail},
+    {"es-trail", STAGE_ES, trail},
+    {"chain", STAGE_ES, chain},
+    {"resolved", STAGE_CORE, resolved},
+    {"shadow", STAGE_ES, shadow},
+    {"shared", STAGE_CORE, shared},
+    {"window", STAGE_CORE, window},
+    {0},
 };
