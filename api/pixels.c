@@ -75,8 +75,8 @@ bool dc_scene_render(const dc_scene *scene, void *pixels, const dc_pixel_layout 
     }
     dc_image_free(&image);
     dc_renderer_destroy(renderer);
-    if (ok && scene->passes && !dc_describe_omissions(scene, error) &&
-        dc_scene_check_ranges(scene, error)) {
+    if (ok && (!scene->passes ||
+               (!dc_describe_omissions(scene, error) && dc_scene_check_ranges(scene, error)))) {
         error->message[0] = '\0';
     }
     return ok;

@@ -2,6 +2,7 @@
 #include "tests/support/testing.h"
 
 #include <pthread.h>
+#include <stdio.h>
 
 enum {
     WIDTH = 61,
@@ -190,6 +191,47 @@ TEST(threads_may_share_a_scene) {
     dc_scene_free(scene);
 }
 
+/* Two pixels, of which the scene's own shaders make the left one green. */
+static dc_scene *with_shaders(const char *omissions) {
+    char text[512];
+    const int size =
+        snprintf(text, sizeof text,
+                 "{\"size\": [2, 1], \"background\": [0, 0, 1], \"omissions\": [%s], \"draws\": "
+                 "[{\"mesh\": {\"shape\": \"quad\"}, \"program\": {"
+                 "\"vertex\": \"void main() { gl_Position = vec4(gl_Vertex.x - 0.5, gl_Vertex.y, "
+                 "0, 1); }\", "
+                 "\"fragment\": \"void main() { gl_FragColor = vec4(0, 1, 0, 1); }\"}}]}",
+                 omissions);
+    dc_error error;
+    dc_scene *scene = dc_scene_parse("own.json", text, (size_t)size, NULL, &error);
+    assert_ok(scene);
+    return scene;
+}
+
+TEST(with_a_scenes_own_shaders_only_the_references_whole_image_passes) {
+    const dc_pixel_layout layout = {.width = 2, .height = 1};
+    uint8_t pixels[8];
+    dc_error error = {"stale"};
+    dc_scene *whole = with_shaders("");
+    dc_scene *lacking = with_shaders("{\"call_count\": 3, \"reason\": \"fixed function\"}");
+    assert_ok(dc_scene_render(whole, pixels, &layout, &error));
+    assert_string_equal(error.message, "");
+    assert_memory_equal(pixels, "\0\xff\0\xff\0\0\xff\xff", sizeof pixels);
+    dc_verification *result = dc_scene_verify(whole, pixels, &layout, NULL, &error);
+    assert_ok(result && result->pass);
+    dc_verification_free(result);
+
+    assert_ok(dc_scene_render(lacking, pixels, &layout, &error));
+    assert_contains(error.message, "lacks 3 calls");
+    assert_null(dc_scene_verify(lacking, pixels, &layout, NULL, &error));
+
+    pixels[1] = 254;
+    assert_null(dc_scene_verify(whole, pixels, &layout, NULL, &error));
+    assert_contains(error.message, "cannot judge");
+    dc_scene_free(whole);
+    dc_scene_free(lacking);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pixels_lie_as_glreadpixels_has_them),
@@ -198,6 +240,7 @@ int main(void) {
         cmocka_unit_test(a_textured_lit_mesh_has_the_colour_worked_out_by_hand),
         cmocka_unit_test(a_blank_image_of_an_off_screen_scene_is_refused),
         cmocka_unit_test(bad_arguments_are_errors),
+        cmocka_unit_test(with_a_scenes_own_shaders_only_the_references_whole_image_passes),
         cmocka_unit_test(threads_may_share_a_scene),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
