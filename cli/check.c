@@ -47,13 +47,15 @@ static bool choose_techniques(const settings *chosen, dc_check *check, dc_error 
     return true;
 }
 
-/* The goldens alone are no pass when GL was asked for and drew nothing. */
+/* The goldens alone are no pass when GL could have been judged, or was named, and drew nothing. */
 static bool insist_on_gl(void *context, dc_report *report, dc_error *error) {
     (void)error;
+    const dc_check *check = context;
     const dc_result *skipped = NULL;
     for (size_t i = 0; i < report->count; i++) {
         const dc_result *result = &report->results[i];
-        if (result->index % dc_check_cases_per_scene(context) == 0) {
+        if (result->index % dc_check_cases_per_scene(check) == 0 ||
+            (!check->names_gl && dc_check_is_not_judged(result))) {
             continue;
         }
         if (result->status != DC_STATUS_SKIP) {
@@ -103,7 +105,10 @@ static bool may_update(const settings *chosen, dc_error *error) {
 
 static int run(const void *given, const dc_words *operands, dc_error *error) {
     const settings *chosen = given;
-    dc_check check = {.load = chosen->load, .driver = chosen->driver, .runner = &chosen->runner};
+    dc_check check = {.load = chosen->load,
+                      .driver = chosen->driver,
+                      .names_gl = chosen->driver || chosen->techniques.count,
+                      .runner = &chosen->runner};
     int status = DC_EXIT_TROUBLE;
     if (choose_techniques(chosen, &check, error) && dc_find_scenes(operands, &check.files, error)) {
         if (!chosen->update) {

@@ -3,6 +3,17 @@
 #include "base/memory.h"
 
 #include <stdio.h>
+#include <string.h>
+
+/* A saved frame's draws are named as `run` numbers them: "draw 3", or "frame 1, draw 3". */
+static bool is_numbered_by_run(const char *name) {
+    int length = 0;
+    sscanf(name, "frame %*[0-9], %n", &length);
+    name += length;
+    length = 0;
+    sscanf(name, "draw %*[0-9]%n", &length);
+    return length > 0 && !name[length];
+}
 
 dc_place_name dc_place_describe(const dc_scene *scene, dc_place place) {
     dc_place_name name = {"the scene"};
@@ -19,8 +30,12 @@ dc_place_name dc_place_describe(const dc_scene *scene, dc_place place) {
         end += snprintf(end, number_room, "part %u of ", place.part);
     }
     const size_t room = sizeof name.text - (size_t)(end - name.text);
-    if (!draw->name[0]) {
-        snprintf(end, room, "draw %u", place.draw);
+    snprintf(end, room, "draw %u", place.draw);
+    if (!draw->name[0] || !strcmp(draw->name, end)) {
+        return name;
+    }
+    if (is_numbered_by_run(draw->name)) {
+        snprintf(end, room, "draw %u (the program's %s)", place.draw, draw->name);
     } else if (scene->draw_count > 1) {
         snprintf(end, room, "\"%s\" (draw %u)", draw->name, place.draw);
     } else {

@@ -1,6 +1,7 @@
 #include "base/memory.h"
 #include "scene/assembly.h"
 #include "scene/element.h"
+#include "scene/place.h"
 #include "scene/roles.h"
 #include "scene/validate.h"
 
@@ -69,7 +70,8 @@ bool dc_scene_check_ranges(const dc_scene *scene, dc_error *error) {
         const dc_draw *draw = &scene->draws[d];
         for (uint32_t p = 0; p < draw->part_count; p++) {
             if (!dc_part_check_ranges(scene, draw, &draw->parts[p], error)) {
-                return dc_fail_in(error, "draw %u (\"%s\"), part %u", d, draw->name, p);
+                return dc_fail_in(error, "%s",
+                                  dc_place_describe(scene, (dc_place){d, p, DC_ALL}).text);
             }
         }
     }

@@ -102,6 +102,8 @@ static void print_findings(scene_results scene) {
             }
             putchar('\n');
         }
+        /* A golden that matches has a message if its scene lacks calls. */
+        wanted |= i == 0 && result && result->status == DC_STATUS_PASS;
         dc_print_indented(wanted ? result->message : NULL, INDENT + 2);
     }
 }
@@ -113,7 +115,7 @@ static void print_skips(const dc_check *check, const dc_result **cases, size_t k
     for (size_t i = check->files.count; i-- > 0;) {
         const dc_result *result = cases[i * dc_check_cases_per_scene(check) + kind];
         if (result && result->status == DC_STATUS_SKIP &&
-            judged == (!result->message || strcmp(result->message, DC_CHECK_NOT_JUDGED) != 0)) {
+            judged != dc_check_is_not_judged(result)) {
             reason = result->message;
             count++;
         }
@@ -151,7 +153,8 @@ bool dc_check_print(void *context, const dc_report *report, dc_error *error) {
             print_techniques(scene);
             putchar('\n');
             print_findings(scene);
-            without_golden += lacks_golden(scene.cases[0]);
+            without_golden +=
+                lacks_golden(scene.cases[0]) && count_of(scene, 1, DC_STATUS_SKIP) < per_scene - 1;
         }
     }
     putchar('\n');

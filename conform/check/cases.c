@@ -10,6 +10,9 @@
 #include "scene/omissions.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+#define NOT_JUDGED DC_NO_BOUNDS ", so only the golden is checked, as with --driver ref"
 
 /* The timeout is for the driver. Loading, the reference and the verdict get this long. */
 #define SECONDS_FOR_OWN_WORK 3600.0
@@ -37,6 +40,11 @@ typedef struct dc_check_worker {
 const char *dc_check_case_kind(const dc_check *check, size_t index) {
     const size_t kind = index % dc_check_cases_per_scene(check);
     return kind ? dc_technique_name(check->techniques[kind - 1]) : "reference";
+}
+
+bool dc_check_is_not_judged(const dc_result *result) {
+    return result->status == DC_STATUS_SKIP && result->message &&
+           !strcmp(result->message, NOT_JUDGED);
 }
 
 static bool describe(dc_gl_driver *driver, json_t *facts, dc_error *error) {
@@ -212,7 +220,7 @@ static bool check_technique(const dc_check *check, const dc_technique *technique
     worker *self = check->worker;
     if (self->checked.scene->passes) {
         outcome->status = DC_STATUS_SKIP;
-        outcome->message = dc_format(error, DC_CHECK_NOT_JUDGED);
+        outcome->message = dc_format(error, NOT_JUDGED);
         return outcome->message != NULL;
     }
     dc_precision precision;

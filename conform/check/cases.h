@@ -11,18 +11,19 @@
 
 #define DC_CHECK_MOST_TECHNIQUES 32
 
-/* Why every technique skips a scene with its own shaders. */
-#define DC_CHECK_NOT_JUDGED DC_NO_BOUNDS "; --driver ref checks the golden alone"
-
 typedef struct dc_check {
     dc_scene_files files;
     dc_load_options load;
     const char *driver; /* NULL: the best one. Opened only if there is a technique. */
     const dc_technique *techniques[DC_CHECK_MOST_TECHNIQUES];
     size_t technique_count;
+    bool names_gl; /* the user chose a driver or a technique */
     const dc_runner_options *runner;
     struct dc_check_worker *worker; /* in a worker process */
 } dc_check;
+
+/* Whether a technique was skipped only because the scene has its own shaders. */
+bool dc_check_is_not_judged(const dc_result *result);
 
 static inline size_t dc_check_cases_per_scene(const dc_check *check) {
     return 1 + check->technique_count;

@@ -7,6 +7,7 @@
 #include "scene/roles.h"
 #include "scene/shader_text.h"
 #include "scene/validate_passes.h"
+#include "shader/ir.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -205,6 +206,49 @@ static bool is_spelt_in(const dc_program_text *text, const char *name) {
     return true;
 }
 
+/* Whether `key` is `name` less an index or its last members: "lights" for "lights[1].color". */
+static bool abbreviates(const char *key, const char *name) {
+    bool shorter = false;
+    while (*key) {
+        if (*name == '[') {
+            shorter |= *key != '[';
+            key += *key == '[' ? strcspn(key, "]") : 0;
+            key += *key == ']';
+            name += strcspn(name, "]");
+            name += *name == ']';
+        } else if (*key++ != *name++) {
+            return false;
+        }
+    }
+    return *name == '.' || *name == '[' || (shorter && !*name);
+}
+
+/* What the shaders read under another name would otherwise be taken for unread, and stay 0. */
+static bool check_form(const dc_json_program *program, dc_variable_kind kind,
+                       const dc_json *member) {
+    json_t *numbers = program->numbers[kind];
+    for (void *entry = json_object_iter(numbers); entry;
+         entry = json_object_iter_next(numbers, entry)) {
+        if (abbreviates(member->key, json_object_iter_key(entry))) {
+            return dc_json_fail(member, NULL, "needs its whole name, such as \"%.80s\"",
+                                json_object_iter_key(entry));
+        }
+    }
+    for (uint32_t i = 0; kind == DC_VARIABLE_UNIFORM && i < program->ir->block_count; i++) {
+        const dc_block_variable *block = &program->ir->blocks[i];
+        for (const dc_block_part *part = block->parts; part < block->parts + block->part_count;
+             part++) {
+            if (part->name && !strcmp(part->name, member->key)) {
+                return dc_json_fail(
+                    member, NULL,
+                    "is a member of the block \"%s\", whose bytes belong in \"blocks\"",
+                    block->name);
+            }
+        }
+    }
+    return true;
+}
+
 bool dc_find_variable(const dc_json_program *program, dc_variable_kind kind, const dc_json *member,
                       uint32_t *number) {
     static const char *const KINDS[] = {"input", "uniform", "sampler", "block"};
@@ -218,6 +262,8 @@ bool dc_find_variable(const dc_json_program *program, dc_variable_kind kind, con
         }
     }
     /* A line that is commented out must not break a scene, and a slip of the pen must. */
-    return found || is_spelt_in(&program->ir->text, member->key) ||
-           dc_json_fail_unknown(member->parent, member->key, program->numbers[kind], KINDS[kind]);
+    return found || (is_spelt_in(&program->ir->text, member->key)
+                         ? check_form(program, kind, member)
+                         : dc_json_fail_unknown(member->parent, member->key, program->numbers[kind],
+                                                KINDS[kind]));
 }

@@ -85,7 +85,13 @@ TEST(only_the_references_image_is_judged) {
     assert_contains(
         expect(0, "check row.json $R/golden/three-parts.json --technique attribute").out,
         "Skipped GL in 1 scene: drawcheck has no bounds");
-    assert_contains(expect(2, "check row.json").err, "GL drew nothing");
+    assert_contains(expect(0, "check row.json").out, "only the golden is checked");
+    assert_contains(expect(2, "check row.json --driver egl").err, "GL drew nothing");
+    assert_contains(expect(2, "check row.json --technique all").err, "GL drew nothing");
+    write_row("", 3);
+    expect(1, "check row.json");
+    assert_int_equal(remove(scratch_path("row.png")), 0);
+    assert_null(strstr(expect(2, "check row.json").out, "GL was judged"));
 }
 
 TEST(omissions_and_fetches_out_of_range_are_drawn_and_said) {
@@ -93,10 +99,57 @@ TEST(omissions_and_fetches_out_of_range_are_drawn_and_said) {
     assert_contains(expect(0, "render row.json -o a.png").err,
                     "lacks 3 calls of its frame: fixed function");
     assert_contains(expect(2, "verify row.json a.png").err, "lacks 3 calls");
+    expect(0, "check --update row.json");
+    assert_contains(expect(0, "check row.json").out, "lacks 3 calls");
     write_row("", 5);
     assert_contains(expect(0, "render row.json -o a.png").err, "it reads tint of instance 4");
     assert_contains(expect(1, "lint row.json").out, "\"tint\"");
     expect(2, "verify row.json a.png");
+}
+
+TEST(a_saved_draw_goes_by_its_number_in_the_scene_and_in_the_program) {
+    static const char *const names[][2] = {
+        {"draw 0", " draw 0 was"},
+        {"draw 11", " draw 0 (the program's draw 11)"},
+        {"frame 2, draw 0", " draw 0 (the program's frame 2, draw 0)"},
+        {"draw 1 again", " \"draw 1 again\""}};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        write_quoted(
+            "named.json",
+            "{'camera': {'eye': [0, 0, 3]}, 'draws': [{'name': '%s', 'mesh': {'shape': 'quad'}, "
+            "'instances': {'count': 2}}]}",
+            names[i][0]);
+        assert_contains(expect(0, "render named.json -o a.png --mistake instance-count=1").err,
+                        names[i][1]);
+    }
+}
+
+static void write_lights(const char *uniform) {
+    write_quoted(
+        "lights.json",
+        "{'size': [4, 4], 'draws': [{'mesh': {'shape': 'quad'}, 'program': {'vertex': ['#version "
+        "330', "
+        "'struct Light { vec4 place, unread; }; uniform Light lights[2]; uniform vec4 light;', "
+        "'uniform Block { vec4 shift; }; void main() { gl_Position = lights[0].place + shift; "
+        "}']}, "
+        "'blocks': {'Block': [0, 0, 0, 1]}, 'uniforms': {'%s': [0, 0, 0, 1]}}]}",
+        uniform);
+}
+
+TEST(a_uniform_that_is_named_in_the_wrong_form_is_refused_and_an_unread_one_ignored) {
+    static const char *const wrong[][2] = {{"lights.place", "lights[0].place"},
+                                           {"lights", "lights[0].place"},
+                                           {"lights[0]", "lights[0].place"},
+                                           {"shift", "of the block \"Block\""}};
+    for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++) {
+        write_lights(wrong[i][0]);
+        assert_contains(expect(2, "render lights.json -o a.png").err, wrong[i][1]);
+    }
+    static const char *const unread[] = {"lights[1].place", "lights[0].unread", "light"};
+    for (size_t i = 0; i < sizeof unread / sizeof *unread; i++) {
+        write_lights(unread[i]);
+        expect(0, "render lights.json -o a.png");
+    }
 }
 
 int main(void) {
@@ -105,6 +158,9 @@ int main(void) {
         cmocka_unit_test(a_mistake_in_one_part_splits_a_draw_within_its_pass),
         cmocka_unit_test(only_the_references_image_is_judged),
         cmocka_unit_test(omissions_and_fetches_out_of_range_are_drawn_and_said),
+        cmocka_unit_test(a_saved_draw_goes_by_its_number_in_the_scene_and_in_the_program),
+        cmocka_unit_test(
+            a_uniform_that_is_named_in_the_wrong_form_is_refused_and_an_unread_one_ignored),
     };
     return cmocka_run_group_tests(tests, scratch_create, scratch_remove);
 }

@@ -41,7 +41,7 @@ TEST(a_fetch_out_of_range_is_refused_and_the_old_image_stays) {
     write_scene(3);
     const shell_result result = shell("$DRAWCHECK render $T/half.json -o $T/old.png");
     assert_int_equal(result.status, 2);
-    assert_contains(result.err, "half.json: draw 0 (\"m\"), part 0");
+    assert_contains(result.err, "half.json: \"m\": a fetch");
     assert_int_equal(shell("cmp $T/old.png $T/saved.png").status, 0);
 }
 
