@@ -28,6 +28,7 @@ static const struct {
     [DC_OUTPUT_SCENE] = {"a scene",
                          "^[{]\r?\n(  " REST_OF_LINE ")?  " DC_JSON_MARK "|" UNMARKED_SCENE},
     [DC_OUTPUT_GEOMETRY] = {"a golden", "^DCGOLDEN"},
+    [DC_OUTPUT_ANSWERS] = {"a golden", "^" DC_ANSWERS_MARK},
     [DC_OUTPUT_REPRO] = {"a repro", "^[^\n]*" DC_REPRO_MARK},
     [DC_OUTPUT_PAGE] = {"a page", DC_HTML_MARK},
     [DC_OUTPUT_JUNIT] = {"a result file", DC_JUNIT_MARK},

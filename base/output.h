@@ -11,6 +11,7 @@ typedef enum dc_output_kind {
     DC_OUTPUT_PNG,
     DC_OUTPUT_SCENE,
     DC_OUTPUT_GEOMETRY, /* of a program's golden */
+    DC_OUTPUT_ANSWERS,  /* likewise */
     DC_OUTPUT_REPRO,
     DC_OUTPUT_PAGE,
     DC_OUTPUT_JUNIT,
@@ -23,6 +24,7 @@ typedef enum dc_output_kind {
 #define DC_JSON_MARK "\"generator\": \"drawcheck"
 #define DC_JUNIT_MARK "<testsuites name=\"drawcheck\""
 #define DC_HTML_MARK "<meta name=\"generator\" content=\"drawcheck\">"
+#define DC_ANSWERS_MARK "# Written by drawcheck: what the program asked its driver"
 #define DC_REPRO_MARK "Written by drawcheck conform --repro"
 
 /* Whether the file exists, and drawcheck wrote it as that kind. */

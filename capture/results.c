@@ -2,11 +2,8 @@
 
 #include "base/json.h"
 #include "base/output.h"
-#include "base/png.h"
 #include "base/text.h"
-#include "capture/golden/file.h"
-#include "compare/diff.h"
-#include "results/report/pictures.h"
+#include "capture/pictures.h"
 #include "results/report/report.h"
 
 #include <inttypes.h>
@@ -34,15 +31,19 @@ static json_t *finding_json(const dc_session *session, const dc_logged *finding)
     json_t *instances = dc_instances_json(finding->instances, finding->instance_count);
     const char *kind = site->cause ? site->cause : site->attribute ? "attribute" : NULL;
     const bool is_call = kind && caller && !strcmp(kind, "call");
-    json_t *causes = kind ? json_pack("[{ss ss*}]", "kind", kind, "name",
-                                      is_call ? caller->call : site->attribute)
-                          : NULL;
-    return json_pack("{ss ss ss ss* so* so* so* so* so* so* so* so* so* so*}", "id", finding->id,
-                     "message", finding->message, "fix", finding->fix, "attribute", site->attribute,
-                     "frame", number_json(site->frame), "draw", number_json(site->draw), "part",
-                     number_json(site->part), "instance", number_json(site->instance), "call",
-                     number_json(site->call), "caller", place, "instances", instances, "causes",
-                     causes, "repeats", dc_json_unless((json_int_t)finding->repeats, 0),
+    json_t *causes = finding->causes ? json_incref(finding->causes)
+                     : kind          ? json_pack("[{ss ss*}]", "kind", kind, "name",
+                                        is_call ? caller->call : site->attribute)
+                                     : NULL;
+    return json_pack("{ss ss ss ss* so* so* so* so* so* so* so* so* so* so* so*}", "id",
+                     finding->id, "message", finding->message, "fix", finding->fix, "attribute",
+                     finding->causes ? NULL : site->attribute, "frame", number_json(site->frame),
+                     "draw", number_json(site->draw), "part", number_json(site->part), "instance",
+                     number_json(site->instance), "call", number_json(site->call), "caller", place,
+                     "instances", instances, "pixels",
+                     finding->causes || finding->pixels ? json_integer((json_int_t)finding->pixels)
+                                                        : NULL,
+                     "causes", causes, "repeats", dc_json_unless((json_int_t)finding->repeats, 0),
                      "last_frame", number_json(finding->repeats ? finding->last_frame : DC_ALL));
 }
 
@@ -122,12 +123,24 @@ static void print_finding(dc_text *text, const dc_session *session, const dc_log
     dc_text_print(text, "\n  fix: %s", finding->fix);
 }
 
+static bool comes_first(const dc_logged *hint) {
+    return !strcmp(hint->id, DC_ID_DRIVER_DIFFERS) || !strcmp(hint->id, DC_ID_CLOCK_DIFFERS);
+}
+
 static void print_list(dc_text *text, const dc_session *session, bool hints) {
     const dc_log *log = &session->log;
     const size_t count = hints ? log->hint_count : log->count;
+    for (size_t i = 0; !hints && i < log->hint_count; i++) {
+        if (comes_first(log->hints[i])) {
+            print_finding(text, session, log->hints[i], true);
+            dc_text_print(text, "\n");
+        }
+    }
     for (size_t i = 0; i < count && i < MOST_PRINTED; i++) {
-        print_finding(text, session, (hints ? log->hints : log->findings)[i], hints);
-        dc_text_print(text, "\n");
+        if (!hints || !comes_first(log->hints[i])) {
+            print_finding(text, session, (hints ? log->hints : log->findings)[i], hints);
+            dc_text_print(text, "\n");
+        }
     }
     if (count > MOST_PRINTED) {
         dc_text_print(text, "... and %zu more in findings.json\n", count - MOST_PRINTED);
@@ -155,9 +168,10 @@ static void print_verdict(dc_text *text, const dc_session *session) {
     }
     const uint64_t omitted = session->saved_calls - session->redrawn_calls;
     if (omitted) {
-        dc_text_print(text, "; %s of the saved frame's %s call%s %s NOT redrawn",
-                      dc_count(omitted).text, dc_count(session->saved_calls).text,
-                      dc_plural(session->saved_calls), omitted == 1 ? "was" : "were");
+        dc_text_print(text, "; %s of the %s %s call%s %s NOT redrawn", dc_count(omitted).text,
+                      session->run.taken_count ? "golden's" : "saved frame's",
+                      dc_count(session->saved_calls).text, dc_plural(session->saved_calls),
+                      omitted == 1 ? "was" : "were");
     }
     dc_text_print(text, "\n");
 }
@@ -173,53 +187,20 @@ char *dc_session_text(const dc_session *session, dc_error *error) {
     return dc_text_take(&text, error);
 }
 
-/* This run's screenshot of the frame, beside the golden's if there is one. NULL if there is none.
- */
-static json_t *pictures_of(const dc_session *session, uint32_t number) {
-    const dc_geometry *geometry = &session->geometry;
-    size_t index = 0;
-    while (index < geometry->frame_count && geometry->frames[index].number != number) {
-        index++;
-    }
-    if (index == geometry->frame_count || !geometry->frames[index].screenshot.pixels) {
-        return NULL;
-    }
-    dc_error ignored;
-    dc_pictures pictures = {.actual = &geometry->frames[index].screenshot};
-    dc_image expected = {0};
-    dc_diff diff = {0};
-    char *path = dc_geometry_screenshot_path(session->options->golden, index, &ignored);
-    if (path && !session->options->update && dc_png_read(path, &expected, &ignored) &&
-        dc_diff_images(&expected, pictures.actual, NULL, &diff, &ignored)) {
-        pictures.expected = &expected;
-        pictures.wrong = diff.mask;
-    }
-    json_t *packed = dc_pictures_pack(&pictures, &ignored);
-    dc_diff_free(&diff);
-    dc_image_free(&expected);
-    free(path);
-    return packed;
-}
-
-static bool add_finding(const dc_session *session, size_t index, bool hint, dc_report *report,
-                        dc_error *error) {
-    dc_logged *const *list = hint ? session->log.hints : session->log.findings;
-    const dc_logged *finding = list[index];
-    const uint32_t frame = finding->site.frame;
-    const bool first_of_frame = !index || list[index - 1]->site.frame != frame;
+static bool add_finding(const dc_session *session, dc_showing *showing, size_t index, bool hint,
+                        dc_report *report, dc_error *error) {
+    const dc_logged *finding = (hint ? session->log.hints : session->log.findings)[index];
     char *name = dc_format(error, "%s-%03zu.%s", hint ? "hint" : "finding", index + 1, finding->id);
     dc_text text = {0};
     print_finding(&text, session, finding, hint);
     char *message = dc_text_take(&text, error);
-    const dc_result result = {
-        .name = name,
-        .status = DC_STATUS_FAIL,
-        .message = message,
-        .pictures =
-            first_of_frame && dc_report_wants_pictures(report) ? pictures_of(session, frame) : NULL,
-    };
+    dc_result result = {.name = name, .status = DC_STATUS_FAIL, .message = message};
+    if (dc_report_wants_pictures(report)) {
+        dc_show_finding(showing, finding, &result);
+    }
     const bool ok = name && message && dc_report_add(report, &result, error);
     json_decref(result.pictures);
+    json_decref(result.details);
     free(name);
     free(message);
     return ok;
@@ -246,13 +227,15 @@ static bool fill_report(const dc_session *session, dc_report *report, dc_error *
         "{so sI sI}", "program", dc_json_printable(session->options->launch.command[0]), "frames",
         (json_int_t)session->sink.frames, "draws", (json_int_t)session->sink.calls);
     bool ok = (!troubled && !dc_session_passes(session)) || dc_report_add(report, &whole, error);
+    dc_showing showing = {.recording = session->recording};
     for (size_t i = 0; ok && i < session->log.count; i++) {
-        ok = add_finding(session, i, false, report, error);
+        ok = add_finding(session, &showing, i, false, report, error);
     }
     for (size_t i = 0; ok && i < session->log.hint_count; i++) {
-        ok = session->options->strict ? add_finding(session, i, true, report, error)
+        ok = session->options->strict ? add_finding(session, &showing, i, true, report, error)
                                       : add_hint_note(session, i, report, error);
     }
+    dc_showing_free(&showing);
     return ok;
 }
 

@@ -4,15 +4,18 @@
 #include "base/nearest.h"
 #include "capture/analysis/rules.h"
 #include "capture/golden/changes.h"
-#include "capture/golden/file.h"
 #include "capture/save/save.h"
+#include "compare/changes/changes.h"
 #include "scene/mistakes/mistake.h"
 
 #define DEFAULT_TIMEOUT_SECONDS 60U
 
+/* Any run records so many frames whole, so that its report can show a faulty one. */
+#define SHOWN_FRAMES 3U
+
 bool dc_session_check_id(const char *id, dc_error *error) {
     static const char *(*const lists[])(size_t) = {dc_lint_id_at, dc_rule_id_at, dc_change_id_at,
-                                                   dc_mistake_id_at};
+                                                   dc_difference_id_at, dc_mistake_id_at};
     dc_nearest nearest = {.word = id};
     for (size_t list = 0; list < DC_COUNT(lists); list++) {
         for (size_t i = 0; lists[list](i); i++) {
@@ -27,23 +30,32 @@ bool dc_session_check_id(const char *id, dc_error *error) {
 static bool take_frame(void *context, dc_frame *frame, dc_error *error) {
     dc_session *session = context;
     return dc_analyse(&session->analysis, frame, error) &&
-           (!session->options->golden || dc_geometry_add(&session->geometry, frame, error));
+           (!session->sink.wants_summaries ||
+            dc_geometry_add(&session->run.geometry, frame, error));
+}
+
+static bool take_recording(void *context, dc_recording *recording, dc_error *error) {
+    dc_session *session = context;
+    const bool is_compared = session->golden_kind == DC_GOLDEN_PICTURES;
+    recording->sharers += is_compared;
+    dc_session_choose_recording(session, recording);
+    return !is_compared || dc_golden_run_take(&session->run, recording, error);
 }
 
 void dc_session_start(dc_session *session, const dc_session_options *options) {
+    const dc_optional start = options->start;
     *session = (dc_session){
         .options = options,
         .sink = {.take_frame = take_frame,
+                 .take_recording = take_recording,
                  .context = session,
-                 .wants_summaries = options->golden != NULL},
+                 .first_whole = start.value,
+                 .end_whole = start.given     ? start.value + 1
+                              : options->save ? UINT32_MAX
+                                              : SHOWN_FRAMES},
         .log = {.sink = &session->sink, .allowed = options->allowed},
         .analysis = {.log = &session->log},
     };
-    if (options->save) {
-        session->sink.take_recording = dc_session_take_recording;
-        session->sink.first_whole = options->start.value;
-        session->sink.end_whole = options->start.given ? options->start.value + 1 : UINT32_MAX;
-    }
 }
 
 static bool note_gaps(dc_session *session, dc_error *error) {
@@ -64,13 +76,9 @@ static bool note_gaps(dc_session *session, dc_error *error) {
  * options leave open, the golden settles. */
 static uint32_t choose_frames(dc_session *session) {
     const dc_session_options *options = session->options;
-    dc_geometry *golden = &session->golden;
-    uint32_t first = golden->frame_count ? UINT32_MAX : 0;
-    for (size_t i = 0; i < golden->frame_count; i++) {
-        first = DC_MIN(first, golden->frames[i].number);
-    }
-    first = options->start.given ? options->start.value : first;
-    golden->first_frame = session->geometry.first_frame = first;
+    const dc_golden_header *golden = &session->golden.header;
+    const uint32_t first = options->start.given ? options->start.value : golden->first_frame;
+    session->run.first_frame = session->run.geometry.first_frame = first;
     if (!options->launch.frames && (golden->frame_limit > first || !options->start.given)) {
         return golden->frame_limit;
     }
@@ -83,11 +91,14 @@ bool dc_session_run(dc_session *session, const dc_session_options *options, dc_e
     if (options->save && !dc_saved_frame_check_folder(options->save, error)) {
         return false;
     }
-    if (options->golden && !options->update &&
-        !dc_geometry_read(options->golden, &session->golden, error)) {
+    if (options->golden && !dc_session_open_golden(session, error)) {
         return false;
     }
     launch.frames = choose_frames(session);
+    if (session->golden_kind == DC_GOLDEN_PICTURES) {
+        session->sink.first_whole = options->save ? options->start.value : session->run.first_frame;
+        session->sink.end_whole = launch.frames ? launch.frames : UINT32_MAX;
+    }
     launch.timeout = launch.timeout || !launch.frames ? launch.timeout : DEFAULT_TIMEOUT_SECONDS;
     dc_error *trouble = &session->trouble;
     if (!dc_launch_run(&launch, &session->sink, trouble, error) ||
@@ -111,8 +122,9 @@ bool dc_session_run(dc_session *session, const dc_session_options *options, dc_e
 
 void dc_session_free(dc_session *session) {
     dc_recording_free(session->recording);
-    dc_geometry_free(&session->geometry);
-    dc_geometry_free(&session->golden);
+    dc_golden_run_free(&session->run);
+    dc_program_golden_free(&session->golden);
+    dc_geometry_free(&session->positions);
     dc_analysis_free(&session->analysis);
     dc_log_free(&session->log);
     dc_sink_free(&session->sink);

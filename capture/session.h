@@ -3,8 +3,7 @@
 #define DC_CAPTURE_SESSION_H
 
 #include "capture/analysis/analysis.h"
-#include "capture/golden/geometry.h"
-#include "capture/history/history.h"
+#include "capture/golden/run.h"
 #include "capture/launch.h"
 
 typedef struct dc_optional {
@@ -17,7 +16,8 @@ typedef struct dc_session_options {
     const char *golden, *save; /* folders, or NULL */
     dc_optional start; /* the first frame that is saved or compared; launch.frames count from it */
     bool update, strict;
-    dc_words allowed;
+    dc_words allowed, ignored_draws;
+    dc_regions ignored;
 } dc_session_options;
 
 typedef struct dc_session {
@@ -25,11 +25,15 @@ typedef struct dc_session {
     dc_sink sink;
     dc_log log;
     dc_analysis analysis;
-    dc_geometry geometry, golden;
-    dc_recording *recording; /* of the frame to save; may be NULL */
+    dc_golden_kind golden_kind;
+    dc_program_golden golden;
+    dc_geometry positions; /* in its place, if that is all that the golden has */
+    dc_golden_run run;
+    dc_recording *recording; /* of the frame to save, and to show in the report; may be NULL */
     bool recording_is_faulty;
-    uint64_t saved_calls, redrawn_calls; /* of that frame: all, and those that the reference drew */
-    dc_error trouble; /* why the job could not be done, or empty; there may be findings too */
+    uint64_t saved_calls,
+        redrawn_calls; /* of that frame, or of the golden's: all, and those redrawn */
+    dc_error trouble;  /* why the job could not be done, or empty; there may be findings too */
 } dc_session;
 
 /* Fails only if there is nothing to report. The session must be freed either way. */
@@ -42,12 +46,17 @@ void dc_session_start(dc_session *session, const dc_session_options *options);
 /* Fails, naming the nearest, unless a run can report this id. */
 bool dc_session_check_id(const char *id, dc_error *error);
 
+/* Before the program starts. */
+bool dc_session_open_golden(dc_session *session, dc_error *error);
+
 /* Writes the golden, or compares with it. It runs the program again where that tells more. */
 bool dc_session_use_golden(dc_session *session, const dc_launch *launch, dc_error *error);
 
-/* A sink's take_recording. It keeps the frame at `start`; with none, the first that has a finding,
+bool dc_session_compare_positions(dc_session *session, const dc_launch *launch, dc_error *error);
+
+/* Takes over the recording. It keeps the frame at `start`; with none, the first that has a finding,
  * or else the last. */
-bool dc_session_take_recording(void *context, dc_recording *recording, dc_error *error);
+void dc_session_choose_recording(dc_session *session, dc_recording *recording);
 
 bool dc_session_save_frame(dc_session *session, dc_error *error);
 

@@ -17,8 +17,7 @@ static int rank(const dc_recording *recording) {
                                                      : 2 + recording->windowed;
 }
 
-bool dc_session_take_recording(void *context, dc_recording *recording, dc_error *error) {
-    dc_session *session = context;
+void dc_session_choose_recording(dc_session *session, dc_recording *recording) {
     const dc_optional start = session->options->start;
     const int gain = rank(recording) - rank(session->recording);
     const bool faulty =
@@ -26,14 +25,14 @@ bool dc_session_take_recording(void *context, dc_recording *recording, dc_error 
     const bool better = start.given
                             ? recording->number == start.value && (gain > 0 || !session->recording)
                             : !session->recording_is_faulty && (faulty || gain >= 0);
-    (void)error;
     dc_recording_free(better ? session->recording : recording);
     session->recording = better ? recording : session->recording;
     if (better && faulty) {
         session->recording_is_faulty = true;
+    }
+    if (better && faulty && session->golden_kind != DC_GOLDEN_PICTURES) {
         session->sink.end_whole = recording->number + 1;
     }
-    return true;
 }
 
 static bool note_omissions(dc_log *log, const dc_frame_passes *passes, dc_error *error) {

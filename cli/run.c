@@ -2,6 +2,7 @@
 #include "cli/display.h"
 #include "cli/installed.h"
 #include "cli/options.h"
+#include "cli/regions.h"
 #include "cli/results.h"
 
 #include <stdlib.h>
@@ -30,6 +31,10 @@ static bool check_settings(const settings *chosen, dc_error *error) {
         if (!dc_session_check_id(chosen->session.allowed.items[i], error)) {
             return dc_fail_in(error, "--allow");
         }
+    }
+    if ((chosen->session.ignored.count || chosen->session.ignored_draws.count) &&
+        !chosen->session.golden) {
+        return dc_fail(error, "--ignore and --ignore-draw need --golden DIR");
     }
     return !chosen->session.update || chosen->session.golden ||
            dc_fail(error, "--update needs --golden DIR, to say where the golden goes");
@@ -82,9 +87,13 @@ static const dc_option options[] = {
     {"frames", "N", dc_parse_positive, DC_FIELD(session.launch.frames),
      "end the program after N frames (default: the golden's, or when it exits)"},
     {"golden", "DIR", dc_parse_text, DC_FIELD(session.golden),
-     "compare every instance's position with this golden"},
+     "compare each frame's picture with this golden, and say what changed"},
     {"update", NULL, dc_parse_flag, DC_FIELD(session.update),
      "write the golden; the program is run twice"},
+    {"ignore", "X,Y,W,H", dc_parse_region, DC_FIELD(session.ignored),
+     "leave this region, from the top left, out of the golden; may be repeated"},
+    {"ignore-draw", "N|NAME", dc_parse_texts, DC_FIELD(session.ignored_draws),
+     "leave out this draw, or those whose shaders read this name; may be repeated"},
     {"save", "DIR", dc_parse_text, DC_FIELD(session.save),
      "write a frame as DIR/frame.json (default: the first with a finding, or the last)"},
     {"real-clock", NULL, dc_parse_flag, DC_FIELD(real_clock),
@@ -107,7 +116,7 @@ const dc_command dc_run_command = {
     .summary = "check the draws of an unmodified OpenGL or OpenGL ES program",
     .details =
         "Watches a GLX, EGL or OSMesa program, and names faults in its instancing and its parts.\n"
-        "With a golden, it also reports each instance that its own vertex shader puts elsewhere.",
+        "With a golden, it also fails on any change to the picture, and names its cause.",
     .examples = "xvfb-run drawcheck run --frames 3 -- ./game\n"
                 "drawcheck run --frames 3 --golden tests/level1 --update -- ./game level1\n"
                 "drawcheck run --golden tests/level1 -- ./game level1\n"

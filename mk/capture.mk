@@ -72,3 +72,4 @@ fuzz-capture: $(FUZZ_SEEDS_capture)
 $(BUILD)/capture-seeds/%: $(WATCHED)/record $(WATCHED)/ways $(BUILD)/libdrawcheck-capture.so
 	@mkdir -p $(@D)
 	scripts/with-driver.sh llvmpipe $< $(abspath $(lastword $^)) $@ $(WATCHED)/ways $* >/dev/null
+check-capture/golden: $(BUILD)/orchard

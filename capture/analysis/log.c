@@ -138,6 +138,9 @@ static void free_list(dc_logged **list, size_t count) {
         free(list[i]->message);
         free(list[i]->fix);
         free(list[i]->attribute);
+        json_decref(list[i]->causes);
+        json_decref(list[i]->pictures);
+        json_decref(list[i]->outlines);
         free(list[i]);
     }
     free(list);

@@ -31,6 +31,9 @@ typedef struct dc_logged {
     uint64_t repeats;
     uint32_t last_frame;
     uint32_t instances[DC_LISTED_INSTANCES], instance_count;
+    /* Of a change from the golden; each may be NULL. The last two are for the report. */
+    uint64_t pixels;
+    json_t *causes, *pictures, *outlines;
 } dc_logged;
 
 /* Starts as zeros, with the first two fields set. */

@@ -9,9 +9,10 @@
 #define FACING (DC_STATE_CULL_BACK | DC_STATE_CULL_FRONT | DC_STATE_CLOCKWISE)
 
 const char *dc_change_id_at(size_t index) {
-    static const char *const ids[] = {"frame-missing",  "frame-added",          "draw-missing",
-                                      "draw-added",     "draw-changed",         "state-changed",
-                                      "instance-moved", DC_ID_NONDETERMINISTIC, NULL};
+    static const char *const ids[] = {
+        "frame-missing",      "frame-added",        "draw-missing",      "draw-added",
+        "draw-changed",       "state-changed",      "instance-moved",    DC_ID_NONDETERMINISTIC,
+        DC_ID_DRAW_UNCHECKED, DC_ID_DRIVER_DIFFERS, DC_ID_CLOCK_DIFFERS, NULL};
     return ids[index];
 }
 

@@ -1,4 +1,4 @@
-/* Puts a change from the golden into words. */
+/* Puts a change from the golden's positions into words. */
 #ifndef DC_CAPTURE_GOLDEN_CHANGES_H
 #define DC_CAPTURE_GOLDEN_CHANGES_H
 
@@ -6,6 +6,10 @@
 #include "capture/golden/match.h"
 
 #define DC_ID_NONDETERMINISTIC "nondeterministic"
+#define DC_ID_DRAW_UNCHECKED "draw-unchecked"
+/* Hints that may explain all the findings, and so come before them. */
+#define DC_ID_DRIVER_DIFFERS "driver-differs"
+#define DC_ID_CLOCK_DIFFERS "clock-differs"
 
 dc_site dc_change_site(const dc_change *change);
 

@@ -1,30 +1,20 @@
 #include "capture/golden/file.h"
 
 #include "base/memory.h"
-#include "base/output.h"
-#include "base/png.h"
+#include "capture/golden/container.h"
 
 #include <endian.h>
-#include <errno.h>
-#include <libdeflate.h>
 #include <math.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-#define MAGIC "DCGOLDEN"
 #define VERSION 1U
-#define GEOMETRY_FILE "%s/geometry.bin"
 
 enum {
-    MAGIC_BYTES = sizeof MAGIC - 1,
     NUMBER_BYTES = sizeof(uint32_t),
-    HEADER_BYTES = MAGIC_BYTES + 2 * NUMBER_BYTES,
     CALL_BYTES = DC_STORED_CALL_FIELDS * NUMBER_BYTES,
     FRAME_BYTES = 3 * NUMBER_BYTES,
     VALUE_BYTES = 3,
-    SUMMARY_BYTES = DC_SUMMARY_VALUES * VALUE_BYTES,
-    COMPRESSION_LEVEL = 6,
-    DEFLATE_BEST_RATIO = 1032
+    SUMMARY_BYTES = DC_SUMMARY_VALUES * VALUE_BYTES
 };
 
 static uint8_t *put(uint8_t *at, uint64_t number) {
@@ -84,18 +74,7 @@ static bool flatten(const dc_geometry *geometry, dc_bytes *flat, dc_error *error
 
 bool dc_geometry_encode(const dc_geometry *geometry, dc_bytes *file, dc_error *error) {
     dc_bytes flat = {0};
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(COMPRESSION_LEVEL);
-    const bool ok =
-        (compressor || dc_fail_memory(error)) && flatten(geometry, &flat, error) &&
-        dc_bytes_create(file, HEADER_BYTES + libdeflate_zlib_compress_bound(compressor, flat.size),
-                        error);
-    if (ok) {
-        memcpy(file->data, MAGIC, MAGIC_BYTES);
-        uint8_t *stream = put(put(file->data + MAGIC_BYTES, VERSION), flat.size);
-        file->size = HEADER_BYTES + libdeflate_zlib_compress(compressor, flat.data, flat.size,
-                                                             stream, file->size - HEADER_BYTES);
-    }
-    libdeflate_free_compressor(compressor);
+    const bool ok = flatten(geometry, &flat, error) && dc_golden_pack(&flat, VERSION, file, error);
     free(flat.data);
     return ok;
 }
@@ -114,12 +93,10 @@ static uint32_t take(cursor *input) {
     return le32toh(number);
 }
 
-#define fail_damaged(error) dc_fail(error, "is damaged: write it again with --update")
-
 static bool take_calls(cursor *input, dc_geometry_body *body, dc_error *error) {
     const size_t count = input->left >= NUMBER_BYTES ? take(input) : SIZE_MAX;
     if (count > input->left / CALL_BYTES) {
-        return fail_damaged(error);
+        return dc_fail_damaged(error);
     }
     body->calls = dc_allocate(count, sizeof *body->calls, error);
     for (; body->calls && body->call_count < count; body->call_count++) {
@@ -133,7 +110,7 @@ static bool take_calls(cursor *input, dc_geometry_body *body, dc_error *error) {
         body->summary_count += dc_geometry_call_size(call);
         if (call->standing >= DC_CALL_STANDING_COUNT ||
             body->summary_count > input->left / SUMMARY_BYTES) {
-            return fail_damaged(error);
+            return dc_fail_damaged(error);
         }
     }
     return body->calls != NULL;
@@ -160,12 +137,12 @@ static bool take_body(cursor *input, dc_geometry_body *body, dc_error *error) {
 
 static bool take_geometry(cursor *input, dc_geometry *geometry, dc_error *error) {
     if (input->left < (size_t)3 * NUMBER_BYTES) {
-        return fail_damaged(error);
+        return dc_fail_damaged(error);
     }
     geometry->frame_limit = take(input);
     const size_t bodies = take(input), frames = take(input);
     if (bodies > frames || frames > input->left / FRAME_BYTES) {
-        return fail_damaged(error);
+        return dc_fail_damaged(error);
     }
     geometry->bodies = dc_allocate(bodies, sizeof *geometry->bodies, error);
     geometry->frames = dc_allocate(frames, sizeof *geometry->frames, error);
@@ -173,85 +150,30 @@ static bool take_geometry(cursor *input, dc_geometry *geometry, dc_error *error)
     while (ok && geometry->body_count < bodies) {
         ok = take_body(input, &geometry->bodies[geometry->body_count++], error);
     }
-    ok = ok && (input->left == frames * FRAME_BYTES || fail_damaged(error));
+    ok = ok && (input->left == frames * FRAME_BYTES || dc_fail_damaged(error));
     while (ok && geometry->frame_count < frames) {
         dc_geometry_frame *frame = &geometry->frames[geometry->frame_count++];
         frame->stream = take(input);
         frame->number = take(input);
         frame->body = take(input);
-        ok = frame->body < bodies || fail_damaged(error);
+        ok = frame->body < bodies || dc_fail_damaged(error);
     }
     return ok;
 }
 
 bool dc_geometry_decode(const uint8_t *bytes, size_t size, dc_geometry *geometry, dc_error *error) {
-    if (size < HEADER_BYTES || memcmp(bytes, MAGIC, MAGIC_BYTES) != 0) {
-        return dc_fail(error, "is not a golden of `drawcheck run`");
-    }
-    cursor header = {bytes + MAGIC_BYTES, size - MAGIC_BYTES};
-    const uint32_t version = take(&header), flat_size = take(&header);
-    if (version != VERSION) {
-        return dc_fail(error, "has version %u, and this drawcheck reads up to %u", version,
-                       VERSION);
-    }
     dc_bytes flat = {0};
-    struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
-    const bool ok = (decompressor || dc_fail_memory(error)) &&
-                    (flat_size / DEFLATE_BEST_RATIO <= size || fail_damaged(error)) &&
-                    dc_bytes_create(&flat, flat_size, error) &&
-                    (libdeflate_zlib_decompress(decompressor, header.at, header.left, flat.data,
-                                                flat.size, NULL) == LIBDEFLATE_SUCCESS ||
-                     fail_damaged(error)) &&
+    const bool ok = dc_golden_unpack(bytes, size, VERSION, &flat, error) &&
                     take_geometry(&(cursor){flat.data, flat.size}, geometry, error);
-    libdeflate_free_decompressor(decompressor);
     free(flat.data);
     return ok;
 }
 
-char *dc_geometry_screenshot_path(const char *folder, size_t index, dc_error *error) {
-    return dc_format(error, "%s/screenshot-%zu.png", folder, index);
-}
-
-static bool write_screenshots(const char *folder, const dc_geometry *geometry, bool replacing,
-                              dc_error *error) {
-    bool ok = true;
-    for (size_t i = 0; ok && i < DC_MAX_SCREENSHOTS; i++) {
-        char *path = dc_geometry_screenshot_path(folder, i, error);
-        ok = path != NULL;
-        if (ok && i < geometry->frame_count && geometry->frames[i].screenshot.pixels) {
-            ok = dc_png_write(path, &geometry->frames[i].screenshot, error);
-        } else if (ok && replacing) {
-            dc_output_remove(path, DC_OUTPUT_PNG);
-        }
-        free(path);
-    }
-    return ok;
-}
-
-bool dc_geometry_write(const char *folder, const dc_geometry *geometry, dc_error *error) {
-    char *path = dc_format(error, GEOMETRY_FILE, folder);
+bool dc_geometry_read(const char *path, dc_geometry *geometry, dc_error *error) {
     dc_bytes file = {0};
-    const bool replacing = path && access(path, F_OK) == 0;
-    const bool ok = path && dc_output_may_replace(path, DC_OUTPUT_GEOMETRY, NULL, error) &&
-                    dc_geometry_encode(geometry, &file, error) && dc_folder_create(folder, error) &&
-                    dc_file_write(path, file.data, file.size, error) &&
-                    write_screenshots(folder, geometry, replacing, error);
+    const bool ok = dc_file_read(path, &file, error) &&
+                    (dc_geometry_decode(file.data, file.size, geometry, error) ||
+                     dc_fail_in(error, "%s", path));
     free(file.data);
-    free(path);
-    return ok;
-}
-
-bool dc_geometry_read(const char *folder, dc_geometry *geometry, dc_error *error) {
-    char *path = dc_format(error, GEOMETRY_FILE, folder);
-    dc_bytes file = {0};
-    bool ok = path != NULL;
-    if (ok && access(path, F_OK) != 0 && errno == ENOENT) {
-        ok = dc_fail(error, "%s has no golden: make one by adding --update", folder);
-    }
-    ok = ok && dc_file_read(path, &file, error) &&
-         (dc_geometry_decode(file.data, file.size, geometry, error) ||
-          dc_fail_in(error, "%s", path));
-    free(file.data);
-    free(path);
     return ok;
 }

@@ -1,7 +1,5 @@
-/* A golden on disk: FOLDER/geometry.bin, and FOLDER/screenshot-N.png for people to look at.
- *
- * geometry.bin is "DCGOLDEN", a version and the size of what follows once inflated, then a zlib
- * stream. Numbers are 32-bit and little-endian. Version 1's stream holds:
+/* Positions from the driver, as a file of container.h's in version 1. Release 0.1.0 wrote it as a
+ * whole golden, geometry.bin. Now a golden has one only for calls that are not redrawn. It holds:
  *
  *   the frame limit, the number of bodies and the number of frames
  *   each body:   the number of calls; the stored fields of each dc_geometry_call; then, for each
@@ -22,12 +20,6 @@ bool dc_geometry_encode(const dc_geometry *geometry, dc_bytes *file, dc_error *e
 /* `geometry` starts as zeros, and must be freed also after a failure. */
 bool dc_geometry_decode(const uint8_t *bytes, size_t size, dc_geometry *geometry, dc_error *error);
 
-bool dc_geometry_write(const char *folder, const dc_geometry *geometry, dc_error *error);
-
-/* Without the screenshots. */
-bool dc_geometry_read(const char *folder, dc_geometry *geometry, dc_error *error);
-
-/* Of the frame with this index; for free(). */
-char *dc_geometry_screenshot_path(const char *folder, size_t index, dc_error *error);
+bool dc_geometry_read(const char *path, dc_geometry *geometry, dc_error *error);
 
 #endif

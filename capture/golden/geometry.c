@@ -129,7 +129,7 @@ static bool shows_anything(const dc_frame *frame) {
     return false;
 }
 
-bool dc_geometry_add(dc_geometry *geometry, dc_frame *frame, dc_error *error) {
+bool dc_geometry_add(dc_geometry *geometry, const dc_frame *frame, dc_error *error) {
     if (frame->number < geometry->first_frame) {
         return true;
     }
@@ -148,10 +148,6 @@ bool dc_geometry_add(dc_geometry *geometry, dc_frame *frame, dc_error *error) {
     }
     stored->open = !frame->last_piece;
     geometry->shows_anything = geometry->shows_anything || shows_anything(frame);
-    if (geometry->frame_count <= DC_MAX_SCREENSHOTS && frame->last_piece) {
-        stored->screenshot = frame->screenshot;
-        frame->screenshot = (dc_image){0};
-    }
     const bool is_last = stored->body > 0 && stored->body + 1 == geometry->body_count;
     if (is_last && !frame->earlier_calls && !stored->open && !stored[-1].open &&
         same_body(body, &geometry->bodies[stored[-1].body])) {
@@ -200,9 +196,6 @@ uint64_t dc_geometry_count_calls(const dc_geometry *geometry, dc_call_standing s
 }
 
 void dc_geometry_free(dc_geometry *geometry) {
-    for (size_t i = 0; i < geometry->frame_count; i++) {
-        dc_image_free(&geometry->frames[i].screenshot);
-    }
     for (size_t i = 0; i < geometry->body_count; i++) {
         free_body(&geometry->bodies[i]);
     }

@@ -1,10 +1,8 @@
-/* Where every instance of every call of a run ended up: what a golden holds. */
+/* Where every instance of every call of a run ended up, by the driver's transform feedback. */
 #ifndef DC_CAPTURE_GOLDEN_GEOMETRY_H
 #define DC_CAPTURE_GOLDEN_GEOMETRY_H
 
 #include "capture/reader/frame.h"
-
-#define DC_MAX_SCREENSHOTS 16U
 
 typedef enum dc_call_standing {
     DC_CALL_SHADED,
@@ -39,7 +37,6 @@ typedef struct dc_geometry_frame {
     uint64_t stream; /* its process and context; once sorted, counted from 0 */
     uint32_t number, body;
     bool open; /* more pieces of it are to come */
-    dc_image screenshot;
 } dc_geometry_frame;
 
 /* Starts as zeros. */
@@ -54,8 +51,7 @@ typedef struct dc_geometry {
     char input_names[DC_INPUT_BITS][DC_RECORD_NAME]; /* of each bit; only in a live run */
 } dc_geometry;
 
-/* Takes the frame's screenshot, while there is room for it. */
-bool dc_geometry_add(dc_geometry *geometry, dc_frame *frame, dc_error *error);
+bool dc_geometry_add(dc_geometry *geometry, const dc_frame *frame, dc_error *error);
 
 /* By stream, then number: the order in which processes and threads happened to run is dropped. */
 void dc_geometry_sort(dc_geometry *geometry);

@@ -1,6 +1,7 @@
 #include "capture/golden/match.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "capture/golden/file.h"
 
 #include <math.h>
@@ -221,4 +222,10 @@ bool dc_geometry_match(dc_geometry *expected, const dc_geometry *actual, dc_matc
         }
     }
     return ok;
+}
+
+bool dc_match_lost_nothing(const dc_match *match, dc_error *error) {
+    return !match->lost_calls ||
+           dc_fail(error, "%s call%s that the golden checks could not be checked this time",
+                   dc_count(match->lost_calls).text, dc_plural(match->lost_calls));
 }

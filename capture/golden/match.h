@@ -43,4 +43,7 @@ typedef struct dc_match {
 bool dc_geometry_match(dc_geometry *expected, const dc_geometry *actual, dc_match *match,
                        dc_error *error);
 
+/* Fails if a call that the golden checks has no positions now. */
+bool dc_match_lost_nothing(const dc_match *match, dc_error *error);
+
 #endif

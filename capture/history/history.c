@@ -43,7 +43,9 @@ void dc_history_release(dc_history *history) {
 }
 
 void dc_recording_free(dc_recording *recording) {
-    if (recording) {
+    if (recording && recording->sharers) {
+        recording->sharers--;
+    } else if (recording) {
         free_events(&recording->events);
         dc_image_free(&recording->screenshot);
         dc_history_release(recording->history);

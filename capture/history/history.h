@@ -34,6 +34,7 @@ typedef struct dc_history {
 typedef struct dc_recording {
     dc_history *history; /* for its surfaces and links */
     dc_events events;
+    uint32_t sharers; /* besides its owner; each frees it too */
     uint32_t process, context, number;
     uint64_t first_serial, end_serial; /* of the frame itself */
     uint64_t calls;

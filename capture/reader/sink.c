@@ -114,6 +114,15 @@ void dc_caller_look_up(dc_caller *caller) {
     }
 }
 
+char *dc_sink_answers(const dc_sink *sink, dc_error *error) {
+    dc_text text = {0};
+    dc_text_print(&text, "%s", "");
+    for (size_t i = 0; i < sink->answers.count; i++) {
+        dc_text_print(&text, "%s\n", sink->answers.items[i]);
+    }
+    return dc_text_take(&text, error);
+}
+
 void dc_sink_free(dc_sink *sink) {
     for (size_t i = 0; i < sink->caller_count; i++) {
         free(sink->callers[i].module);

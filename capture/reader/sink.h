@@ -46,6 +46,9 @@ typedef struct dc_sink {
 /* Returns the list's own copy of the reason. */
 const char *dc_sink_note(char *reasons[DC_MAX_GAPS], const char *reason, dc_error *error);
 
+/* Each on a line, for free(). */
+char *dc_sink_answers(const dc_sink *sink, dc_error *error);
+
 void dc_caller_look_up(dc_caller *caller);
 
 void dc_sink_free(dc_sink *sink);

@@ -143,7 +143,7 @@ static bool add_those(const search *self, input_test *test, dc_cause_list *cause
     return causes->count > before;
 }
 
-static bool has_scope(const dc_input_pair *pair, dc_scope scope) {
+static bool has_scope(const dc_input_pair *pair, dc_input_scope scope) {
     return pair->inputs[0]->scope == scope || pair->inputs[1]->scope == scope;
 }
 
@@ -313,6 +313,11 @@ bool dc_find_causes(dc_comparison *work, const dc_deviation *deviation, dc_cause
             self.feeds = self.feeds ? self.feeds : DC_FEEDS_VARYINGS;
         }
         find_vertex_causes(&self, deviation->kind == DC_OUTPUTS_CHANGED, causes);
+        /* Varyings are summed in the order in which the fragment shader uses them. */
+        if (!causes->count && self.feeds == DC_FEEDS_VARYINGS) {
+            self.feeds = DC_FEEDS_FRAGMENTS;
+            add_those(&self, text_changed, causes);
+        }
     }
     return true;
 }

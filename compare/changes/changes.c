@@ -124,11 +124,13 @@ json_t *dc_causes_json(const dc_blobs *blobs, const dc_difference *difference) {
     static const char *const KINDS[DC_CAUSE_KIND_COUNT] = {
         "attribute", "indices", "uniform", "buffer", "texture", "shader", "state", "call"};
     json_t *causes = json_array();
-    for (uint32_t i = 0; i < difference->cause_count; i++) {
-        const dc_cause *cause = &difference->causes[i];
-        causes = dc_json_append(causes, json_pack("{ss so* so*}", "kind", KINDS[cause->kind],
-                                                  "name", name_json(blobs, cause->name), "member",
-                                                  name_json(blobs, cause->member)));
+    for (uint32_t i = 0; i < 2 * difference->cause_count; i++) {
+        const dc_cause *cause = &difference->causes[i / 2];
+        const bool repeats_block = i / 2 && cause[-1].kind == cause->kind && cause[-1].name == cause->name;
+        if (i % 2 ? !repeats_block : cause->member != 0) {
+            causes = dc_json_append(causes, json_pack("{ss so*}", "kind", KINDS[cause->kind], "name",
+                                                      name_json(blobs, i % 2 ? cause->name : cause->member)));
+        }
     }
     return causes;
 }

@@ -77,7 +77,11 @@ bool dc_diff_scenes(dc_scene_diff *diff, dc_renderer *renderer, const dc_scene *
                     dc_error *error);
 void dc_scene_diff_free(dc_scene_diff *diff);
 
-/* An array of {"kind", "name"}, with "member" for that of a block. */
+/* Says how the second settings differ from the first, with `prefix` before each key. */
+void dc_word_settings(dc_blobs *blobs, const dc_blob settings[2], const char *prefix,
+                      dc_text *text);
+
+/* An array of {"kind", "name"}. A member of a block has one, and so has the block. */
 json_t *dc_causes_json(const dc_blobs *blobs, const dc_difference *difference);
 
 /* {"id", "message", "fix", "pixels", "causes"}, with "draw", "part" and "instances" if it has any.

@@ -335,8 +335,12 @@ static void claim(claiming *self) {
     dc_diff_settings(work->blobs,
                      (dc_blob[]){work->manifests[0]->actions, work->manifests[1]->actions},
                      note_lost_action, &lost_clear);
+    uint32_t kinds = 0;
+    for (size_t i = 0; i < work->group_count; i++) {
+        kinds |= work->groups[i].kinds;
+    }
     take_steps(self, INSTANCES, DC_COUNT(INSTANCES));
-    if (lost_clear) {
+    if (lost_clear && kinds >> DC_INSTANCE_ADDED & 1) {
         take_rest(self, &work->groups[DC_GROUP_ACTIONS]);
     }
     take_steps(self, CALLS, DC_COUNT(CALLS));

@@ -163,8 +163,6 @@ bool dc_word_groups(dc_comparison *work, dc_differences *differences);
 /* values.c: what was, and what is. Returns whether AFTER's value is stale. */
 bool dc_word_cause(const dc_comparison *work, const dc_deviation *deviation,
                    const dc_evident_cause *cause, dc_text *text);
-void dc_word_settings(dc_blobs *blobs, const dc_blob settings[2], const char *prefix,
-                      dc_text *text);
 
 /* lines.c */
 void dc_word_lines(const char *before, const char *after, dc_text *text, bool *failed);

@@ -97,7 +97,7 @@ static void visit(walk *work, const dc_ir *ir, dc_value value) {
     if (instruction->operation == DC_OP_INPUT &&
         dc_port_code_kind(instruction->immediate) == DC_PORT_VARYING) {
         const dc_varying *varying = &ir->varyings[dc_port_code_index(instruction->immediate)];
-        hash(work, varying->interpolation << 1 | varying->centroid);
+        hash(work, varying->word << 3 | varying->interpolation << 1 | varying->centroid);
     }
     const dc_value *operands;
     const uint32_t count = dc_operands(work->code, value, &operands);

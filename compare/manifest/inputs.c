@@ -145,7 +145,7 @@ void dc_list_arguments(dc_listing *work) {
                   "mode", mode, strlen(mode));
     const struct {
         const char *name;
-        dc_scope scope; /* that it bears on */
+        dc_input_scope scope; /* that it bears on */
         uint32_t value;
     } arguments[] = {
         {"count", DC_SCOPE_VERTEX, part->count},

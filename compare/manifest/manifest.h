@@ -22,11 +22,11 @@ typedef enum dc_cause_kind {
 } dc_cause_kind;
 
 /* What an input has one value for. */
-typedef enum dc_scope {
+typedef enum dc_input_scope {
     DC_SCOPE_CALL,
     DC_SCOPE_INSTANCE,
     DC_SCOPE_VERTEX
-} dc_scope;
+} dc_input_scope;
 
 enum {
     DC_FEEDS_POSITIONS = 1,

@@ -9,6 +9,7 @@ TEST(the_stored_golden_holds_on_two_drivers) {
         shell("scripts/with-driver.sh softpipe $DRAWCHECK run --out $T/out " STORED "-- " GRASS);
     assert_status(result, 0);
     assert_contains(result.out, "the positions of 6 calls");
+    assert_contains(result.out, "--update would check");
 }
 
 TEST(one_moved_instance_is_named_and_no_other) {
@@ -31,35 +32,78 @@ TEST(update_writes_a_golden_that_passes) {
     assert_contains(result.err, "--update");
     assert_status(shell(RUN "--golden $T/new --update -- " WAYS " indirect"), 0);
     assert_status(
-        shell("test -s $T/new/screenshot-0.png && " RUN "--golden $T/new -- " WAYS " indirect"), 0);
+        shell("test -s $T/new/frame-0.png && " RUN "--golden $T/new -- " WAYS " indirect"), 0);
     assert_status(shell(RUN "--golden $T/new -- " WAYS " matrix"), 1);
 }
 
 TEST(a_program_that_differs_between_runs_gets_no_golden_unless_allowed) {
     shell_result result = shell(RUN "--golden $T/random --update -- " WAYS " moves-at-random");
     assert_status(result, 2);
-    assert_contains(result.out, "nondeterministic: frame 0, draw 1, part 0");
+    assert_contains(result.out, "nondeterministic: frame 0, draw 1");
     assert_status(shell("test -e $T/random"), 1);
     assert_status(shell(RUN "--golden $T/random --update --allow nondeterministic -- " WAYS
                             " moves-at-random"),
                   0);
     result = shell(RUN "--golden $T/random -- " WAYS " moves-at-random");
     assert_status(result, 0);
-    assert_contains(result.out, "2 more could not be checked");
 }
 
 TEST(a_draw_that_cannot_be_shaded_twice_is_said_to_be_unchecked) {
     const shell_result result =
         shell(RUN "--golden $T/writes --update -- " WAYS " writes-from-its-shader");
     assert_status(result, 0);
-    assert_contains(result.out, "could not be checked: its vertex shader writes to memory");
+    assert_contains(result.out, "cannot be redrawn");
 }
 
 TEST(a_shader_that_only_reads_a_storage_block_has_positions) {
     const shell_result result =
         shell(RUN "--strict --golden $T/reads --update -- " WAYS " storage-buffer");
     assert_status(result, 0);
-    assert_contains(result.out, "the positions of 2 calls");
+    assert_contains(result.out, "of 2 calls");
+}
+
+#define ORCHARD "$(dirname $DRAWCHECK)/orchard "
+#define CHECK RUN "--golden $T/orchard "
+
+TEST(a_renderer_s_golden_names_the_cause_and_passes_rounding) {
+    assert_status(shell(CHECK "--frames 2 --update -- " ORCHARD "none"), 0);
+    shell_result result = shell(CHECK "-- " ORCHARD "one-tint");
+    assert_status(result, 1);
+    assert_contains(result.out, "instance 60: \"tint\" was (");
+    assert_contains(result.out, "FAIL: 1 finding in");
+    assert_status(shell("grep -q '\"instance\": *60' $T/out/report.html"), 0);
+    result = shell(CHECK "--strict -- " ORCHARD "product-on-cpu");
+    assert_status(result, 0);
+    assert_contains(result.out, "by rounding alone");
+    assert_status(shell(CHECK "--frames 1 -- " ORCHARD "unseen-tint"), 0);
+    assert_status(shell(CHECK "--frames 1 --strict -- " ORCHARD "unseen-tint"), 1);
+}
+
+TEST(a_golden_is_the_same_on_another_driver_and_replaces_only_its_own_files) {
+    assert_status(shell("cp -r tests/capture/grass-golden $T/a && echo mine > $T/a/frame-9.png"), 0);
+    assert_status(shell(RUN "--golden $T/a --frames 2 --update -- " GRASS), 0);
+    assert_status(shell(RUN "--golden $T/a --frames 1 --update -- " GRASS), 0);
+    assert_status(shell("scripts/with-driver.sh softpipe $DRAWCHECK run --out $T/out --golden $T/b "
+                        "--frames 1 --update -- " GRASS), 0);
+    assert_status(shell("cmp $T/a/inputs.bin $T/b/inputs.bin && cmp $T/a/frame-0.png $T/b/frame-0.png"), 0);
+    assert_string_equal(shell("ls $T/a | grep -v driver.txt | xargs").out, "frame-0.png frame-9.png inputs.bin\n");
+    const shell_result edited = shell("cp golden/grass.png $T/a/frame-0.png && " RUN "--golden $T/a -- " GRASS);
+    assert_status(edited, 2);
+    assert_contains(edited.err, "frame-0.png is not the picture");
+}
+
+TEST(a_region_or_a_draw_can_be_left_out) {
+    assert_status(shell(RUN "--golden $T/left --update --ignore-draw 1 -- " WAYS " moves-at-random"), 0);
+    assert_status(shell(RUN "--golden $T/left -- " WAYS " moves-at-random"), 0);
+    assert_status(shell(RUN "--golden $T/left --ignore-draw 0 -- " WAYS " moves-at-random"), 2);
+    assert_status(shell(RUN "--golden $T/half --frames 1 --update --ignore 0,0,480,160 -- " ORCHARD "none"), 0);
+    assert_status(shell(RUN "--golden $T/half -- " ORCHARD "none"), 0);
+    assert_status(shell(RUN "--golden $T/half -- " ORCHARD "ambient"), 1);
+}
+
+TEST(the_report_shows_a_faulty_frame_with_no_golden) {
+    assert_status(shell(RUN "-- " GRASS " --mistake divisor-missing"), 1);
+    assert_status(shell("grep -q '\"problem\": *\"divisor-missing' $T/out/report.html"), 0);
 }
 
 TEST(a_program_that_shows_nothing_gets_no_golden_unless_allowed) {
@@ -93,6 +137,10 @@ int main(void) {
         cmocka_unit_test(a_program_that_differs_between_runs_gets_no_golden_unless_allowed),
         cmocka_unit_test(a_draw_that_cannot_be_shaded_twice_is_said_to_be_unchecked),
         cmocka_unit_test(a_shader_that_only_reads_a_storage_block_has_positions),
+        cmocka_unit_test(a_renderer_s_golden_names_the_cause_and_passes_rounding),
+        cmocka_unit_test(a_golden_is_the_same_on_another_driver_and_replaces_only_its_own_files),
+        cmocka_unit_test(a_region_or_a_draw_can_be_left_out),
+        cmocka_unit_test(the_report_shows_a_faulty_frame_with_no_golden),
         cmocka_unit_test(a_program_that_shows_nothing_gets_no_golden_unless_allowed),
     };
     return cmocka_run_group_tests(tests, scratch_create, scratch_remove);

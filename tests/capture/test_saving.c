@@ -191,7 +191,7 @@ TEST(a_golden_starts_at_its_own_first_frame) {
                   0);
     const shell_result same = shell(RUN "--golden $T/late -- " FRAMES " trail 9");
     assert_status(same, 0);
-    assert_contains(same.out, "the positions of 4 calls");
+    assert_contains(same.out, "2 frames, of 4 calls");
     assert_status(shell(RUN "--golden $T/late -- " FRAMES " trail 4"), 1);
 }
 

@@ -75,7 +75,7 @@ static bool take_frame(void *context, dc_frame *frame, dc_error *error) {
         session->sink.callers[i].module[0] = '\0';
     }
     return dc_analyse(&session->analysis, frame, error) &&
-           dc_geometry_add(&session->geometry, frame, error);
+           dc_geometry_add(&session->run.geometry, frame, error);
 }
 
 static void exercise_recording(const dc_recording *recording) {
@@ -103,12 +103,12 @@ static void exercise_records(dc_session *session, const uint8_t *data, size_t si
     if (dc_record_reader_feed(reader, data, size, &error) &&
         dc_record_reader_finish(reader, &error) &&
         dc_analysis_conclude(&session->analysis, &error)) {
-        dc_geometry_sort(&session->geometry);
-        if (!dc_geometry_encode(&session->geometry, &file, &error) ||
-            !dc_geometry_decode(file.data, file.size, &session->golden, &error)) {
+        dc_geometry_sort(&session->run.geometry);
+        if (!dc_geometry_encode(&session->run.geometry, &file, &error) ||
+            !dc_geometry_decode(file.data, file.size, &session->positions, &error)) {
             abort();
         }
-        dc_geometry_match(&session->golden, &session->geometry,
+        dc_geometry_match(&session->positions, &session->run.geometry,
                           &(dc_match){.take_change = must_not_change, .context = NULL}, &error);
     }
     free(file.data);
@@ -123,12 +123,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     dc_session session;
     dc_session_start(&session, &(dc_session_options){.golden = "", .save = ""});
     session.sink.take_frame = take_frame;
-    if (dc_geometry_decode(data, size, &session.golden, &error)) {
-        dc_geometry_match(&session.golden, &session.geometry,
+    if (dc_geometry_decode(data, size, &session.positions, &error)) {
+        dc_geometry_match(&session.positions, &session.run.geometry,
                           &(dc_match){.take_change = dc_log_change, .context = &session.log},
                           &error);
     } else if (is_small(data, size)) {
-        dc_geometry_free(&session.golden);
+        dc_geometry_free(&session.positions);
         exercise_records(&session, data, size);
     }
     dc_session_free(&session);
