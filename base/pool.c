@@ -7,6 +7,7 @@
 #include <fenv.h>
 #include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -158,9 +159,18 @@ static bool start_helper(helper *self) {
     pthread_attr_t elsewhere;
     pthread_attr_init(&elsewhere);
     pthread_attr_setaffinity_np(&elsewhere, sizeof others, &others);
+    /* A signal for the process is left to the caller's threads, which may be waiting for it. */
+    static const int left[] = {SIGCHLD, SIGINT, SIGTERM, SIGHUP};
+    sigset_t blocked, callers;
+    sigemptyset(&blocked);
+    for (size_t i = 0; i < sizeof left / sizeof *left; i++) {
+        sigaddset(&blocked, left[i]);
+    }
+    pthread_sigmask(SIG_BLOCK, &blocked, &callers);
     const bool started =
         (CPU_COUNT(&others) && pthread_create(&self->thread, &elsewhere, help, self) == 0) ||
         pthread_create(&self->thread, NULL, help, self) == 0;
+    pthread_sigmask(SIG_SETMASK, &callers, NULL);
     pthread_attr_destroy(&elsewhere);
     return started;
 }

@@ -197,6 +197,7 @@ bool dc_launch_run(const dc_launch *launch, dc_sink *sink, dc_error *outcome, dc
         state.channel->geometry = sink->wants_summaries;
         state.channel->first_whole = sink->first_whole;
         state.channel->end_whole = sink->end_whole;
+        state.channel->needs_sources = !sink->only_shows;
         ok = dc_children_start(&state.children, launch, file, error);
         if (ok) {
             ok = follow(&state, outcome, error);

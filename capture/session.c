@@ -85,6 +85,14 @@ static uint32_t choose_frames(dc_session *session) {
     return (uint32_t)DC_MIN((uint64_t)first + DC_MAX(options->launch.frames, 1), UINT32_MAX);
 }
 
+static bool note_unshown(dc_session *session, dc_error *error) {
+    const dc_logged *first = session->log.count ? session->log.findings[0] : NULL;
+    return !first || !session->sink.only_shows || first->site.frame == DC_ALL ||
+           first->site.frame < session->sink.end_whole ||
+           dc_log_note(&session->log, error, "To see frame %u in the report, pass --start %u.",
+                       first->site.frame, first->site.frame);
+}
+
 bool dc_session_run(dc_session *session, const dc_session_options *options, dc_error *error) {
     dc_session_start(session, options);
     dc_launch launch = options->launch;
@@ -100,6 +108,7 @@ bool dc_session_run(dc_session *session, const dc_session_options *options, dc_e
         session->sink.end_whole = launch.frames ? launch.frames : UINT32_MAX;
     }
     launch.timeout = launch.timeout || !launch.frames ? launch.timeout : DEFAULT_TIMEOUT_SECONDS;
+    session->sink.only_shows = !options->save && session->golden_kind != DC_GOLDEN_PICTURES;
     dc_error *trouble = &session->trouble;
     if (!dc_launch_run(&launch, &session->sink, trouble, error) ||
         !dc_analysis_conclude(&session->analysis, error) || !note_gaps(session, error)) {
@@ -117,7 +126,7 @@ bool dc_session_run(dc_session *session, const dc_session_options *options, dc_e
         !dc_session_use_golden(session, &launch, &failure)) {
         *trouble = failure;
     }
-    return true;
+    return note_unshown(session, error);
 }
 
 void dc_session_free(dc_session *session) {

@@ -31,6 +31,7 @@ typedef struct dc_channel {
     uint32_t geometry;          /* whether to send clip positions, matrices and screenshots too */
     uint32_t first_whole;       /* the first frame that is recorded whole, to be redrawn */
     _Atomic uint32_t end_whole; /* the frame after the last such; 0 if there is none */
+    uint32_t needs_sources; /* whether to refuse a program's binary, so that it links from source */
     _Atomic uint32_t loaded;    /* processes that loaded the library */
     _Atomic uint32_t claimed;   /* processes that made a context current */
     _Atomic uint32_t lost;      /* processes whose record has a gap */

@@ -126,10 +126,12 @@ json_t *dc_causes_json(const dc_blobs *blobs, const dc_difference *difference) {
     json_t *causes = json_array();
     for (uint32_t i = 0; i < 2 * difference->cause_count; i++) {
         const dc_cause *cause = &difference->causes[i / 2];
-        const bool repeats_block = i / 2 && cause[-1].kind == cause->kind && cause[-1].name == cause->name;
+        const bool repeats_block =
+            i / 2 && cause[-1].kind == cause->kind && cause[-1].name == cause->name;
         if (i % 2 ? !repeats_block : cause->member != 0) {
-            causes = dc_json_append(causes, json_pack("{ss so*}", "kind", KINDS[cause->kind], "name",
-                                                      name_json(blobs, i % 2 ? cause->name : cause->member)));
+            causes = dc_json_append(
+                causes, json_pack("{ss so*}", "kind", KINDS[cause->kind], "name",
+                                  name_json(blobs, i % 2 ? cause->name : cause->member)));
         }
     }
     return causes;

@@ -122,6 +122,7 @@ static int number_order(const void *left, const void *right) {
 typedef struct tally {
     size_t instances; /* in calls that number them as the first does */
     size_t calls;
+    bool has_others;
 } tally;
 
 static bool list_instances(const dc_comparison *work, const dc_cause_group *group, size_t count,
@@ -139,6 +140,8 @@ static bool list_instances(const dc_comparison *work, const dc_cause_group *grou
                               (call->draw == first->draw || call->mesh == first->mesh ||
                                call->pass != first->pass))) {
             ids[listed++] = id_of(work, deviation);
+        } else {
+            found->has_others = true;
         }
         if (dc_side_of(deviation) == DC_AFTER) {
             difference->outlined[difference->outlined_count++] = (dc_pixel_id){
@@ -350,6 +353,10 @@ static bool word_group(dc_comparison *work, dc_cause_group *group, dc_difference
     dc_text text = {0};
     const wording how = word_deviation(work, &first, &causes, &text);
     add_causes(difference, &causes);
+    /* One draw's list would make a cause that several share look like that draw's own. */
+    if (found.has_others && how > DRAW_CHANGED && how != ORDER_CHANGED) {
+        found.instances = difference->instance_count = 0;
+    }
     print_others(work, &first, difference, found, &text);
     bool ok = true;
     for (size_t i = 0; ok && i < count; i += 1 + i / 16) {

@@ -59,6 +59,7 @@ typedef struct dc_listing {
 
     /* The call at hand. */
     uint32_t action, target_size[2], samples;
+    uint32_t color_targets; /* a bit for each that is attached */
     dc_blob target, attachments;
     const dc_draw *draw;
     const dc_part *part;

@@ -93,8 +93,8 @@ static dc_blob *find_settings(dc_listing *work, uint64_t key) {
     return &work->settings[number];
 }
 
-/* What a test that is off would use is no part of the state. */
-static dc_raster_state effective_state(const dc_raster_state *given) {
+/* What a test that is off, or a target that is not there, would use is no part of the state. */
+static dc_raster_state effective_state(const dc_raster_state *given, uint32_t color_targets) {
     const dc_raster_state initial = dc_raster_state_create(0, 0);
     dc_raster_state state = *given;
     state.scissor = state.scissor_test ? state.scissor : initial.scissor;
@@ -104,6 +104,7 @@ static dc_raster_state effective_state(const dc_raster_state *given) {
     for (uint32_t i = 0; i < DC_MAX_COLOR_TARGETS; i++) {
         state.blend[i] = state.blend[i].enabled ? state.blend[i] : initial.blend[i];
         state.blend[i].write_mask = given->blend[i].write_mask;
+        state.blend[i] = color_targets >> i & 1 ? state.blend[i] : i ? state.blend[0] : initial.blend[0];
     }
     return state;
 }
@@ -113,7 +114,7 @@ dc_blob dc_list_state(dc_listing *work) {
     const float plain[] = {(float)draw->cull,     draw->clockwise_front,  (float)draw->depth_test,
                            draw->depth_read_only, (float)draw->alpha,     draw->alpha_cutoff,
                            draw->point_size,      draw->mode == DC_POINTS};
-    const uint64_t key = dc_hash(work->attachments, plain, sizeof plain);
+    const uint64_t key = dc_hash((uint64_t)work->color_targets << 32 | work->attachments, plain, sizeof plain);
     dc_blob *blob = find_settings(
         work, draw->shading ? dc_hash(key, &draw->shading->state, sizeof(dc_raster_state)) : key);
     if (!blob || *blob) {
@@ -128,7 +129,7 @@ dc_blob dc_list_state(dc_listing *work) {
         dc_text_print(&text, "point_size=%g\n", (double)draw->point_size);
     }
     if (draw->shading) {
-        const dc_raster_state state = effective_state(&draw->shading->state);
+        const dc_raster_state state = effective_state(&draw->shading->state, work->color_targets);
         dc_print_fields(&text, dc_state_fields, &state);
     } else {
         dc_text_print(&text, "alpha=%s\nalpha_cutoff=%g\n", dc_alpha_words[draw->alpha],

@@ -108,9 +108,12 @@ static void list_textures(const dc_shaded_listing *shaded) {
         const uint32_t surface = work->draw->shading->samplings[i].surface;
         dc_manifest_input input = texture_input(shaded, i);
         input.feeds = feeds_of(ir->samplers[i].stages, ir->samplers[i].affects);
-        const char *role = surface == DC_NO_SURFACE        ? "no texture"
-                           : work->surfaces[surface].drawn ? "an image that the frame draws"
-                                                           : "";
+        char role[96] = "no texture";
+        if (surface != DC_NO_SURFACE) {
+            const dc_surface *own = &work->scene->passes->surfaces[surface];
+            snprintf(role, sizeof role, "a %ux%u %s %s", own->levels[0].width, own->levels[0].height,
+                     own->format->name, work->surfaces[surface].drawn ? "image that the frame draws" : "texture");
+        }
         input.form = DC_VALUES_TEXT;
         if (shaded->program->untraced[ir->uniform_count + ir->block_count + i] ||
             (surface != DC_NO_SURFACE && work->surfaces[surface].last_write > work->action)) {

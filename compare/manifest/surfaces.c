@@ -236,12 +236,13 @@ void dc_list_action(dc_listing *work, const dc_action *action) {
         return;
     }
     dc_text labels = {0};
-    work->target = 0;
+    work->target = work->color_targets = 0;
     for (uint32_t image = 0; image < DC_IMAGE_COUNT; image++) {
         const dc_attachment attachment = *dc_target_attachment(&target, image);
         if (attachment.surface == DC_NO_SURFACE) {
             continue;
         }
+        work->color_targets |= image < DC_MAX_COLOR_TARGETS ? 1U << image : 0;
         note_write(work, attachment.surface, action->kind == DC_ACTION_PASS);
         if (action->kind == DC_ACTION_CLEAR) {
             list_clear(work, &action->clear, image, attachment);

@@ -80,23 +80,31 @@ TEST(a_renderer_s_golden_names_the_cause_and_passes_rounding) {
 }
 
 TEST(a_golden_is_the_same_on_another_driver_and_replaces_only_its_own_files) {
-    assert_status(shell("cp -r tests/capture/grass-golden $T/a && echo mine > $T/a/frame-9.png"), 0);
+    assert_status(shell("cp -r tests/capture/grass-golden $T/a && echo mine > $T/a/frame-9.png"),
+                  0);
     assert_status(shell(RUN "--golden $T/a --frames 2 --update -- " GRASS), 0);
     assert_status(shell(RUN "--golden $T/a --frames 1 --update -- " GRASS), 0);
     assert_status(shell("scripts/with-driver.sh softpipe $DRAWCHECK run --out $T/out --golden $T/b "
-                        "--frames 1 --update -- " GRASS), 0);
-    assert_status(shell("cmp $T/a/inputs.bin $T/b/inputs.bin && cmp $T/a/frame-0.png $T/b/frame-0.png"), 0);
-    assert_string_equal(shell("ls $T/a | grep -v driver.txt | xargs").out, "frame-0.png frame-9.png inputs.bin\n");
-    const shell_result edited = shell("cp golden/grass.png $T/a/frame-0.png && " RUN "--golden $T/a -- " GRASS);
+                        "--frames 1 --update -- " GRASS),
+                  0);
+    assert_status(
+        shell("cmp $T/a/inputs.bin $T/b/inputs.bin && cmp $T/a/frame-0.png $T/b/frame-0.png"), 0);
+    assert_string_equal(shell("ls $T/a | grep -v driver.txt | xargs").out,
+                        "frame-0.png frame-9.png inputs.bin\n");
+    const shell_result edited =
+        shell("cp golden/grass.png $T/a/frame-0.png && " RUN "--golden $T/a -- " GRASS);
     assert_status(edited, 2);
     assert_contains(edited.err, "frame-0.png is not the picture");
 }
 
 TEST(a_region_or_a_draw_can_be_left_out) {
-    assert_status(shell(RUN "--golden $T/left --update --ignore-draw 1 -- " WAYS " moves-at-random"), 0);
+    assert_status(
+        shell(RUN "--golden $T/left --update --ignore-draw 1 -- " WAYS " moves-at-random"), 0);
     assert_status(shell(RUN "--golden $T/left -- " WAYS " moves-at-random"), 0);
     assert_status(shell(RUN "--golden $T/left --ignore-draw 0 -- " WAYS " moves-at-random"), 2);
-    assert_status(shell(RUN "--golden $T/half --frames 1 --update --ignore 0,0,480,160 -- " ORCHARD "none"), 0);
+    assert_status(
+        shell(RUN "--golden $T/half --frames 1 --update --ignore 0,0,480,160 -- " ORCHARD "none"),
+        0);
     assert_status(shell(RUN "--golden $T/half -- " ORCHARD "none"), 0);
     assert_status(shell(RUN "--golden $T/half -- " ORCHARD "ambient"), 1);
 }
