@@ -163,15 +163,8 @@ static bool log_unchecked(dc_golden_run *run, const dc_saved_frame *saved,
     dc_site site = DC_WHOLE_RUN;
     site.frame = saved->number;
     site.call = omission->call_count ? omission->first_call : DC_ALL;
-    if (omission->call_count) {
-        dc_finding_say(
-            &finding,
-            "has drawing that cannot be redrawn, and could be in the golden: in call %u, %s",
-            omission->first_call, omission->reason);
-    } else {
-        dc_finding_say(&finding, "cannot be redrawn whole, and could be in the golden: %s",
-                       omission->reason);
-    }
+    dc_finding_say(&finding, "has drawing that cannot be redrawn, unlike the golden's: %s",
+                   omission->reason);
     dc_finding_fix(&finding, "look at the picture" IF_MEANT);
     const dc_pictures shown = {.expected = picture,
                                .actual =

@@ -177,7 +177,8 @@ void dc_record_binary_offered(dc_hooked_call *call) {
     static const uint8_t zeros[256];
     const GLint size = (GLint)dc_hook_argument(call, 's');
     const dc_link_sources *sources = sources_of_binary(call, size);
-    if (dc_this_process.channel->needs_sources && sources && !sources->stages && !sources->problem) {
+    if (dc_this_process.channel->needs_sources && sources && !sources->stages &&
+        !sources->problem) {
         call->arguments[2] = (dc_word)zeros;
         call->arguments[3] = DC_MIN((size_t)size, sizeof zeros);
     }

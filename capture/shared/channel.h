@@ -32,9 +32,9 @@ typedef struct dc_channel {
     uint32_t first_whole;       /* the first frame that is recorded whole, to be redrawn */
     _Atomic uint32_t end_whole; /* the frame after the last such; 0 if there is none */
     uint32_t needs_sources; /* whether to refuse a program's binary, so that it links from source */
-    _Atomic uint32_t loaded;    /* processes that loaded the library */
-    _Atomic uint32_t claimed;   /* processes that made a context current */
-    _Atomic uint32_t lost;      /* processes whose record has a gap */
+    _Atomic uint32_t loaded;  /* processes that loaded the library */
+    _Atomic uint32_t claimed; /* processes that made a context current */
+    _Atomic uint32_t lost;    /* processes whose record has a gap */
     dc_ring rings[DC_CHANNEL_RINGS];
 } dc_channel;
 

@@ -137,8 +137,8 @@ static bool list_instances(const dc_comparison *work, const dc_cause_group *grou
         found->calls += call != last;
         last = call;
         if (call == first || (call->instance_count == first->instance_count &&
-                              (call->draw == first->draw || call->mesh == first->mesh ||
-                               call->pass != first->pass))) {
+                              (call->pass != first->pass ||
+                               (call->draw == first->draw && call->mesh != first->mesh)))) {
             ids[listed++] = id_of(work, deviation);
         } else {
             found->has_others = true;

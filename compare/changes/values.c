@@ -184,7 +184,8 @@ static void word_text(const dc_comparison *work, const dc_manifest_input *const 
     if (inputs[0]->values != inputs[1]->values) {
         dc_text_print(text, " was %s and is %s", was, is);
     } else {
-        dc_text_print(text, strstr(is, "draws") ? " reads another image, or at another time" : " has other texels");
+        dc_text_print(text, strstr(is, "draws") ? " reads another image, or at another time"
+                                                : " has other texels");
     }
 }
 

@@ -104,7 +104,9 @@ static dc_raster_state effective_state(const dc_raster_state *given, uint32_t co
     for (uint32_t i = 0; i < DC_MAX_COLOR_TARGETS; i++) {
         state.blend[i] = state.blend[i].enabled ? state.blend[i] : initial.blend[i];
         state.blend[i].write_mask = given->blend[i].write_mask;
-        state.blend[i] = color_targets >> i & 1 ? state.blend[i] : i ? state.blend[0] : initial.blend[0];
+        state.blend[i] = color_targets >> i & 1 ? state.blend[i]
+                         : i                    ? state.blend[0]
+                                                : initial.blend[0];
     }
     return state;
 }
@@ -114,7 +116,8 @@ dc_blob dc_list_state(dc_listing *work) {
     const float plain[] = {(float)draw->cull,     draw->clockwise_front,  (float)draw->depth_test,
                            draw->depth_read_only, (float)draw->alpha,     draw->alpha_cutoff,
                            draw->point_size,      draw->mode == DC_POINTS};
-    const uint64_t key = dc_hash((uint64_t)work->color_targets << 32 | work->attachments, plain, sizeof plain);
+    const uint64_t key =
+        dc_hash((uint64_t)work->color_targets << 32 | work->attachments, plain, sizeof plain);
     dc_blob *blob = find_settings(
         work, draw->shading ? dc_hash(key, &draw->shading->state, sizeof(dc_raster_state)) : key);
     if (!blob || *blob) {

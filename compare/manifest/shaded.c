@@ -111,8 +111,9 @@ static void list_textures(const dc_shaded_listing *shaded) {
         char role[96] = "no texture";
         if (surface != DC_NO_SURFACE) {
             const dc_surface *own = &work->scene->passes->surfaces[surface];
-            snprintf(role, sizeof role, "a %ux%u %s %s", own->levels[0].width, own->levels[0].height,
-                     own->format->name, work->surfaces[surface].drawn ? "image that the frame draws" : "texture");
+            snprintf(role, sizeof role, "a %ux%u %s %s", own->levels[0].width,
+                     own->levels[0].height, own->format->name,
+                     work->surfaces[surface].drawn ? "image that the frame draws" : "texture");
         }
         input.form = DC_VALUES_TEXT;
         if (shaded->program->untraced[ir->uniform_count + ir->block_count + i] ||

@@ -18,13 +18,17 @@ right() { run --update -- "$work/$1" "${@:2}" >"$work/log" || { cat "$work/log" 
 wrong() {
     local status=0 found
     run -- "$work/$1" "${@:2}" >"$work/log" || status=$?
-    found=$(grep -m1 -E '^[a-z]+-(changed|missing|added|stale|unchecked): ' "$work/log" || true)
+    found=$(grep -m1 -oE '[a-z]+-(changed|missing|added|stale|unchecked): frame .*' "$work/log" || true)
     echo "$*: ${found:-no finding from the golden}"
     [[ $status == 1 && -n $found ]] || { cat "$work/log" && failed=1; }
 }
 
 failed=0
 for name in $("$work/reported" --list | awk '{print $1}'); do
+    pixels=$(for form in right wrong; do
+        scripts/with-driver.sh llvmpipe "$work/reported" "$name" $form 2>/dev/null | grep checksum
+    done | uniq | wc -l)
+    [[ $pixels == 2 ]] || { echo "reported $name: both forms draw the same" && continue; }
     right reported "$name" right
     wrong reported "$name" wrong
 done

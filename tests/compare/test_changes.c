@@ -21,7 +21,8 @@ static field *sow(void) {
         made->matrices[i] = dc_mat4_compose(
             (float[]){(float)(i % SIDE) * 0.0193F - 0.96F, (float)row * 0.0193F - 0.96F, 0},
             (float[]){0, 0, (float)(i % 7) * 0.1F, 1}, (float[]){0.006F, 0.006F, 1});
-        memcpy(made->tints[i], (float[]){0.3F + (float)(i % 50) * 0.01F, 0.5F, 0.25F, 1}, sizeof made->tints[i]);
+        memcpy(made->tints[i], (float[]){0.3F + (float)(i % 50) * 0.01F, 0.5F, 0.25F, 1},
+               sizeof made->tints[i]);
     }
     made->count = COUNT;
     return made;
@@ -106,7 +107,8 @@ TEST(a_regrouped_product_passes_though_pixels_differ) {
     field *grass = sow();
     const dc_mat4 camera = dc_mat4_compose((float[]){0.01F, 0, 0}, (float[]){0, 0, 0.13F, 1},
                                            (float[]){0.9F, 0.9F, 1});
-    const dc_mat4 away = dc_mat4_compose((float[]){7.3F, 0, 0}, (float[]){0, 0, 0, 1}, (float[]){1, 1, 1});
+    const dc_mat4 away =
+        dc_mat4_compose((float[]){7.3F, 0, 0}, (float[]){0, 0, 0, 1}, (float[]){1, 1, 1});
     dc_mat4 back = away;
     back.m[12] = -away.m[12];
     for (uint32_t i = 0; i < COUNT; i++) {
@@ -128,7 +130,8 @@ TEST(a_regrouped_product_passes_though_pixels_differ) {
 TEST(order_matters_where_surfaces_lie_in_one_plane) {
     field *grass = sow();
     grass->count = 2;
-    grass->matrices[0].m[0] = grass->matrices[0].m[5] = grass->matrices[1].m[0] = grass->matrices[1].m[5] = 0.1F;
+    grass->matrices[0].m[0] = grass->matrices[0].m[5] = grass->matrices[1].m[0] =
+        grass->matrices[1].m[5] = 0.1F;
     dc_scene *before = scene_of(grass);
     swap(grass, 0, 1);
     dc_scene_diff diff = diff_of(before, scene_of(grass));
@@ -139,9 +142,10 @@ TEST(order_matters_where_surfaces_lie_in_one_plane) {
 }
 
 TEST(the_command_prints_the_contract_and_refuses_bad_input) {
-    assert_int_equal(shell("$DRAWCHECK diff golden/three-parts.json golden/three-parts.json").status, 0);
-    const shell_result result =
-        shell("$DRAWCHECK diff golden/three-parts.json golden/blending.json --size 64x64 --json --out $T/out");
+    assert_int_equal(
+        shell("$DRAWCHECK diff golden/three-parts.json golden/three-parts.json").status, 0);
+    const shell_result result = shell("$DRAWCHECK diff golden/three-parts.json "
+                                      "golden/blending.json --size 64x64 --json --out $T/out");
     assert_int_equal(result.status, 1);
     assert_contains(result.out, "\"causes\"");
     assert_int_equal(shell("$DRAWCHECK diff golden/three-parts.json $T/none.json").status, 2);

@@ -55,7 +55,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     /* Seeds are whole files. All else is packed here, or no change would get past zlib. */
     const bool is_packed = dc_golden_unpack(data, size, VERSION, &flat, &error);
     if (!scene || !renderer ||
-        !dc_golden_pack(is_packed ? &flat : &(dc_bytes){(uint8_t *)data, size}, VERSION, &file, &error)) {
+        !dc_golden_pack(is_packed ? &flat : &(dc_bytes){(uint8_t *)data, size}, VERSION, &file,
+                        &error)) {
         abort();
     }
     if (dc_program_golden_decode(file.data, file.size, &golden, &error)) {

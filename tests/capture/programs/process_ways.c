@@ -111,7 +111,15 @@ static void deletes_what_it_uses(bool wrong) {
 static void moves_at_random(bool wrong) {
     draw_once(wrong);
     const GLuint program = use_shader("uniform float x;", "p + vec4(x, 0, 0, 0)");
-    glUniform1f(glGetUniformLocation(program, "x"), (float)(getpid() % 4096) / 8);
+    /* It counts its runs in a file, so that no two in a row are alike. */
+    char path[4096];
+    snprintf(path, sizeof path, "%s/runs", getenv("T") ? getenv("T") : "/nonexistent");
+    FILE *runs = fopen(path, "a");
+    const long count = runs && fputc('.', runs) != EOF ? ftell(runs) : 0;
+    if (runs) {
+        fclose(runs);
+    }
+    glUniform1f(glGetUniformLocation(program, "x"), (float)(count % 4) / 5);
     draw_mesh(1);
 }
 
