@@ -271,7 +271,7 @@ static void look_up_colors(const dc_texture_view *view, const dc_texture_request
         if (swizzle[i] > DC_SWIZZLE_ALPHA) {
             fill_row(request->results[i], vectors, constant_of(view, swizzle[i]));
         } else if (request->results[i] && request->results[i] != colors[swizzle[i]]) {
-            *request->results[i] = *colors[swizzle[i]];
+            copy_row(request->results[i], colors[swizzle[i]], vectors);
         }
     }
 }

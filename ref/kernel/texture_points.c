@@ -48,7 +48,7 @@ static void find_on_plane(const dc_texture_view *view, const dc_texture_request 
         store(points->plane.uv[1] + vector * LANES, up ? row_vector(up, vector) : splat(0.5F));
     }
     if (axes == 3) {
-        points->third = *request->coordinates[2];
+        copy_row(&points->third, request->coordinates[2], vectors);
     } else if (dc_surface_is_array(view->kind)) {
         const dc_row *layers = request->coordinates[axes];
         for (size_t vector = 0; vector < vectors; vector++) {

@@ -36,6 +36,13 @@ INLINE void fill_row(dc_row *row, size_t vectors, vfloat value) {
     }
 }
 
+/* A request's rows may start at any band of the evaluator's, so the rest is another row's. */
+INLINE void copy_row(dc_row *to, const dc_row *from, size_t vectors) {
+    for (size_t vector = 0; vector < vectors; vector++) {
+        set_row_vector(to, vector, row_vector(from, vector));
+    }
+}
+
 INLINE void set_row_vectors(dc_row *const rows[4], size_t vector, const vfloat values[4]) {
     for (int i = 0; i < 4; i++) {
         set_row_vector(rows[i], vector, values[i]);

@@ -154,8 +154,14 @@ static void look_up(trial *now) {
     dc_row first[4];
     const char *isa;
     for (uint32_t set = 0; (isa = dc_isa_name(set)); set++) {
-        memset(now->results, 0, sizeof now->results);
+        for (int i = 0; i < 4; i++) {
+            memset(&now->results[i], i, sizeof(dc_row));
+        }
         KERNEL_FOR(look_up_texture, isa)(&view, &now->request, now->count);
+        /* Past the last vector, the evaluator has other lanes and other rows. */
+        for (uint32_t i = 0; now->count <= DC_ROW_LANES - 16 && i < 4; i++) {
+            assert_int_equal(now->results[i].words[DC_ROW_LANES - 1], i * 0x01010101);
+        }
         for (int i = 0; set && i < 4; i++) {
             require(!memcmp(&first[i], &now->results[i], now->count * sizeof(uint32_t)),
                     "%s differs on %s, of kind %d", isa, now->surface->format->name,
