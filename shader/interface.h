@@ -45,6 +45,18 @@ static inline uint32_t dc_variable_words(const dc_shader_variable *variable) {
     return variable->rows * variable->columns * variable->length;
 }
 
+/* But for an array's length, which a stage may leave unstated. */
+static inline bool dc_same_type(const dc_leaf *a, const dc_leaf *b) {
+    return a->variable.scalar == b->variable.scalar && a->variable.rows == b->variable.rows &&
+           a->variable.columns == b->variable.columns && a->is_array == b->is_array &&
+           a->is_sampler == b->is_sampler && a->kind == b->kind && a->shadow == b->shadow;
+}
+
+/* What a driver has linked is taken as it is, and separate programs need not agree. */
+static inline bool dc_stages_must_agree(const dc_program_text *text) {
+    return !text->macros && !text->separable && !text->for_study;
+}
+
 /* The leaf that has this word. */
 static inline const dc_leaf *dc_leaf_at(const dc_leaves *leaves, uint32_t word) {
     assert(word < leaves->words);

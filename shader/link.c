@@ -158,9 +158,30 @@ static uint32_t add_varying(const dc_linker *linker, dc_varying **varyings, dc_v
     return index;
 }
 
+/* An input with a location may be made of any outputs' components. */
+static void check_declared(const dc_linker *linker, const dc_leaf *input) {
+    const dc_leaves *outputs = &linker->interface->outputs[DC_STAGE_VERTEX];
+    const char *name = input->variable.name;
+    if (!dc_stages_must_agree(linker->interface->text) || !strncmp(name, "gl_", 3) ||
+        input->variable.location != DC_NOT_FOUND) {
+        return;
+    }
+    for (uint32_t i = 0; i < outputs->count; i++) {
+        if (!strcmp(outputs->items[i].variable.name, name) &&
+            dc_same_type(&outputs->items[i], input)) {
+            return;
+        }
+    }
+    dc_arena_fail(linker->arena,
+                  "the fragment shader reads %s, but the vertex shader has no output of that name "
+                  "and type",
+                  name);
+}
+
 static uint32_t connect(const dc_linker *linker, dc_varying **varyings, uint32_t input_word) {
     const dc_interface *interface = linker->interface;
     const dc_leaf *leaf = dc_leaf_at(&interface->inputs[DC_STAGE_FRAGMENT], input_word);
+    check_declared(linker, leaf);
     const bool is_float = leaf->variable.scalar == DC_SCALAR_FLOAT;
     dc_varying varying = {.name = leaf->variable.name,
                           .word = input_word - leaf->variable.first,

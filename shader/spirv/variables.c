@@ -48,6 +48,19 @@ static dc_uniform *find_uniform(const dc_interface *interface, dc_stage stage, c
     return NULL;
 }
 
+static void check_same_type(const dc_module *module, const dc_definition *variable,
+                            const dc_leaves *declared, const dc_uniform *uniform) {
+    dc_leaves own = {0};
+    dc_add_leaves(module, &own, variable);
+    for (uint32_t i = 0; i < own.count && own.items[i].variable.first < uniform->size; i++) {
+        const dc_leaf *leaf = &own.items[i];
+        if (!dc_same_type(leaf, dc_leaf_at(declared, uniform->first + leaf->variable.first))) {
+            dc_arena_fail(module->arena, "the uniform %s has another type in the vertex shader",
+                          leaf->variable.name);
+        }
+    }
+}
+
 void dc_declare_uniforms(const dc_module *module, dc_stage stage, dc_interface *interface) {
     for (uint32_t i = 0; i < module->global_count; i++) {
         const dc_definition *variable = dc_defined(module, module->globals[i]);
@@ -58,6 +71,9 @@ void dc_declare_uniforms(const dc_module *module, dc_stage stage, dc_interface *
         }
         /* An array with no stated length is as long as either stage needs. */
         dc_uniform *uniform = find_uniform(interface, stage, variable->decorations.name);
+        if (uniform && uniform->stage != stage && dc_stages_must_agree(interface->text)) {
+            check_same_type(module, variable, &interface->uniform_leaves, uniform);
+        }
         if (!uniform || uniform->size < type->size) {
             if (interface->uniform_count == DC_MAX_INTERFACE_ITEMS) {
                 dc_arena_fail(module->arena, "it has more than the limit of %u uniforms",

@@ -170,6 +170,29 @@ TEST(what_cannot_be_run_is_named_with_its_line) {
     }
 }
 
+TEST(the_stages_must_agree) {
+    static const char *const cases[][3] = {
+        {"varying vec4 c;", "varying vec4 c;", NULL},
+        {"varying vec4 b;", "varying vec4 c;", "reads c, but"},
+        {"varying vec3 c;", "varying vec4 c;", "reads c, but"},
+        {"uniform vec4 c;", "uniform vec4 c; varying vec4 unread;", NULL},
+        {"uniform ivec4 c;", "uniform vec4 c;", "uniform c has another type"},
+        {"uniform samplerCube s;", "uniform sampler2D s; vec4 c;", "uniform s has another type"},
+    };
+    for (size_t i = 0; i < DC_COUNT(cases); i++) {
+        char vertex[128], fragment[128];
+        snprintf(vertex, sizeof vertex, "%s void main() {}", cases[i][0]);
+        snprintf(fragment, sizeof fragment, "%s void main() { gl_FragColor = c; }", cases[i][1]);
+        dc_error error;
+        dc_ir *ir = try_compiling(vertex, fragment, &error);
+        require((ir != NULL) == (cases[i][2] == NULL), "%s\n%s", vertex, fragment);
+        if (cases[i][2]) {
+            assert_contains(error.message, cases[i][2]);
+        }
+        dc_ir_free(ir);
+    }
+}
+
 static void assert_repeated_refused(const char *start, const char *step, uint32_t count,
                                     const char *end, const char *message) {
     dc_text text = {0};
@@ -267,6 +290,7 @@ int main(void) {
         cmocka_unit_test(text_that_drivers_take_is_taken),
         cmocka_unit_test(a_stage_may_have_several_shaders),
         cmocka_unit_test(what_cannot_be_run_is_named_with_its_line),
+        cmocka_unit_test(the_stages_must_agree),
         cmocka_unit_test(a_shader_past_a_limit_or_one_that_crashes_glslang_costs_an_error),
         cmocka_unit_test(a_loop_may_take_just_so_many_steps),
         cmocka_unit_test(threads_may_compile_at_once),

@@ -29,7 +29,9 @@ dc_ir *try_compiling(const char *vertex, const char *fragment, dc_error *error) 
     const dc_shader_text shaders[] = {
         {DC_STAGE_VERTEX, "a.vert", vertex ? vertex : "void main() {}"},
         {DC_STAGE_FRAGMENT, "a.frag", fragment}};
-    return dc_compile(&(dc_program_text){.shaders = shaders, .shader_count = fragment ? 2 : 1},
+    return dc_compile(&(dc_program_text){.shaders = shaders,
+                                         .shader_count = fragment ? 2 : 1,
+                                         .separable = !vertex},
                       error);
 }
 
