@@ -1,5 +1,7 @@
 #include "ref/canvas.h"
 
+#include <string.h>
+
 static dc_attached_image attach(const dc_storages *storages, dc_attachment attachment,
                                 bool stencil) {
     const dc_storage *storage = &storages->items[attachment.surface];
@@ -36,18 +38,13 @@ void dc_canvas_init(dc_canvas *canvas, const dc_scene *scene, const dc_storages 
             canvas->color_planes += canvas->samples * image->texel_size / 4;
         }
     }
+    const dc_frame_passes *passes = scene->passes;
+    canvas->is_window = passes->opaque && dc_same_attachment(target.colors[0], passes->picture) &&
+                        !strcmp(passes->surfaces[passes->picture.surface].name, "window");
     const dc_texel_format *depth = canvas->images[DC_IMAGE_DEPTH].format;
     if (depth && depth->depth_bits < 32) {
         canvas->depth_steps = (float)((1U << depth->depth_bits) - 1);
     }
     canvas->replacing[0] = canvas->replacing[1] = dc_raster_state_create(1, 1);
     canvas->replacing[1].encodes_srgb = true;
-}
-
-uint32_t dc_format_channels(const dc_texel_format *format) {
-    uint32_t channels = 0;
-    for (uint32_t i = 0; i < 4; i++) {
-        channels |= (uint32_t)(format->held[i] <= DC_SWIZZLE_ALPHA) << i;
-    }
-    return channels;
 }

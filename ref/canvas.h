@@ -40,13 +40,12 @@ typedef struct dc_canvas {
     uint32_t size[2], samples, color_planes;
     /* A tile holds a fixed-point depth as a whole number up to this. 0 for floating point. */
     float depth_steps;
+    /* Drivers hold a window upside down. That mirrors its samples, and its 2x2 quads. */
+    bool is_window;
     dc_raster_state replacing[2]; /* writes all channels unblended; the second encodes sRGB */
 } dc_canvas;
 
 void dc_canvas_init(dc_canvas *canvas, const dc_scene *scene, const dc_storages *storages,
                     dc_target target);
-
-/* A bit for each channel that the format has. */
-uint32_t dc_format_channels(const dc_texel_format *format);
 
 #endif

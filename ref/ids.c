@@ -189,7 +189,7 @@ static void plane_of(const dc_triangle *triangle, const float *const corners[3],
     for (int i = 0; i < 3; i++) {
         const dc_weights weights = triangle->flags & DC_TRIANGLE_CLIPPED
                                        ? triangle[1].weights[i]
-                                       : (dc_weights){i == 1, i == 2};
+                                       : (dc_weights){(float)(i == 1), (float)(i == 2)};
         const double first = corners[0][varying];
         value[i] = first + weights.second * (corners[1][varying] - first) +
                    weights.third * (corners[2][varying] - first);

@@ -318,7 +318,8 @@ bool dc_pipelines_prepare(dc_pipelines *pipelines, const dc_scene *scene,
         views += draws[i].shading ? draws[i].shading->ir->sampler_count : 0;
         blocks += draws[i].shading ? draws[i].shading->ir->block_count : 0;
     }
-    if (!DC_RESERVE(pipelines->of_draw, pipelines->draw_capacity, pass->draw_count + 1, error) ||
+    if (!dc_reserve_items(&pipelines->of_draw, &pipelines->draw_capacity, pass->draw_count + 1,
+                          sizeof(void *), error) ||
         !DC_RESERVE(pipelines->items, pipelines->capacity, pass->draw_count, error) ||
         !DC_RESERVE(pipelines->views, pipelines->view_capacity, views, error) ||
         !DC_RESERVE(pipelines->blocks, pipelines->block_capacity, blocks, error)) {

@@ -11,7 +11,7 @@ const dc_routine *dc_routine_cache_get(dc_routine_cache *cache, const dc_ir *ir,
     const uint64_t key[2] = {ir->hash, kind};
     const uint32_t known = cache->keys.count;
     uint32_t number;
-    if (!DC_RESERVE(cache->routines, cache->capacity, known + 1, error) ||
+    if (!dc_reserve_items(&cache->routines, &cache->capacity, known + 1, sizeof(void *), error) ||
         !dc_table_add(&cache->keys, key, sizeof key, &number, error)) {
         return NULL;
     }

@@ -32,6 +32,15 @@ bool dc_storages_reset(dc_storages *storages, const dc_scene *scene, dc_pool *po
                        dc_error *error);
 void dc_storages_free(dc_storages *storages);
 
+/* A bit for each channel that the format has, red lowest. */
+static inline uint32_t dc_format_channels(const dc_texel_format *format) {
+    uint32_t channels = 0;
+    for (int i = 0; i < 4; i++) {
+        channels |= (uint32_t)(format->held[i] <= DC_SWIZZLE_ALPHA) << i;
+    }
+    return channels;
+}
+
 /* The axes along which a filter works: a cube's are those of a face. */
 static inline uint32_t dc_surface_axes(dc_surface_kind kind) {
     const bool is_line =

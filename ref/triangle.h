@@ -4,6 +4,7 @@
 #ifndef DC_REF_TRIANGLE_H
 #define DC_REF_TRIANGLE_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define DC_SUBPIXEL_BITS 8
@@ -20,9 +21,9 @@
 #define DC_SAMPLE_REACH (3 * DC_SUBPIXELS / 8)
 
 /* The standard positions, in subpixels from the pixel's centre. */
-static inline int32_t dc_sample_offset(uint32_t sample, uint32_t axis) {
+static inline int32_t dc_sample_offset(uint32_t sample, uint32_t axis, bool mirrored) {
     static const int32_t eighths[DC_MAX_SAMPLES][2] = {{-1, -3}, {3, -1}, {-3, 1}, {1, 3}};
-    return eighths[sample][axis] * (DC_SUBPIXELS / 8);
+    return eighths[sample][axis] * (axis && mirrored ? -DC_SUBPIXELS / 8 : DC_SUBPIXELS / 8);
 }
 
 typedef struct dc_window_vertex {

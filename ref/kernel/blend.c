@@ -130,7 +130,7 @@ INLINE void encode(const target *into, target_class class, const vfloat color[4]
                                    : splat(1));
         }
     } else {
-        const uint32_t present = channel_bytes(channels_of(&into->format));
+        const uint32_t present = channel_bytes(dc_format_channels(&into->format));
         texels[0] = (vint)(((vuint)floats_to_bytes(color, class == SRGB_BYTES) & present) |
                            (0xff000000 & ~present));
     }

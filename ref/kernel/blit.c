@@ -277,7 +277,7 @@ void blit_layer(const surface_layer *from, const surface_layer *to, const dc_act
     }
     job.way = choose_way(&job, decodes_srgb);
     if (from->format != to->format && holds_plain_bytes(to->format)) {
-        job.kept = channel_bytes(channels_of(to->format));
+        job.kept = channel_bytes(dc_format_channels(to->format));
         job.added = 0xff000000 & ~job.kept;
     }
     dc_sampling sampling = dc_sampling_create(0);

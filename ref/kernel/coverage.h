@@ -78,7 +78,7 @@ typedef struct tracing {
     dc_fragment_tests tests;
     const dc_stencil *face;
     float steps, sample_spread;
-    bool listed;
+    bool listed, mirrored;
 } tracing;
 
 INLINE void test_block(tile *work, tracing *trace, uint32_t block, const vint edges[3], vfloat dx,
@@ -102,8 +102,8 @@ INLINE void test_block(tile *work, tracing *trace, uint32_t block, const vint ed
         vfloat at[2] = {dx, dy};
         if (sample_count > 1) {
             passed &= mask_of(tests->sample_mask >> sample & 1 ? ALL_LANES : 0);
-            at[0] += (float)dc_sample_offset(sample, 0) * trace->sample_spread;
-            at[1] += (float)dc_sample_offset(sample, 1) * trace->sample_spread;
+            at[0] += (float)dc_sample_offset(sample, 0, trace->mirrored) * trace->sample_spread;
+            at[1] += (float)dc_sample_offset(sample, 1, trace->mirrored) * trace->sample_spread;
         }
         const vfloat z = pass_depth_at(lanes, lane, at[0], at[1], trace->steps);
         const uint32_t plane_block = sample * TILE_BLOCKS + block;

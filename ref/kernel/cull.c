@@ -40,9 +40,7 @@ INLINE vint distance_outcodes(const primitive_group *group, uint32_t first) {
     return codes;
 }
 
-void project_group(const dc_viewport *shared, primitive_group *group) {
-    const dc_viewport own = *shared;
-    const dc_viewport *viewport = &own;
+void project_group(const dc_viewport *restrict viewport, primitive_group *group) {
     const bool has_distances = group->distance_count;
     for (uint32_t first = 0, count = group->vertex_count; first < count; first += LANES) {
         vfloat clip[4];

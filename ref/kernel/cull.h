@@ -37,7 +37,7 @@ typedef struct bin_target {
 } bin_target;
 
 #define project_group KERNEL(project_group)
-void project_group(const dc_viewport *viewport, primitive_group *group);
+void project_group(const dc_viewport *restrict viewport, primitive_group *group);
 
 /* Both take a projected group. */
 #define bin_triangles KERNEL(bin_triangles)

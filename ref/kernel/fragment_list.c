@@ -6,6 +6,7 @@
 #include "ref/kernel/fragment.h"
 #include "ref/kernel/fragment_output.h"
 #include "ref/kernel/interpolate.h"
+#include "ref/routine/code.h"
 
 #include <math.h>
 
@@ -20,9 +21,9 @@ INLINE uint32_t whole_quads(uint32_t lanes) {
 }
 
 /* Packs the fragments of footprints from `first` on into a row, and returns the first left out. */
-INLINE uint32_t pack_fragments(fragment_list *list, uint32_t first, bool in_quads,
+INLINE uint32_t pack_fragments(fragment_list *list, uint32_t first, bool in_quads, int32_t row_swap,
                                uint32_t *packed_count) {
-    const vint order = in_quads ? quad_order() : lane_numbers();
+    const vint order = in_quads ? quad_order() ^ (row_swap / 2 * BLOCK_WIDTH) : lane_numbers();
     const vint pixels = order / BLOCK_WIDTH << DC_TILE_BITS | order % BLOCK_WIDTH;
     uint32_t count = 0;
     for (const uint32_t end = list->count; first < end; first++) {
@@ -105,11 +106,13 @@ static void shade_with_program(tile *work, bool for_color) {
     shader_results results;
     find_results(work, routine, &results);
     results.in_quads = dc_routine_needs_quads(routine, &bindings);
+    /* That changes which row gives a level of detail. It would also change dFdy's sign. */
+    results.row_swap = frame->canvas->is_window && !routine->code->takes_derivatives ? 2 : 0;
     prepare_inputs(work, routine);
     for (uint32_t first = 0, end; first < list->count && !dc_rendering_failed(frame); first = end) {
         uint32_t count;
-        end = results.in_quads ? pack_fragments(list, first, true, &count)
-                               : pack_fragments(list, first, false, &count);
+        end = results.in_quads ? pack_fragments(list, first, true, results.row_swap, &count)
+                               : pack_fragments(list, first, false, 0, &count);
         interpolate_inputs(work, routine, count);
         if (evaluate(routine, &bindings, constants, work->space->rows, count)) {
             output_fragments(work, &results, first, end, count);

@@ -7,9 +7,11 @@
 #define WRITES_AT_ONCE 32U
 
 /* For each lane of a footprint's block, where its results are, from first_lane on. */
-INLINE vint result_places(const footprint *shaded, bool in_quads) {
+INLINE vint result_places(const footprint *shaded, const shader_results *results) {
     const vint places = places_of(shaded->packed);
-    return in_quads && LANES > 4 ? pick(&places, quad_order()) : places;
+    return results->in_quads
+               ? (LANES > 4 ? pick(&places, quad_order()) : places) ^ results->row_swap
+               : places;
 }
 
 INLINE vint unpack_row(const dc_row *row, const footprint *shaded, vint places) {
@@ -47,7 +49,8 @@ INLINE vint kept_samples(const tile *work, const shader_results *results, uint32
     const vfloat alpha = load(results->alpha->words + lane);
     for (uint32_t i = 0; pipeline->multisampled && state->alpha_to_coverage && i < DC_MAX_SAMPLES;
          i++) {
-        kept = choose_int(less(splat((float)i / DC_MAX_SAMPLES), alpha), kept, kept & ~(1 << i));
+        kept = choose_int(less(splat((float)i / DC_MAX_SAMPLES), alpha), kept,
+                          kept & splat_int(~(1 << i)));
     }
     if (state->alpha_test != DC_TEST_ALWAYS) {
         kept = choose_int(passes_alpha_test(work->frame->canvas, state, alpha), kept, splat_int(0));
@@ -74,11 +77,12 @@ INLINE void test_late(tile *work, const shader_results *results, uint32_t first,
         const vint rank = splat_int(rank_of(pipeline, place));
         const dc_stencil *face =
             &pipeline->state->stencil[tests.stencil && faces_back(triangle_at(work, place))];
-        const vint places = result_places(shaded, results->in_quads);
+        const vint places = result_places(shaded, results);
         const vint kept = unpack_row(kept_row, shaded, places);
         uint64_t left = 0;
         for (uint32_t sample = 0; sample < sample_count; sample++) {
-            vmask lanes = mask_of(covered_lanes(shaded, sample)) & any_bit(kept & 1 << sample);
+            vmask lanes =
+                mask_of(covered_lanes(shaded, sample)) & any_bit(kept & splat_int(1 << sample));
             if (tests.late) {
                 const vfloat z =
                     tests.sets_depth
@@ -96,12 +100,12 @@ INLINE void test_late(tile *work, const shader_results *results, uint32_t first,
 }
 
 INLINE void spread_texels(tile *work, const dc_attached_image *image, const dc_row *texels,
-                          uint32_t first, uint32_t end, bool in_quads, uint32_t vectors,
-                          uint32_t sample_count) {
+                          uint32_t first, uint32_t end, const shader_results *results,
+                          uint32_t vectors, uint32_t sample_count) {
     vint *blocks = color_block(work, image, 0, 0);
     for (const footprint *shaded = work->list.footprints + first;
          shaded < work->list.footprints + end; shaded++) {
-        const vint places = result_places(shaded, in_quads);
+        const vint places = result_places(shaded, results);
         for (uint32_t i = 0; i < vectors; i++) {
             const vint texel = unpack_row(texels + i, shaded, places);
             for (uint32_t sample = 0; sample < sample_count; sample++) {
@@ -136,9 +140,9 @@ static void replace_texels(tile *work, const shader_results *results, uint32_t t
         store_int(texels[i % 4].words + (size_t)i / 4 * LANES, wide[i / 4][i % 4]);
     }
     if (vectors == 1 && work->samples == 1) {
-        spread_texels(work, image, texels, first, end, results->in_quads, 1, 1);
+        spread_texels(work, image, texels, first, end, results, 1, 1);
     } else {
-        spread_texels(work, image, texels, first, end, results->in_quads, vectors, work->samples);
+        spread_texels(work, image, texels, first, end, results, vectors, work->samples);
     }
 }
 
@@ -151,7 +155,7 @@ static void blend_texels(tile *work, const shader_results *results, uint32_t tar
     for (const footprint *shaded = work->list.footprints + first; first < end;) {
         uint32_t count = 0;
         for (; first < end && count < WRITES_AT_ONCE; first++, shaded++) {
-            const vint places = result_places(shaded, results->in_quads);
+            const vint places = result_places(shaded, results);
             vint *own = colors[count];
             for (int i = 0; i < 4; i++) {
                 own[i] = unpack_row(results->colors[target][i], shaded, places);

@@ -12,6 +12,7 @@ typedef struct shader_results {
     const dc_row *depth, *sample_mask, *discarded;
     const dc_row *alpha; /* of the first colour, as the tests see it */
     bool in_quads;
+    int32_t row_swap; /* 2 if each quad has its upper row first, and else 0 */
 } shader_results;
 
 /* A block's lanes, in the order that has each 2x2 quad in a row. It is its own inverse. */

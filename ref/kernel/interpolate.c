@@ -58,7 +58,7 @@ static void sort_varyings(tile *work, const dc_routine *routine) {
     }
     for (const dc_port *port = routine->inputs; port < end; port++) {
         if (port->kind == DC_PORT_VARYING) {
-            const uint32_t place = list->way_ends[way_of(pipeline, &varyings[port->index])]++;
+            const size_t place = list->way_ends[way_of(pipeline, &varyings[port->index])]++;
             work->space->ports[2 * place] = port->index;
             work->space->ports[2 * place + 1] = port->row;
         }
@@ -144,8 +144,8 @@ static void prepare_varyings(const tile *work, uint32_t first, const lane_offset
         }
     }
     const dc_varying *varyings = pipeline->draw->shading->ir->varyings;
-    for (uint32_t i = 0; i < list->way_ends[FLAT]; i++) {
-        const uint32_t number = work->space->ports[2 * i];
+    for (size_t i = 0; i < list->way_ends[FLAT]; i++) {
+        const size_t number = work->space->ports[2 * i];
         const uint32_t back = varyings[number].is_color && pipeline->state->two_sided_colors
                                   ? varyings[number].back
                                   : DC_NOT_FOUND;
@@ -210,6 +210,7 @@ typedef struct located {
     vfloat from_origin[2];
     const dc_coefficients *table;
     uint32_t first;
+    bool mirrored;
     bool one_triangle; /* a constant wherever this is inlined */
 } located;
 
@@ -239,8 +240,8 @@ INLINE void move_to_centroid(const located *at, vfloat offset[2]) {
     vmask placed = is_inside(at, offset);
     for (uint32_t sample = 0; sample < DC_MAX_SAMPLES; sample++) {
         const vfloat moved[2] = {
-            at->from_origin[0] + (float)dc_sample_offset(sample, 0) / DC_SUBPIXELS,
-            at->from_origin[1] + (float)dc_sample_offset(sample, 1) / DC_SUBPIXELS};
+            at->from_origin[0] + (float)dc_sample_offset(sample, 0, at->mirrored) / DC_SUBPIXELS,
+            at->from_origin[1] + (float)dc_sample_offset(sample, 1, at->mirrored) / DC_SUBPIXELS};
         const vmask taken = is_inside(at, moved) & invert(placed);
         offset[0] = choose(taken, moved[0], offset[0]);
         offset[1] = choose(taken, moved[1], offset[1]);
@@ -318,6 +319,7 @@ INLINE void interpolate_vector(const tile *work, const dc_routine *routine, uint
                   .x = packed & (DC_TILE_SIDE - 1),
                   .y = packed >> DC_TILE_BITS & (DC_TILE_SIDE - 1),
                   .table = list->table,
+                  .mirrored = work->frame->canvas->is_window,
                   .one_triangle = one_triangle};
     at.index = (packed >> FRAGMENT_TRIANGLE_SHIFT) - (int32_t)at.first;
     at.from_origin[0] = to_float(at.x) - coefficient(&at, list->table + ORIGIN);
@@ -336,11 +338,11 @@ INLINE void interpolate_vector(const tile *work, const dc_routine *routine, uint
 
 void interpolate_inputs(const tile *work, const dc_routine *routine, uint32_t count) {
     const uint32_t *packed = work->list.packed;
-    const bool all_one = !((packed[0] ^ packed[count - 1]) >> FRAGMENT_TRIANGLE_SHIFT);
     for (uint32_t lane = 0; routine->input_count && lane < count; lane += LANES) {
         /* A branch that may be mispredicted costs more than picking, where that is one step. */
-        if (LANES > 4 ? all_one
-                      : !((packed[lane] ^ packed[lane + LANES - 1]) >> FRAGMENT_TRIANGLE_SHIFT)) {
+        const uint32_t ends =
+            LANES > 4 ? packed[0] ^ packed[count - 1] : packed[lane] ^ packed[lane + LANES - 1];
+        if (!(ends >> FRAGMENT_TRIANGLE_SHIFT)) {
             interpolate_vector(work, routine, lane, true);
         } else {
             interpolate_vector(work, routine, lane, false);

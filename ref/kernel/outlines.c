@@ -68,7 +68,7 @@ static void add_quad(outlining *work, const corner quad[4]) {
 
 static corner corner_of(const outlining *work, int number) {
     return (corner){work->group->window[vertex_at(work->group, number, work->place)],
-                    {number == 1, number == 2}};
+                    {(float)(number == 1), (float)(number == 2)}};
 }
 
 static void add_point(outlining *work, int number) {
@@ -91,7 +91,7 @@ static void add_point(outlining *work, int number) {
         quad[i].at.x += right * side - side / 2;
         quad[i].at.y += above * side - side / 2;
         if (sprite) {
-            quad[i].weights = (dc_weights){right, above == t_rises};
+            quad[i].weights = (dc_weights){right, (float)(above == t_rises)};
         }
     }
     add_quad(work, quad);

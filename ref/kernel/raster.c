@@ -77,6 +77,7 @@ static __attribute__((noinline)) void rasterize_tested(tile *work, const setups 
                      .face = &pipeline->state->stencil[!(lanes->fronts >> lane & 1)],
                      .steps = work->frame->canvas->depth_steps,
                      .sample_spread = pipeline->multisampled ? 1.0F / DC_SUBPIXELS : 0,
+                     .mirrored = work->frame->canvas->is_window,
                      .listed = tests->late || work->schedule == DC_SCHEDULE_BLENDED};
     const uint32_t visited = work->samples == 1 ? rasterize(work, TEST, &trace)
                                                 : rasterize(work, TEST_EACH_SAMPLE, &trace);

@@ -21,7 +21,7 @@ INLINE vint edge_at_origin(vint a, vint b, vint x, vint y, vint bias) {
 typedef struct pass_lanes {
     vint box[4], reach, up; /* which is the direction of y in clip coordinates: 1 or -1 */
     vfloat least_depth;
-    bool has_samples;
+    bool has_samples, mirrored;
 } pass_lanes;
 
 INLINE void set_up_samples(vint a, vint b, vint x, vint y, vint bias, const pass_lanes *pass,
@@ -29,8 +29,9 @@ INLINE void set_up_samples(vint a, vint b, vint x, vint y, vint bias, const pass
     const vint apart = choose_int(any_bit(pass->reach), splat_int(-1), splat_int(0));
     vint at[DC_MAX_SAMPLES];
     for (uint32_t sample = 0; sample < DC_MAX_SAMPLES; sample++) {
-        at[sample] = edge_at_origin(a, b, x + (apart & dc_sample_offset(sample, 0)),
-                                    y + (apart & dc_sample_offset(sample, 1)), bias);
+        at[sample] =
+            edge_at_origin(a, b, x + (apart & dc_sample_offset(sample, 0, pass->mirrored)),
+                           y + (apart & dc_sample_offset(sample, 1, pass->mirrored)), bias);
     }
     result->edge[edge] = max_int(max_int(at[0], at[1]), max_int(at[2], at[3]));
     for (uint32_t sample = 0; sample < DC_MAX_SAMPLES; sample++) {
@@ -104,7 +105,8 @@ uint32_t set_up_triangles(const tile *work, const int32_t *places, setups *resul
 static void read_pipelines(const tile *work, const int32_t *places, pass_lanes *pass,
                            setups *result) {
     const vint place = load_int(places);
-    *pass = (pass_lanes){.has_samples = work->samples > 1};
+    *pass =
+        (pass_lanes){.has_samples = work->samples > 1, .mirrored = work->frame->canvas->is_window};
     result->farthest = splat(0);
     result->rank = place;
     result->hideable = 0;

@@ -3,7 +3,7 @@
 #define DC_REF_KERNEL_TEXEL_H
 
 #include "ref/kernel/srgb.h"
-#include "scene/format.h"
+#include "ref/storage.h"
 
 #include <math.h>
 
@@ -46,15 +46,6 @@ INLINE vint floats_to_bytes(const vfloat color[4], bool srgb) {
 /* Of a packed texel: all ones in the bytes of these channels. */
 INLINE uint32_t channel_bytes(uint32_t channels) {
     return (channels * 0x204081 & 0x01010101) * 255;
-}
-
-/* A bit for each channel that the format has, red lowest. */
-INLINE uint32_t channels_of(const dc_texel_format *format) {
-    uint32_t channels = 0;
-    for (int i = 0; i < 4; i++) {
-        channels |= (uint32_t)(format->held[i] <= DC_SWIZZLE_ALPHA) << i;
-    }
-    return channels;
 }
 
 /* The held channels that a write mask lets through. Those that the format lacks are constants, and

@@ -440,6 +440,24 @@ TEST(an_endless_loop_is_an_error_that_names_its_draw) {
     dc_scene_free(scene);
 }
 
+/* A pixel's leftmost sample is 5/8 of the way up in a surface, and 3/8 in a window. */
+TEST(a_window_has_its_samples_mirrored) {
+    for (int window = 0; window < 2; window++) {
+        dc_image image = drawn(
+            SCENE("{'size': [2, 2], 'samples': 4, 'opaque': %s, 'background': [0, 0, 0, 1],"
+                  "'draws': [{" PROGRAM(
+                      "in vec2 at; void main() { gl_Position = vec4(at, 0, 1); }",
+                      "void main() { c = vec4(1); }") ","
+                                                      "'attributes': {'at': [0.25,0.5, -9,0.5, "
+                                                      "0.25,-9]},"
+                                                      "'mesh': {'parts': [{'index_count': 3}]}}]}",
+                  window ? "true" : "false"),
+            NULL);
+        assert_pixel(&image, 1, 1, 64 * window, 64 * window, 64 * window);
+        dc_image_free(&image);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_and_instruction_sets_change_no_bit),
@@ -449,6 +467,7 @@ int main(void) {
         cmocka_unit_test(noperspective_is_linear_in_the_window_even_when_clipped),
         cmocka_unit_test(a_centroid_lies_inside_its_triangle),
         cmocka_unit_test(compatibility_state_reaches_colours_clipping_and_the_alpha_test),
+        cmocka_unit_test(a_window_has_its_samples_mirrored),
         cmocka_unit_test(a_sprite_has_its_size_and_its_coordinates),
         cmocka_unit_test(a_level_of_a_layer_is_a_target),
         cmocka_unit_test(an_attached_texture_is_sampled_as_it_was_before_each_draw),
