@@ -104,7 +104,7 @@ def judge_round(options, runner, text, probes, work):
     if '"result": "skip"' in output or re.search("Failed to (compile|link)", output):
         return "driver", "it does not run the test"
     if not (work / "frame/frame.png").exists() or not (work / "frame/screenshot.png").exists():
-        return "fail" if '"result"' in output_of(*program) else "driver", output.strip().splitlines()[-1]
+        return "fail", output.strip().splitlines()[-1]
     if miss := first_miss(work / "frame/screenshot.png", "RGB", probes):
         return "driver", miss
 
@@ -133,6 +133,8 @@ def judge(job):
             result = judge_round(options, runner, test, probes, pathlib.Path(work))
         if result[0] != "pass":
             break
+    if result[0] == "fail" and '"result": "pass"' not in output_of(options.piglit / "bin" / runner, path, "-auto", "-fbo"):
+        result = "driver", "it fails the test by itself"
     return path, *result
 
 

@@ -18,10 +18,10 @@ static char *listed(const dc_shader_variable *variables, uint32_t count) {
     return names;
 }
 
-static float first_output(const dc_ir *ir, shader_run run) {
-    run.count = 1;
-    assert_true(run_shader(ir, DC_ROUTINE_POSITIONS, &run));
-    return float_of_bits(run.out[0].words[0]);
+static float first_output(const dc_ir *ir, shader_run *run) {
+    run->count = 1;
+    assert_true(run_shader(ir, DC_ROUTINE_POSITIONS, run));
+    return float_of_bits(run->out[0].words[0]);
 }
 
 TEST(a_program_lists_only_what_has_a_say) {
@@ -85,7 +85,7 @@ TEST(block_members_are_where_their_layout_puts_them) {
                                &error);
         assert_ok(ir);
         const float offset =
-            first_output(ir, (shader_run){.bindings.blocks = &block, .in = {{{1}}}});
+            first_output(ir, &(shader_run){.bindings.blocks = &block, .in = {{{1}}}});
         require(offset == (float)cases[i].offset, "%s: %g", text, offset);
         dc_scalar scalar;
         if (i < 4) {
@@ -121,7 +121,7 @@ TEST(text_that_drivers_take_is_taken) {
                                           .shader_count = 1,
                                           .macros = "GL_XYZ_only_this_driver"},
                        &error);
-        require(ir && first_output(ir, (shader_run){0}) == 2, "%s: %s", texts[i],
+        require(ir && first_output(ir, &(shader_run){0}) == 2, "%s: %s", texts[i],
                 ir ? "" : error.message);
         dc_ir_free(ir);
     }
@@ -134,7 +134,7 @@ TEST(a_stage_may_have_several_shaders) {
     dc_error error;
     dc_ir *ir = dc_compile(&(dc_program_text){.shaders = shaders, .shader_count = 2}, &error);
     assert_ok(ir);
-    assert_true(first_output(ir, (shader_run){0}) == 3);
+    assert_true(first_output(ir, &(shader_run){0}) == 3);
     dc_ir_free(ir);
     assert_null(dc_compile(&(dc_program_text){.shaders = shaders, .shader_count = 1}, &error));
     assert_contains(error.message, "f(");
@@ -222,7 +222,8 @@ TEST(a_loop_may_take_just_so_many_steps) {
     dc_ir *ir = compile_shaders("#version 130\nin uint n; void main() { float x = 0.0;"
                                 "for (uint i = 0u; i < n; i++) x++; gl_Position = vec4(x); }",
                                 NULL);
-    assert_true(first_output(ir, (shader_run){.in = {{{DC_MAX_LOOP_STEPS}}}}) == DC_MAX_LOOP_STEPS);
+    assert_true(first_output(ir, &(shader_run){.in = {{{DC_MAX_LOOP_STEPS}}}}) ==
+                DC_MAX_LOOP_STEPS);
     assert_false(
         run_shader(ir, DC_ROUTINE_POSITIONS, &(shader_run){.count = 2, .in = {{{0, UINT32_MAX}}}}));
     dc_ir_free(ir);

@@ -4,27 +4,6 @@
 #include "ref/isa.h"
 #include "tests/support/testing.h"
 
-typedef bool constants_kernel(const dc_routine *, const dc_bindings *, dc_row *, uint32_t *);
-typedef bool lanes_kernel(const dc_routine *, const dc_bindings *, const uint32_t *, dc_row *,
-                          uint32_t);
-
-#ifdef __x86_64__
-#define SETS(X) X(sse2) X(avx2) X(avx512)
-#else
-#define SETS(X) X(neon)
-#endif
-#define DECLARE(set)                                                                               \
-    constants_kernel dc_evaluate_constants_##set;                                                  \
-    lanes_kernel dc_evaluate_##set;
-#define LIST(set) {#set, dc_evaluate_constants_##set, dc_evaluate_##set},
-SETS(DECLARE)
-
-static const struct set {
-    const char *name;
-    constants_kernel *evaluate_constants;
-    lanes_kernel *evaluate;
-} sets[] = {SETS(LIST)};
-
 dc_ir *try_compiling(const char *vertex, const char *fragment, dc_error *error) {
     const dc_shader_text shaders[] = {
         {DC_STAGE_VERTEX, "a.vert", vertex ? vertex : "void main() {}"},
@@ -42,14 +21,14 @@ dc_ir *compile_shaders(const char *vertex, const char *fragment) {
     return ir;
 }
 
-static bool run_on(const struct set *set, const dc_ir *ir, const dc_routine *routine,
-                   shader_run *run) {
+static bool run_on(uint32_t number, const dc_ir *ir, const dc_routine *routine, shader_run *run) {
+    const dc_isa *set = dc_isa_find(dc_isa_name(number), &(dc_error){0});
     const size_t size = (routine->row_count + 1) * sizeof(dc_row);
     dc_row *rows = aligned_alloc(_Alignof(dc_row), size);
     uint32_t *constants = calloc(routine->constant_count, sizeof *constants);
     require(rows && constants, "out of memory");
     /* Other rubbish for each set, so that a result that depends on it shows. */
-    memset(rows, 0x41 + 0x5f * (int)(set - sets), size);
+    memset(rows, 0x41 + 0x5f * (int)number, size);
     dc_bindings bindings = run->bindings;
     bindings.uniforms = bindings.uniforms ? bindings.uniforms : ir->initial_uniforms;
     set->evaluate_constants(routine, &bindings, rows, constants);
@@ -73,13 +52,12 @@ bool run_shader(const dc_ir *ir, dc_routine_kind kind, shader_run *run) {
     dc_error error;
     dc_routine routine;
     assert_ok(dc_routine_create(&routine, ir, kind, &error));
-    const bool ended = run_on(&sets[0], ir, &routine, run);
-    for (size_t i = 1; i < DC_COUNT(sets); i++) {
+    const bool ended = run_on(0, ir, &routine, run);
+    for (uint32_t i = 1; dc_isa_name(i); i++) {
         shader_run other = *run;
-        require(!dc_isa_find(sets[i].name, &error) ||
-                    (run_on(&sets[i], ir, &routine, &other) == ended &&
-                     !memcmp(other.out, run->out, sizeof run->out)),
-                "%s differs from %s on:\n%s", sets[i].name, sets[0].name,
+        require(run_on(i, ir, &routine, &other) == ended &&
+                    !memcmp(other.out, run->out, sizeof run->out),
+                "%s differs from %s on:\n%s", dc_isa_name(i), dc_isa_name(0),
                 ir->text.shaders[ir->text.shader_count - 1].text);
     }
     dc_routine_free(&routine);
