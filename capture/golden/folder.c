@@ -52,7 +52,7 @@ static bool read_answers(const char *folder, dc_program_golden *golden, dc_error
     }
     char *text = golden->answers = (char *)file.data;
     size_t kept = 0;
-    for (size_t i = text ? strcspn(text, "\n") + 1 : 0; i < file.size; i++) {
+    for (size_t i = text ? strcspn(text, "\n") + 1 : 0; text && i < file.size; i++) {
         text[kept] = text[i];
         kept += text[i] != '\r';
     }

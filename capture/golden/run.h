@@ -53,6 +53,8 @@ bool dc_golden_run_take(dc_golden_run *run, dc_recording *recording, dc_error *e
 bool dc_golden_run_finish(dc_golden_run *run, uint32_t frame_limit, dc_error *error);
 void dc_golden_run_free(dc_golden_run *run);
 
+bool dc_has_line(const char *lines, const char *wanted);
+
 /* Whether one of `ignored`'s lines is this draw's number, or a name in its program. */
 bool dc_draw_is_ignored(const char *ignored, uint32_t number, const dc_ir *ir);
 

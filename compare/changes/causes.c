@@ -115,7 +115,12 @@ typedef struct setting_causes {
 static void take_setting_cause(void *context, const dc_setting_change *change) {
     const setting_causes *work = context;
     const size_t length = strcspn(change->key, " .[=\n");
-    const dc_blob name = dc_blobs_add(work->blobs, change->key, length);
+    /* The colour mask is kept with blending, but is no part of it. */
+    const bool is_mask =
+        !strncmp(change->key, "blend", length) &&
+        memmem(change->key, (size_t)change->key_length, "write_mask", strlen("write_mask"));
+    const dc_blob name = is_mask ? dc_blobs_add_string(work->blobs, "color_mask")
+                                 : dc_blobs_add(work->blobs, change->key, length);
     add_cause(work->causes, (dc_evident_cause){.cause = {DC_CAUSE_STATE, name, 0}});
 }
 

@@ -1,5 +1,8 @@
-/* A golden's inputs, as they are once inflated, through to the findings against a small scene. */
+/* A golden's inputs, through to the findings. Random bytes never get past zlib, so the input is
+ * also taken as edits to the inflated golden of a small scene, which is then checked against that.
+ */
 #include "capture/golden/golden.h"
+#include "base/memory.h"
 #include "capture/golden/container.h"
 #include "compare/changes/changes.h"
 #include "scene/load.h"
@@ -42,24 +45,53 @@ static void compare(dc_program_golden *golden, const dc_golden_frame *frame, con
     free(ids);
 }
 
+static dc_bytes inflated_golden(const dc_scene *scene, dc_renderer *renderer) {
+    dc_error error;
+    dc_program_golden golden = {0};
+    dc_manifest manifest = {0};
+    dc_image picture = {0};
+    dc_pixel_id *ids = NULL;
+    dc_bytes file = {0}, flat = {0};
+    if (!dc_manifest_create(&manifest, &golden.blobs, scene, renderer, &picture, &ids, &error) ||
+        !dc_program_golden_add(&golden, (dc_golden_frame){0}, &manifest, &picture, NULL, &error)) {
+        abort();
+    }
+    golden.header.blob_count = golden.blobs.count;
+    if (!dc_program_golden_encode(&golden, &file, &error) ||
+        !dc_golden_unpack(file.data, file.size, VERSION, &flat, &error)) {
+        abort();
+    }
+    dc_program_golden_free(&golden);
+    dc_manifest_free(&manifest);
+    dc_image_free(&picture);
+    free(ids);
+    free(file.data);
+    return flat;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static dc_scene *scene;
     static dc_renderer *renderer;
+    static dc_bytes original;
     dc_error error;
     if (!scene) {
-        scene = dc_scene_load("tests/fuzz/seeds/scene/mixed.json", NULL, &error);
-        renderer = dc_renderer_create(&(dc_renderer_options){.threads = 1}, &error);
+        if (!(scene = dc_scene_load("tests/fuzz/seeds/scene/mixed.json", NULL, &error)) ||
+            !(renderer = dc_renderer_create(&(dc_renderer_options){.threads = 1}, &error))) {
+            abort();
+        }
+        original = inflated_golden(scene, renderer);
     }
     dc_program_golden golden = {0};
-    dc_bytes flat = {0}, file = {0};
-    /* Seeds are whole files. All else is packed here, or no change would get past zlib. */
-    const bool is_packed = dc_golden_unpack(data, size, VERSION, &flat, &error);
-    if (!scene || !renderer ||
-        !dc_golden_pack(is_packed ? &flat : &(dc_bytes){(uint8_t *)data, size}, VERSION, &file,
-                        &error)) {
-        abort();
+    dc_program_golden_decode(data, size, &golden, &error);
+    dc_program_golden_free(&golden);
+
+    dc_bytes flat = {dc_duplicate(original.data, original.size, 1, &error), original.size},
+             file = {0};
+    for (size_t i = 0; flat.data && i + 3 <= size; i += 3) {
+        flat.data[(data[i] | (size_t)data[i + 1] << 8) % flat.size] = data[i + 2];
     }
-    if (dc_program_golden_decode(file.data, file.size, &golden, &error)) {
+    if (flat.data && dc_golden_pack(&flat, VERSION, &file, &error) &&
+        dc_program_golden_decode(file.data, file.size, &golden, &error)) {
         for (uint32_t i = 0; i < golden.header.frame_count && i < MOST_FRAMES; i++) {
             compare(&golden, &golden.frames[i], scene, renderer);
         }
