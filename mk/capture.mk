@@ -50,16 +50,6 @@ $(WATCHED)/plug_in.so $(WATCHED)/odd_driver.so: $(WATCHED)/%.so: tests/capture/p
 $(addprefix check-capture/,findings golden reader watching): \
     $(addprefix $(WATCHED)/,grass ways loader record plug_in.so odd_driver.so)
 
-# The fuzzer starts from what the recorder sends for each of those frames.
-FUZZ_SEEDS_capture = $(BUILD)/capture-seeds/*
-FUZZ_FLAGS_capture = -max_len=65536
-$(BUILD)/fuzzers/capture: private LDLIBS += -Wl,--wrap=dc_compile,--wrap=dc_ir_free
-fuzz-capture: $(BUILD)/capture-seeds
-$(BUILD)/capture-seeds: $(BUILD)/libdrawcheck-capture.so $(WATCHED)/record $(WATCHED)/frames
-	@rm -rf $@ && mkdir -p $@
-	@for way in $$($(WATCHED)/frames); do WHOLE=1 scripts/with-driver.sh llvmpipe \
-	    $(WATCHED)/record $< $@/$$way $(WATCHED)/frames $$way 1 >/dev/null || exit; done
-
 bench-programs: $(BUILD)/bench/many_draws
 $(BUILD)/bench/many_draws: bench/many_draws.c tests/capture/programs/stage.c
 	$(link_program) -lEGL -lGL
@@ -73,3 +63,13 @@ $(BUILD)/capture-seeds/%: $(WATCHED)/record $(WATCHED)/ways $(BUILD)/libdrawchec
 	@mkdir -p $(@D)
 	scripts/with-driver.sh llvmpipe $< $(abspath $(lastword $^)) $@ $(WATCHED)/ways $* >/dev/null
 check-capture/golden: $(BUILD)/orchard
+
+# So are those of --save.
+FUZZ_SEEDS_capture += $(BUILD)/frame-seeds/*
+FUZZ_FLAGS_capture = -max_len=65536
+$(BUILD)/fuzzers/capture: private LDLIBS += -Wl,--wrap=dc_compile,--wrap=dc_ir_free
+fuzz-capture: $(BUILD)/frame-seeds
+$(BUILD)/frame-seeds: $(BUILD)/libdrawcheck-capture.so $(WATCHED)/record $(WATCHED)/frames
+	@rm -rf $@ && mkdir -p $@
+	@for way in $$($(WATCHED)/frames); do WHOLE=1 scripts/with-driver.sh llvmpipe \
+	    $(WATCHED)/record $< $@/$$way $(WATCHED)/frames $$way 1 >/dev/null || exit; done

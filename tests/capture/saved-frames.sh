@@ -11,7 +11,7 @@ failed=0
 
 try() {
     local folder=$saved/$1 status=0
-    timeout -k 5 300 build/drawcheck run --json --out "$work/out" --start "$2" --save "$folder" -- \
+    timeout -k 5 300 build/drawcheck run --timeout 200 --json --out "$work/out" --start "$2" --save "$folder" -- \
         "${@:3}" >"$work/run.json" 2>"$work/log" || status=$?
     build/drawcheck compare --json --out "$work/out" --color-tolerance 16 \
         "$folder/frame.png" "$folder/screenshot.png" >"$work/compare.json" 2>>"$work/log" || true

@@ -41,6 +41,8 @@ func _ready():
 	camera.environment = Environment.new()
 	camera.environment.background_mode = Environment.BG_SKY
 	camera.environment.background_sky = ProceduralSky.new()
+	# At its usual size, llvmpipe takes most of a minute to filter it.
+	camera.environment.background_sky.radiance_size = Sky.RADIANCE_SIZE_32
 	camera.environment.ambient_light_energy = 0.15
 	add_child(camera)
 	camera.look_at_from_position(Vector3(5, 4, 8), Vector3.ZERO, Vector3.UP)
