@@ -122,7 +122,7 @@ static bool divide_words(round_work *work, dc_pipeline_needs needs, dc_error *er
     dc_rendering *frame = &work->frame;
     /* A job's vertices, and the constants of two routines for each of its calls. */
     const size_t job = (size_t)(3 * DC_JOB_PRIMITIVES + DC_ROW_LANES) * needs.vertex_size +
-                       2 * DC_JOB_CALLS * (needs.constants * sizeof(uint32_t) + 16);
+                       (size_t)2 * DC_JOB_CALLS * (needs.constants * sizeof(uint32_t) + 16);
     const size_t each = whole_lines((size_t)work->triangle_share * ROUND_BYTES_PER_TRIANGLE + job);
     if (frame->thread_count * each > UINT32_MAX) {
         return dc_fail_memory(error);
