@@ -310,8 +310,10 @@ static void take_steps(claiming *self, const claim_step *steps, size_t count) {
     }
 }
 
-static void note_lost_action(void *lost, const dc_setting_change *change) {
-    *(bool *)lost |= !change->values[DC_AFTER] && !strncmp(change->key, "clear", strlen("clear"));
+static void count_lost_clears(void *lost, const dc_setting_change *change) {
+    if (!strncmp(change->key, "clear", strlen("clear"))) {
+        *(int *)lost += !change->values[DC_AFTER] - !change->values[DC_BEFORE];
+    }
 }
 
 /* The plainest explanation of each pixel comes first: its owner; then a cause that is known to be
@@ -331,20 +333,26 @@ static void claim(claiming *self) {
         {claim_in_reach, DC_OUTPUTS_CHANGED, DC_BLEND_REORDERED, false}};
     dc_comparison *work = self->work;
     /* What a missing clear leaves looks like instances that were added. */
-    bool lost_clear = false;
+    int lost_clears = 0;
     dc_diff_settings(work->blobs,
                      (dc_blob[]){work->manifests[0]->actions, work->manifests[1]->actions},
-                     note_lost_action, &lost_clear);
+                     count_lost_clears, &lost_clears);
     uint32_t kinds = 0;
     for (size_t i = 0; i < work->group_count; i++) {
         kinds |= work->groups[i].kinds;
     }
     take_steps(self, INSTANCES, DC_COUNT(INSTANCES));
-    if (lost_clear && kinds >> DC_INSTANCE_ADDED & 1) {
+    if (lost_clears > 0 && kinds >> DC_INSTANCE_ADDED & 1) {
         take_rest(self, &work->groups[DC_GROUP_ACTIONS]);
     }
     take_steps(self, CALLS, DC_COUNT(CALLS));
     if (actions_differ(work)) {
+        for (size_t i = 0; i < self->area; i++) {
+            self->painted[i] = self->owners[i] == DC_NONE;
+        }
+        take_painted(self, &work->groups[DC_GROUP_ACTIONS]);
+        take_steps(self, &(claim_step){claim_in_reach, DC_OUTPUTS_CHANGED, DC_CALL_CHANGED, true},
+                   1);
         take_rest(self, &work->groups[DC_GROUP_ACTIONS]);
     }
     take_steps(self, OTHERS, DC_COUNT(OTHERS));

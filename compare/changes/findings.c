@@ -129,13 +129,12 @@ static bool list_instances(const dc_comparison *work, const dc_cause_group *grou
                            dc_difference *difference, tally *found) {
     uint32_t *ids = dc_allocate(count, sizeof *ids, work->error);
     difference->outlined = dc_allocate(count, sizeof *difference->outlined, work->error);
-    const dc_manifest_call *first = call_of(work, &group->items[0]), *last = NULL;
+    const dc_manifest_call *first = call_of(work, &group->items[0]);
     size_t listed = 0;
     for (size_t i = 0; ids && difference->outlined && i < count; i++) {
         const dc_deviation *deviation = &group->items[i];
         const dc_manifest_call *call = call_of(work, deviation);
-        found->calls += call != last;
-        last = call;
+        found->calls += i == 0 || call != call_of(work, deviation - 1);
         if (call == first || (call->instance_count == first->instance_count &&
                               (call->pass != first->pass ||
                                (call->draw == first->draw && call->mesh != first->mesh)))) {

@@ -112,7 +112,7 @@ static bool compare_vertices(dc_comparison *work, uint32_t before, uint32_t afte
 
 /* The instances of a call mostly come one after another, and share what is found for the first. */
 typedef struct call_verdict {
-    const dc_manifest_call *calls[2];
+    uint32_t calls[2];
     dc_cause_list causes[2]; /* of the fragment stage, and of the state */
 } call_verdict;
 
@@ -120,10 +120,11 @@ static bool compare_calls(dc_comparison *work, uint32_t before, uint32_t after,
                           call_verdict *last) {
     const dc_manifest_call *a = dc_call_of(work, DC_BEFORE, before);
     const dc_manifest_call *b = dc_call_of(work, DC_AFTER, after);
-    const bool known = last->calls[0] == a && last->calls[1] == b;
+    const bool known = last->calls[0] == work->calls[DC_BEFORE][before] &&
+                       last->calls[1] == work->calls[DC_AFTER][after];
     const bool differs[] = {a->fragments != b->fragments, a->state != b->state};
-    last->calls[0] = a;
-    last->calls[1] = b;
+    last->calls[0] = work->calls[DC_BEFORE][before];
+    last->calls[1] = work->calls[DC_AFTER][after];
     for (int of_state = 0; of_state < 2; of_state++) {
         dc_deviation deviation = {{before, after}, DC_CALL_CHANGED, .of_state = of_state};
         dc_cause_list *causes = &last->causes[of_state];
@@ -199,7 +200,7 @@ bool dc_group_deviations(dc_comparison *work) {
     while (ok && work->group_count < DC_FIRST_GROUP) {
         ok = add_group(work);
     }
-    call_verdict last = {0};
+    call_verdict last = {.calls = {DC_NONE, DC_NONE}};
     for (uint32_t after = 0; ok && after < count; after++) {
         const uint32_t before = work->partners[DC_AFTER][after];
         ok = before == DC_NONE ||

@@ -123,6 +123,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     dc_session session;
     dc_session_start(&session, &(dc_session_options){.golden = "", .save = ""});
     session.sink.take_frame = take_frame;
+    session.sink.wants_summaries = true;
     if (dc_geometry_decode(data, size, &session.positions, &error)) {
         dc_geometry_match(&session.positions, &session.run.geometry,
                           &(dc_match){.take_change = dc_log_change, .context = &session.log},
