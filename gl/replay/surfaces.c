@@ -166,6 +166,11 @@ static void make_surface(dc_replay *replay, uint32_t number) {
     if (dc_has_samples(object) && surface->level_count && surface->levels[0].width) {
         allocate_samples(replay, surface, object);
     }
+    if (is_texture && surface->format->depth_bits && replay->gl->compatibility) {
+        /* That profile starts with luminance. A scene says that by its swizzle. */
+        dc_replay_bind_surface(replay, object);
+        replay->gl->TexParameteri(object->target, GL_DEPTH_TEXTURE_MODE, GL_RED);
+    }
     fill(replay, number, true);
     dc_replay_check(replay, "making the surface", surface->name);
 }

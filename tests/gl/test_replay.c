@@ -104,6 +104,19 @@ TEST(the_driver_breaks_ties_as_the_reference_does) {
     dc_gl_driver_close(driver);
 }
 
+TEST(a_depth_texture_is_red_in_every_profile) {
+    dc_gl_driver *driver = open_driver("egl");
+    const char *path = write_quoted(
+        "depth.json",
+        "{'size': [8, 8], 'draws': [{'program': {'vertex': 'attribute vec4 at; void main() { "
+        "gl_Position = at; }', 'fragment': 'uniform sampler2D s; void main() { gl_FragColor = "
+        "texture2D(s, vec2(0.5)); }'}, 'attributes': {'at': {'values': [-1, -1, 3, -1, -1, 3], "
+        "'components': 2}}, 'textures': {'s': {'values': [0.5], 'format': 'depth24'}},"
+        "'mesh': {'indices': [0, 1, 2]}}]}");
+    assert_replays(driver, path, 0);
+    dc_gl_driver_close(driver);
+}
+
 TEST(a_replay_leaves_no_state_for_a_technique_to_trip_on) {
     dc_error error;
     dc_gl_driver *driver = open_driver("osmesa");
@@ -139,6 +152,7 @@ int main(void) {
         cmocka_unit_test(the_driver_draws_what_the_reference_does),
         cmocka_unit_test(the_driver_agrees_under_random_state),
         cmocka_unit_test(the_driver_breaks_ties_as_the_reference_does),
+        cmocka_unit_test(a_depth_texture_is_red_in_every_profile),
         cmocka_unit_test(a_replay_leaves_no_state_for_a_technique_to_trip_on),
         cmocka_unit_test(a_driver_that_cannot_says_why),
     };
