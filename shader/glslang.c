@@ -57,16 +57,25 @@ static glslang_shader_t *parse(glslang_input_t input, const char *preamble, bool
     return shader;
 }
 
+/* `profile` is what follows the number, or NULL if there is no #version. */
+static long stated_version(const char *text, char **profile) {
+    const char *line = strstr(text, "#version ");
+    *profile = NULL;
+    return line ? strtol(line + 9, profile, 10) : 0;
+}
+
 /* Drivers have extensions that bring later features to early versions, and glslang lacks many. So
  * text that it refuses is tried as later versions, once its own has decided its #if lines. */
-static glslang_shader_t *parse_as_later(glslang_input_t input, const char *text) {
+static glslang_shader_t *parse_as_later(glslang_input_t input, const char *text,
+                                        const char *preamble) {
     static const char *const desktop[] = {"130", "150 compatibility", "330 compatibility",
                                           "460 compatibility", NULL};
     static const char *const embedded[] = {"320 es", NULL};
+    char *profile;
+    const long stated = stated_version(text, &profile);
+    const long version = profile ? stated : input.default_version;
     const char *line = strstr(text, "#version ");
-    char *profile = NULL;
-    const long version = line ? strtol(line + 9, &profile, 10) : input.default_version;
-    const bool es = line && !strncmp(profile, " es", 3);
+    const bool es = profile && !strncmp(profile, " es", 3);
     const char *rest = line ? line + strcspn(line, "\n") : text;
     for (const char *const *later = es ? embedded : desktop; *later && version != 100; later++) {
         char *changed;
@@ -80,12 +89,42 @@ static glslang_shader_t *parse_as_later(glslang_input_t input, const char *text)
         }
         input.code = changed;
         bool parsed;
-        glslang_shader_t *shader = parse(input, dc_older_names(text), &parsed);
+        glslang_shader_t *shader = parse(input, preamble, &parsed);
         if (parsed) {
             return shader;
         }
     }
     return NULL;
+}
+
+/* glslang parses texture2D() and its like in the core profile, and then crashes on them. */
+static bool needs_compatibility(const char *text) {
+    static const char *const names[] = {"texture1D",   "texture2D", "texture3D",
+                                        "textureCube", "shadow1D",  "shadow2D"};
+    char *profile;
+    const bool is_core = stated_version(text, &profile) >= 150 && profile &&
+                         strncmp(profile, " es", 3) != 0 &&
+                         strncmp(profile, " compatibility", 14) != 0;
+    for (size_t i = 0; is_core && i < DC_COUNT(names); i++) {
+        if (strstr(text, names[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Returns NULL if no version takes it. */
+static glslang_shader_t *choose_version(glslang_input_t input, glslang_shader_t *stated,
+                                        bool parsed) {
+    const char *text = glslang_shader_get_preprocessed_code(stated);
+    glslang_shader_t *later = NULL;
+    if (*text && (!parsed || needs_compatibility(text))) {
+        const char *names = dc_older_names(text);
+        later = parse_as_later(input, text, names);
+        /* A later name, such as `texture`, may be one of the shader's own. */
+        later = later || !*names ? later : parse_as_later(input, text, "");
+    }
+    return later || !parsed ? later : stated;
 }
 
 static glslang_input_t input_for(dc_stage stage, bool es, const glslang_resource_t *limits) {
@@ -112,10 +151,7 @@ static bool compile_stage(const job *work, dc_stage stage, int output) {
         input.code = work->sources[i].text;
         bool parsed;
         glslang_shader_t *stated = parse(input, work->sources[i].preamble, &parsed);
-        const char *preprocessed = glslang_shader_get_preprocessed_code(stated);
-        glslang_shader_t *shader = parsed          ? stated
-                                   : *preprocessed ? parse_as_later(input, preprocessed)
-                                                   : NULL;
+        glslang_shader_t *shader = choose_version(input, stated, parsed);
         if (!shader) {
             return refuse(output, i, glslang_shader_get_info_log(stated));
         }
@@ -161,9 +197,8 @@ static void prepare_version(const char *text, bool es) {
                                     330, 400, 410, 420, 430, 440, 450, 460};
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start_glslang);
-    const char *line = strstr(text, "#version ");
-    char *profile = NULL, empty[64] = "void main() {}";
-    const long version = line ? strtol(line + 9, &profile, 10) : 0;
+    char *profile, empty[64] = "void main() {}";
+    const long version = stated_version(text, &profile);
     for (size_t i = 0; i < DC_COUNT(versions); i++) {
         if (profile && version == versions[i]) {
             snprintf(empty, sizeof empty, "#version %ld %s\nvoid main() {}", version,

@@ -110,6 +110,10 @@ TEST(text_that_drivers_take_is_taken) {
         "main() {"
         "unsigned int n = 2u; c = texelFetchBuffer(s, 0); gl_Position = vec4(gl_InstanceID / 8. + "
         "n); }",
+        "#version 330 core\nuniform sampler2D s; in vec2 p;"
+        "void main() { gl_Position = texture2D(s, p) + 2.0; }",
+        "#version 120\n#extension GL_EXT_gpu_shader4 : enable\nuniform sampler2D texture;"
+        "void main() { gl_Position = texture2D(texture, vec2(gl_InstanceID & 1)) + 2.0; }",
         "#extension GL_XYZ_only_this_driver : require\n"
         "#if defined(GL_XYZ_only_this_driver) && !defined(GL_ARB_texture_rectangle)\n"
         "void main() { gl_Position = vec4(2.0); }\n#endif",
@@ -121,8 +125,8 @@ TEST(text_that_drivers_take_is_taken) {
                                           .shader_count = 1,
                                           .macros = "GL_XYZ_only_this_driver"},
                        &error);
-        require(ir && first_output(ir, &(shader_run){0}) == 2, "%s: %s", texts[i],
-                ir ? "" : error.message);
+        shader_run run = {.bindings.textures = &(dc_texture_view){0}};
+        require(ir && first_output(ir, &run) == 2, "%s: %s", texts[i], ir ? "" : error.message);
         dc_ir_free(ir);
     }
 }
