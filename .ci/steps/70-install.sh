@@ -64,7 +64,11 @@ fi
 mkdir -p "$work"/project/{third_party,tests/scenes}
 ln -s "$source_tree" "$work/project/third_party/drawcheck"
 cp golden/three-parts.* "$work/project/tests/scenes"
+make -s -C "$source_tree" all orchard
+printf '#!/bin/sh\nexec "%s"\n' "$source_tree/build/orchard" >"$work/project/game.sh"
 cd "$work/project"
+make -s game
+"$source_tree/build/drawcheck" run --golden tests/level1 --update -- ./game level1
 /usr/bin/python3 - "$source_tree"/examples/ci/{github-actions,gitlab-ci}.yml >recipes.sh <<'END'
 import sys, yaml
 github, gitlab = (yaml.safe_load(open(path)) for path in sys.argv[1:])

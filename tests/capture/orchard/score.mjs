@@ -1,7 +1,8 @@
 // Scores `run --golden` and pixelmatch on the changes in changes.txt. The golden and the screenshot
 // are made on llvmpipe. Needs `make all orchard`, and fetches pixelmatch from npm.
-// Usage: node score.mjs [--quick] [--drivers A,B] [CHANGE...]
+// Usage: node score.mjs [--quick | --screenshots] [--drivers A,B] [CHANGE...]
 // With --quick, each change runs on one of the drivers, in turn, and there are no screenshots.
+// With --screenshots, there is nothing else.
 import {execFileSync, spawnSync} from 'node:child_process';
 import {existsSync, mkdtempSync, readFileSync, rmSync} from 'node:fs';
 import {homedir, tmpdir} from 'node:os';
@@ -10,7 +11,11 @@ import {parseArgs} from 'node:util';
 const WIDTH = 480, HEIGHT = 320;
 const {values: options, positionals: names} = parseArgs({
     allowPositionals: true,
-    options: {quick: {type: 'boolean'}, drivers: {type: 'string', default: 'llvmpipe,llvmpipe26,softpipe,zink'}},
+    options: {
+        quick: {type: 'boolean'},
+        screenshots: {type: 'boolean'},
+        drivers: {type: 'string', default: 'llvmpipe,llvmpipe26,softpipe,zink'},
+    },
 });
 const drivers = options.drivers.split(',');
 const changes = readFileSync(new URL('changes.txt', import.meta.url), 'utf8').split('\n')
@@ -79,9 +84,12 @@ function scoreGolden(driver, change) {
           change.harmful ? status === 1 : status !== 0, !flaw);
 }
 
-succeed(run('llvmpipe', 'none', '--update'));
-drivers.forEach((driver, turn) => changes
-    .filter((_, i) => !options.quick || i % drivers.length === turn).forEach(change => scoreGolden(driver, change)));
+if (!options.screenshots) {
+    succeed(run('llvmpipe', 'none', '--update'));
+    drivers.forEach((driver, turn) => changes
+        .filter((_, i) => !options.quick || i % drivers.length === turn)
+        .forEach(change => scoreGolden(driver, change)));
+}
 
 if (!options.quick) {
     const pixelmatch = await loadPixelmatch(), right = screenshot('llvmpipe', 'none');
