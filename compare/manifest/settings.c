@@ -57,6 +57,7 @@ static void print_field(dc_text *text, const char *prefix, const dc_field *field
 static void print_structs(dc_text *text, const dc_field *field, const uint8_t *first) {
     for (uint32_t at = 0; at < field->size; at += field->struct_size) {
         char prefix[64];
+        assert(field->struct_size);
         snprintf(prefix, sizeof prefix, at ? "%s[%u]." : "%s.", field->key,
                  at / field->struct_size);
         for (const dc_field *member = field->fields; member->key; member++) {
@@ -113,9 +114,10 @@ static dc_raster_state effective_state(const dc_raster_state *given, uint32_t co
 
 dc_blob dc_list_state(dc_listing *work) {
     const dc_draw *draw = work->draw;
-    const float plain[] = {(float)draw->cull,     draw->clockwise_front,  (float)draw->depth_test,
-                           draw->depth_read_only, (float)draw->alpha,     draw->alpha_cutoff,
-                           draw->point_size,      draw->mode == DC_POINTS};
+    const float plain[] = {(float)draw->cull,       draw->clockwise_front,
+                           (float)draw->depth_test, draw->depth_read_only,
+                           (float)draw->alpha,      draw->alpha_cutoff,
+                           draw->point_size,        draw->mode == DC_POINTS ? 1.0F : 0.0F};
     const uint64_t key =
         dc_hash((uint64_t)work->color_targets << 32 | work->attachments, plain, sizeof plain);
     dc_blob *blob = find_settings(
