@@ -9,6 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Fewer than this say nothing of how common a difference is. */
+#define FEW_PIXELS 16U
+
 /* Arrays of pixels cover `bounds`, which holds all that differ. */
 typedef struct claiming {
     dc_comparison *work;
@@ -163,10 +166,38 @@ static void reach_ties(claiming *self) {
     }
 }
 
+/* Code that rounds otherwise tips a colour into the next level only where it lay on the brink. That
+ * is not so in a quarter of an instance's pixels. */
+static bool withhold_slack(claiming *self) {
+    const dc_manifest *after = self->work->manifests[DC_AFTER];
+    uint32_t *counts = dc_allocate(dc_manifest_instance_count(after) + (size_t)1, sizeof *counts,
+                                   self->work->error);
+    if (!counts) {
+        return false;
+    }
+    for (size_t i = 0; i < self->area; i++) {
+        if (self->open[i] && self->owners[i] != DC_NONE) {
+            counts[self->owners[i]]++;
+        }
+    }
+    for (size_t i = 0; i < self->area; i++) {
+        const uint32_t owner = self->owners[i];
+        if (owner != DC_NONE &&
+            counts[owner] >= DC_MAX(FEW_PIXELS, after->instances[owner].pixels / 4)) {
+            self->slack[i] = 0;
+        }
+    }
+    free(counts);
+    return true;
+}
+
 static bool find_wrong_pixels(claiming *self) {
     paint_reach(self, true);
     for (size_t i = 0; i < self->area; i++) {
         self->slack[i] = !self->painted[i];
+    }
+    if (!withhold_slack(self)) {
+        return false;
     }
     paint_reach(self, false);
     reach_ties(self);

@@ -10,8 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Each of four shifts covers about half of what rounding does. If that many leave most of a large
- * difference, no more are tried. */
+/* Each shift covers about half of what rounding does. If two leave most of a large difference, no
+ * more are tried. */
 #define LARGE_DIFFERENCE 1024U
 
 typedef struct shift {
@@ -124,7 +124,7 @@ bool dc_excuse_rounding(const dc_comparison *work, dc_region bounds, const uint8
     dc_image picture = {0};
     bool ok = true;
     for (size_t i = 0, left = first; ok && left && i < DC_COUNT(SHIFTS); i++) {
-        if (i == 4 && left > LARGE_DIFFERENCE && left > first / 2) {
+        if (i >= 2 && left > LARGE_DIFFERENCE && left > first - first / 4) {
             break;
         }
         dc_scene *scene = dc_scene_derive(pair->scene, work->error);

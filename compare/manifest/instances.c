@@ -191,6 +191,11 @@ static void take_output(const dc_listed_program *program, const dc_port *port, c
     }
 }
 
+static bool draws_points(const dc_draw *draw) {
+    const dc_polygon_mode *modes = draw->shading->state.polygon_mode;
+    return draw->mode == DC_POINTS || modes[0] == DC_POLYGON_POINT || modes[1] == DC_POLYGON_POINT;
+}
+
 static bool run_lanes(batch *self) {
     const dc_listed_program *program = self->shaded->program;
     const dc_listing *work = self->shaded->work;
@@ -205,7 +210,9 @@ static bool run_lanes(batch *self) {
         }
         for (const dc_port *port = routine->outputs;
              port < routine->outputs + routine->output_count; port++) {
-            take_output(program, port, &rows[port->row], vertices, self->count);
+            if (port->kind != DC_PORT_POINT_SIZE || draws_points(work->draw)) {
+                take_output(program, port, &rows[port->row], vertices, self->count);
+            }
         }
     }
     for (uint32_t i = 0; i < self->count; i++) {

@@ -110,8 +110,8 @@ TEST(a_region_or_a_draw_can_be_left_out) {
 }
 
 TEST(the_report_shows_a_faulty_frame_with_no_golden) {
-    assert_status(shell(RUN "-- " GRASS " --mistake divisor-missing"), 1);
-    assert_status(shell("grep -q '\"problem\": *\"divisor-missing' $T/out/report.html"), 0);
+    assert_status(shell(RUN "--frames 1 -- " GRASS " --mistake base-vertex-missing"), 1);
+    assert_status(shell("grep -q '\"problem\": *\"base-vertex-missing' $T/out/report.html"), 0);
 }
 
 TEST(a_program_that_shows_nothing_gets_no_golden_unless_allowed) {
