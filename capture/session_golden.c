@@ -23,31 +23,39 @@ static dc_blob add_lines(dc_blobs *blobs, const dc_words *words) {
     return dc_blobs_take_text(blobs, &text);
 }
 
+/* Empties the golden. With no `ignored_draws`, it keeps those that it has. */
 static void start_recording(dc_session *session, const char *ignored_draws) {
-    const dc_session_options *options = session->options;
-    dc_program_golden *golden = &session->golden;
-    dc_program_golden_free(golden);
-    golden->header = (dc_golden_header){
-        .first_frame = options->start.value,
-        .fixed_clock = options->launch.fixed_clock,
-        .ignored_regions = dc_blobs_add(&golden->blobs, options->ignored.items,
-                                        options->ignored.count * sizeof(dc_region))};
-    golden->header.ignored_draws = ignored_draws
-                                       ? dc_blobs_add_string(&golden->blobs, ignored_draws)
-                                       : add_lines(&golden->blobs, &options->ignored_draws);
+    const dc_golden_run *run = &session->run;
+    dc_program_golden earlier = session->golden, *golden = &session->golden;
+    *golden = (dc_program_golden){0};
+    golden->header =
+        (dc_golden_header){.first_frame = run->first_frame,
+                           .fixed_clock = session->options->launch.fixed_clock,
+                           .ignored_regions = dc_blobs_add(&golden->blobs, run->ignored.items,
+                                                           run->ignored.count * sizeof(dc_region))};
+    golden->header.ignored_draws = dc_blobs_add_string(
+        &golden->blobs, ignored_draws
+                            ? ignored_draws
+                            : dc_blob_string(&earlier.blobs, earlier.header.ignored_draws));
+    dc_program_golden_free(&earlier);
+}
+
+static void ignore_golden_regions(dc_session *session) {
+    const dc_program_golden *golden = &session->golden;
+    dc_regions *ignored = &session->run.ignored;
+    const dc_bytes regions = dc_blob_bytes(&golden->blobs, golden->header.ignored_regions);
+    const size_t count = DC_MIN(regions.size / sizeof(dc_region), DC_MOST_REGIONS - ignored->count);
+    memcpy(ignored->items + ignored->count, regions.data, count * sizeof(dc_region));
+    ignored->count += count;
 }
 
 static bool read_golden(dc_session *session, dc_error *error) {
     const dc_session_options *options = session->options;
     dc_program_golden *golden = &session->golden;
-    dc_regions *ignored = &session->run.ignored;
     if (!dc_program_golden_read(options->golden, golden, error)) {
         return false;
     }
-    const dc_bytes regions = dc_blob_bytes(&golden->blobs, golden->header.ignored_regions);
-    const size_t count = DC_MIN(regions.size / sizeof(dc_region), DC_MOST_REGIONS - ignored->count);
-    memcpy(ignored->items + ignored->count, regions.data, count * sizeof(dc_region));
-    ignored->count += count;
+    ignore_golden_regions(session);
     session->sink.wants_summaries = golden->header.geometry != 0;
     return !options->ignored_draws.count ||
            add_lines(&golden->blobs, &options->ignored_draws) == golden->header.ignored_draws ||
@@ -76,6 +84,29 @@ static bool read_positions(dc_session *session, dc_error *error) {
     return ok;
 }
 
+/* What the options leave open stays as in the golden that is replaced, if that can be read. */
+static void start_update(dc_session *session) {
+    const dc_session_options *options = session->options;
+    dc_program_golden *golden = &session->golden;
+    if (!dc_program_golden_read(options->golden, golden, &(dc_error){0})) {
+        dc_program_golden_free(golden);
+        read_positions(session, &(dc_error){0});
+        session->sink.wants_summaries = false;
+        golden->header.first_frame = 0;
+    }
+    if (!options->ignored.count) {
+        ignore_golden_regions(session);
+    }
+    if (options->ignored_draws.count) {
+        golden->header.ignored_draws = add_lines(&golden->blobs, &options->ignored_draws);
+    }
+    const dc_optional start = options->start;
+    const uint32_t frame_limit = start.given ? 0 : golden->header.frame_limit;
+    session->run.first_frame = start.given ? start.value : golden->header.first_frame;
+    start_recording(session, NULL);
+    golden->header.frame_limit = frame_limit;
+}
+
 bool dc_session_open_golden(dc_session *session, dc_error *error) {
     const dc_session_options *options = session->options;
     session->golden_kind =
@@ -86,7 +117,7 @@ bool dc_session_open_golden(dc_session *session, dc_error *error) {
                                    .ignored = options->ignored,
                                    .shows_pictures = true};
     if (options->update) {
-        start_recording(session, NULL);
+        start_update(session);
         return true;
     }
     return session->golden_kind == DC_GOLDEN_PICTURES ? read_golden(session, error)
@@ -323,6 +354,8 @@ static bool compare(dc_session *session, const dc_launch *launch, dc_error *erro
                          error) &&
            (session->run.taken_count || session->log.count ||
             dc_fail(error, "none of the run's frames is in the golden")) &&
+           (session->run.heeds_pixels || session->log.count ||
+            dc_fail(error, "--ignore leaves nothing of the picture")) &&
            (!session->run.pictures_differ || (hint_at_circumstances(session, launch, error) &&
                                               find_instability(session, launch, error)));
 }

@@ -132,6 +132,9 @@ static bool note_taken(dc_golden_run *run, const dc_recording *recording,
                          .omissions = dc_duplicate(passes->omissions, passes->omission_count,
                                                    sizeof(dc_omission), error),
                          .omission_count = passes->omission_count};
+    const dc_diff_options options = {.ignored = run->ignored.items,
+                                     .ignored_count = run->ignored.count};
+    run->heeds_pixels |= !dc_diff_ignores_all(&options, &saved->picture);
     run->calls += saved->calls;
     run->redrawn_calls += saved->redrawn_calls;
     return taken->omissions != NULL;

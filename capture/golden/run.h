@@ -41,6 +41,7 @@ typedef struct dc_golden_run {
     bool *met;           /* of each of those */
     size_t met_capacity;
     bool has_window, shows_anything, pictures_differ;
+    bool heeds_pixels; /* some frame is not ignored whole */
     uint64_t calls, redrawn_calls, rounded_pixels;
     uint32_t frames_past_golden, unscreened_frames;
     dc_error trouble; /* the first frame that could not be taken; the others are left */

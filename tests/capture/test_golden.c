@@ -107,6 +107,16 @@ TEST(a_region_or_a_draw_can_be_left_out) {
         0);
     assert_status(shell(RUN "--golden $T/half -- " ORCHARD "none"), 0);
     assert_status(shell(RUN "--golden $T/half -- " ORCHARD "ambient"), 1);
+    assert_status(shell(RUN "--golden $T/half --ignore 0,0,480,320 -- " ORCHARD "ambient"), 2);
+}
+
+TEST(an_update_keeps_the_frames_and_what_is_left_out) {
+    assert_status(shell(RUN "--golden $T/kept --start 1 --ignore 0,0,9,9 --ignore-draw 7 "
+                            "--update -- " GRASS),
+                  0);
+    assert_status(shell("cp -r $T/kept $T/former && " RUN "--golden $T/kept --update -- " GRASS
+                        " && diff -r $T/former $T/kept"),
+                  0);
 }
 
 TEST(the_report_shows_a_faulty_frame_with_no_golden) {
@@ -148,6 +158,7 @@ int main(void) {
         cmocka_unit_test(a_renderer_s_golden_names_the_cause_and_passes_rounding),
         cmocka_unit_test(a_golden_is_the_same_on_another_driver_and_replaces_only_its_own_files),
         cmocka_unit_test(a_region_or_a_draw_can_be_left_out),
+        cmocka_unit_test(an_update_keeps_the_frames_and_what_is_left_out),
         cmocka_unit_test(the_report_shows_a_faulty_frame_with_no_golden),
         cmocka_unit_test(a_program_that_shows_nothing_gets_no_golden_unless_allowed),
     };
