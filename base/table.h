@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-/* Goes on from `hash`, which starts as anything. No file stores these values. */
+/* Goes on from `hash`, which starts as anything. Goldens store its values, so they never change. */
 uint64_t dc_hash(uint64_t hash, const void *bytes, size_t size);
 
 #define DC_NO_KEY UINT32_MAX

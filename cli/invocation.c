@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* NULL if the command has no such option. */
-static const void *setting(const dc_invocation *self, const char *name) {
+static const void *setting(const dc_command_line *self, const char *name) {
     for (const dc_option *option = self->command->options; option->name; option++) {
         if (!strcmp(option->name, name)) {
             return (const char *)self->settings + option->offset;
@@ -17,7 +17,7 @@ static const void *setting(const dc_invocation *self, const char *name) {
     return NULL;
 }
 
-bool dc_invocation_begin(dc_invocation *self, dc_error *error) {
+bool dc_command_line_begin(dc_command_line *self, dc_error *error) {
     const bool *json = setting(self, "json");
     if (!json || !*json) {
         return true;
@@ -32,7 +32,7 @@ bool dc_invocation_begin(dc_invocation *self, dc_error *error) {
 }
 
 /* All that the command had to say is kept, but for a pass. */
-static void print_trouble(const dc_invocation *self, const char *problem) {
+static void print_trouble(const dc_command_line *self, const char *problem) {
     json_t *printed = self->json ? json_loadb(self->json, self->json_size, 0, NULL) : NULL;
     if (json_is_array(
             printed)) { /* a list has no pass to take back, and no place for the problem */
@@ -48,7 +48,7 @@ static void print_trouble(const dc_invocation *self, const char *problem) {
                   &(dc_error){0});
 }
 
-static int release_json(dc_invocation *self, int status, dc_error *error) {
+static int release_json(dc_command_line *self, int status, dc_error *error) {
     const bool lost = ferror(stdout);
     if (fclose(stdout) != 0 || lost) {
         dc_error_set(error, "out of memory");
@@ -65,7 +65,7 @@ static int release_json(dc_invocation *self, int status, dc_error *error) {
     return status;
 }
 
-static void withdraw_pass(const dc_invocation *self, const dc_error *problem) {
+static void withdraw_pass(const dc_command_line *self, const dc_error *problem) {
     const char *const *out = setting(self, "out");
     const char *const *baseline = setting(self, "baseline");
     if (!out || (self->command->operands_are_results && dc_results_among(*out, &self->operands))) {
@@ -77,7 +77,7 @@ static void withdraw_pass(const dc_invocation *self, const dc_error *problem) {
     dc_report_withdraw_pass(&report, *out);
 }
 
-int dc_invocation_end(dc_invocation *self, int status, dc_error *error) {
+int dc_command_line_end(dc_command_line *self, int status, dc_error *error) {
     if (self->output) {
         status = release_json(self, status, error);
     }

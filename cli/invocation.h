@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 /* Starts as zeros, with the first two set. */
-typedef struct dc_invocation {
+typedef struct dc_command_line {
     const dc_command *command;
     void *settings;
     dc_words operands;
@@ -16,12 +16,12 @@ typedef struct dc_invocation {
     FILE *output; /* the real standard output, while JSON is held back */
     char *json;
     size_t json_size;
-} dc_invocation;
+} dc_command_line;
 
 /* With --json, keeps what the command prints until its exit status is known. */
-bool dc_invocation_begin(dc_invocation *self, dc_error *error);
+bool dc_command_line_begin(dc_command_line *self, dc_error *error);
 
 /* Prints the JSON and the error, and returns the final exit status. */
-int dc_invocation_end(dc_invocation *self, int status, dc_error *error);
+int dc_command_line_end(dc_command_line *self, int status, dc_error *error);
 
 #endif

@@ -38,7 +38,7 @@ static void print_help(const dc_command *command) {
 }
 
 /* For allocate_for_json, to which jansson passes no context. */
-static dc_invocation invocation;
+static dc_command_line invocation;
 static pid_t first_process;
 
 static int run_command(const dc_command *command, int argc, char **argv, dc_error *error) {
@@ -46,7 +46,7 @@ static int run_command(const dc_command *command, int argc, char **argv, dc_erro
     if (!settings) {
         return DC_EXIT_TROUBLE;
     }
-    invocation = (dc_invocation){.command = command, .settings = settings};
+    invocation = (dc_command_line){.command = command, .settings = settings};
     bool wants_help = false;
     const bool understood =
         dc_options_read(command, argc, argv, settings, &invocation.operands, &wants_help, error);
@@ -54,7 +54,7 @@ static int run_command(const dc_command *command, int argc, char **argv, dc_erro
         print_help(command);
         return DC_EXIT_RIGHT;
     }
-    return dc_invocation_begin(&invocation, error) && understood
+    return dc_command_line_begin(&invocation, error) && understood
                ? command->run(settings, &invocation.operands, error)
                : DC_EXIT_TROUBLE;
 }
@@ -88,8 +88,8 @@ static void *allocate_for_json(size_t size) {
     if (!memory) {
         json_set_alloc_funcs(malloc, free);
         dc_error_set(&error, "out of memory");
-        _Exit(dc_invocation_end(getpid() == first_process ? &invocation : &(dc_invocation){0},
-                                DC_EXIT_TROUBLE, &error));
+        _Exit(dc_command_line_end(getpid() == first_process ? &invocation : &(dc_command_line){0},
+                                  DC_EXIT_TROUBLE, &error));
     }
     return memory;
 }
@@ -98,7 +98,7 @@ int main(int argc, char **argv) {
     first_process = getpid();
     json_set_alloc_funcs(allocate_for_json, free);
     dc_error error = {0};
-    const int status = dc_invocation_end(&invocation, dispatch(argc, argv, &error), &error);
+    const int status = dc_command_line_end(&invocation, dispatch(argc, argv, &error), &error);
     if (invocation.command) {
         dc_options_free(invocation.command, invocation.settings);
         free(invocation.settings);

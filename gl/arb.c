@@ -204,4 +204,4 @@ static void unbind(dc_gl_job *job) {
     switch_programs(&job->gl, false);
 }
 
-const dc_pipeline dc_arb_pipeline = {dc_shading_prepare, bind, unbind};
+const dc_gl_pipeline dc_arb_pipeline = {dc_shading_prepare, bind, unbind};

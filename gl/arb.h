@@ -10,7 +10,7 @@ enum {
     DC_ARB_MATRIX_UNIT = 4
 };
 
-extern const dc_pipeline dc_arb_pipeline;
+extern const dc_gl_pipeline dc_arb_pipeline;
 extern const dc_shader_part dc_arb_programs;
 
 #endif

@@ -183,4 +183,4 @@ static void unbind(dc_gl_job *job) {
     }
 }
 
-const dc_pipeline dc_fixed_pipeline = {prepare, bind, unbind};
+const dc_gl_pipeline dc_fixed_pipeline = {prepare, bind, unbind};

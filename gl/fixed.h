@@ -6,7 +6,7 @@
 
 /* The view-projection is the projection, so that eye space is the world. It leaves the modelview
  * matrix current, and the arrays pointing at the job's scratch memory, as dc_fixed_vertex. */
-extern const dc_pipeline dc_fixed_pipeline;
+extern const dc_gl_pipeline dc_fixed_pipeline;
 
 /* No array starts at a multiple of 16, where malloc may later put something else: Mesa 26 takes a
  * buffer at the address of the last client array for that array, and corrupts the heap. */

@@ -25,7 +25,7 @@ static void unbind(dc_gl_job *job) {
     job->gl.UseProgram(0);
 }
 
-const dc_pipeline dc_glsl_pipeline = {dc_shading_prepare, bind, unbind};
+const dc_gl_pipeline dc_glsl_pipeline = {dc_shading_prepare, bind, unbind};
 
 void dc_glsl_set_part(const dc_gl_job *job, const dc_batch *batch, const dc_mat4 *transform,
                       const float color[4]) {

@@ -4,7 +4,7 @@
 
 #include "gl/job.h"
 
-extern const dc_pipeline dc_glsl_pipeline;
+extern const dc_gl_pipeline dc_glsl_pipeline;
 
 /* The uniforms that change between the calls of a batch. */
 void dc_glsl_set_part(const dc_gl_job *job, const dc_batch *batch, const dc_mat4 *transform,

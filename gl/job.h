@@ -31,11 +31,11 @@ typedef struct dc_batch {
 } dc_batch;
 
 /* What turns vertices into colours: GLSL, ARB programs or the fixed functions. */
-typedef struct dc_pipeline {
+typedef struct dc_gl_pipeline {
     bool (*prepare)(dc_gl_job *job, dc_batch *batch, dc_error *error);
     void (*bind)(dc_gl_job *job, dc_batch *batch);
     void (*unbind)(dc_gl_job *job); /* at the end of a frame */
-} dc_pipeline;
+} dc_gl_pipeline;
 
 #define DC_API_BIT(api) (1U << (api))
 #define DC_MODERN_APIS (DC_API_BIT(DC_GL_CORE) | DC_API_BIT(DC_GL_ES3))
@@ -43,10 +43,10 @@ typedef struct dc_pipeline {
 
 struct dc_technique {
     const char *name, *summary;
-    uint32_t apis;               /* the first of these that the driver has is used */
-    uint64_t needs;              /* features */
-    uint64_t forgoes;            /* features that it does not use even where they are */
-    const dc_pipeline *pipeline; /* NULL: GLSL */
+    uint32_t apis;                  /* the first of these that the driver has is used */
+    uint64_t needs;                 /* features */
+    uint64_t forgoes;               /* features that it does not use even where they are */
+    const dc_gl_pipeline *pipeline; /* NULL: GLSL */
     const dc_shader_part *shader_part;
     bool (*plan)(dc_gl_job *job, dc_draw *draw, dc_error *error);     /* NULL: dc_batch_adapted */
     bool (*refine)(dc_gl_job *job, dc_batch *batch, dc_error *error); /* may be NULL */
@@ -73,7 +73,7 @@ struct dc_gl_job {
     dc_gl gl; /* the context's, less the features that the technique forgoes */
     dc_gl_context *context;
     const dc_technique *technique;
-    const dc_pipeline *pipeline;
+    const dc_gl_pipeline *pipeline;
     dc_gl_options options;
     dc_scene *scene; /* derived from the caller's, so that it can gain repacked buffers */
     bool skipped;

@@ -24,8 +24,8 @@ static inline uint32_t dc_entry_kind(dc_entry entry) {
     return entry >> 42 & 15;
 }
 
-static inline dc_schedule dc_entry_schedule(dc_entry entry) {
-    return (dc_schedule)(dc_entry_kind(entry) & 3);
+static inline dc_tile_order dc_entry_schedule(dc_entry entry) {
+    return (dc_tile_order)(dc_entry_kind(entry) & 3);
 }
 
 static inline uint32_t dc_entry_write_set(dc_entry entry) {

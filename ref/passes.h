@@ -8,7 +8,7 @@
 typedef struct dc_pass_memory {
     dc_storages storages;
     dc_pipelines pipelines;
-    dc_arena copies;     /* of images that are sampled while they are drawn into */
+    dc_reserved copies;  /* of images that are sampled while they are drawn into */
     uint32_t *last_uses; /* of each surface: the last action that may read it */
     size_t last_use_capacity;
 } dc_pass_memory;

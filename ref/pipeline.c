@@ -155,16 +155,16 @@ static void choose_schedule(preparing *work, dc_pipeline *pipeline) {
                              : find_write_set(work, pipeline->channels);
     const bool nearest_wins = (tests->depth == DC_TEST_LESS || tests->depth == DC_TEST_LEQUAL) &&
                               tests->writes_depth && !tests->stencil;
-    pipeline->schedule = set == DC_WRITE_SETS ? DC_SCHEDULE_BLENDED
-                         : nearest_wins       ? DC_SCHEDULE_SORTED
-                                              : DC_SCHEDULE_ORDERED;
+    pipeline->schedule = set == DC_WRITE_SETS ? DC_TILE_BLENDED
+                         : nearest_wins       ? DC_TILE_SORTED
+                                              : DC_TILE_ORDERED;
     pipeline->write_set = set % DC_WRITE_SETS;
     const bool positive =
         (pipeline->viewport.counterclockwise > 0) != pipeline->draw->clockwise_front;
     pipeline->flags = pipeline->draw->mode < DC_TRIANGLES ? DC_TRIANGLE_FRONT
                       : positive                          ? DC_TRIANGLE_FRONT_IF_POSITIVE
                                                           : DC_TRIANGLE_FRONT_IF_NEGATIVE;
-    if (pipeline->schedule == DC_SCHEDULE_SORTED && !tests->late && work->canvas->samples == 1) {
+    if (pipeline->schedule == DC_TILE_SORTED && !tests->late && work->canvas->samples == 1) {
         pipeline->flags |= DC_TRIANGLE_PLAIN;
     }
 }
@@ -247,7 +247,7 @@ static bool bind_program(preparing *work, dc_pipeline *pipeline) {
     if (!use_routine(work, pipeline, DC_ROUTINE_POSITIONS, true) ||
         !use_routine(work, pipeline, DC_ROUTINE_FRAGMENTS, pipeline->channels) ||
         !use_routine(work, pipeline, DC_ROUTINE_COVERAGE,
-                     pipeline->tests.late && pipeline->schedule != DC_SCHEDULE_BLENDED) ||
+                     pipeline->tests.late && pipeline->schedule != DC_TILE_BLENDED) ||
         !use_routine(work, pipeline, DC_ROUTINE_VARYINGS,
                      reads_varyings(routines[DC_ROUTINE_FRAGMENTS]) ||
                          reads_varyings(routines[DC_ROUTINE_COVERAGE]))) {

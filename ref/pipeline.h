@@ -8,11 +8,11 @@
 #include "ref/viewport.h"
 
 /* How freely a tile may reorder a call's triangles and put off their shading. */
-typedef enum dc_schedule {
-    DC_SCHEDULE_SORTED,  /* the nearest wins, so any order will do; only winners are shaded */
-    DC_SCHEDULE_ORDERED, /* in draw order; only winners are shaded */
-    DC_SCHEDULE_BLENDED  /* in draw order; every fragment is shaded */
-} dc_schedule;
+typedef enum dc_tile_order {
+    DC_TILE_SORTED,  /* the nearest wins, so any order will do; only winners are shaded */
+    DC_TILE_ORDERED, /* in draw order; only winners are shaded */
+    DC_TILE_BLENDED  /* in draw order; every fragment is shaded */
+} dc_tile_order;
 
 /* A winner hides what it replaces only if both write the same channels. So draws are sorted into
  * this many sets by their channels, of which the first writes none. */
@@ -37,7 +37,7 @@ typedef struct dc_pipeline {
     dc_fragment_tests tests;
     bool multisampled;
     bool idle; /* it can change nothing */
-    dc_schedule schedule;
+    dc_tile_order schedule;
     uint32_t write_set;
     uint32_t flags;    /* of its triangles */
     uint32_t channels; /* that it writes: four bits for each colour target */

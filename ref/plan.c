@@ -28,12 +28,12 @@ static bool varies_by_vertex(const dc_attribute *attribute) {
     return attribute->enabled && attribute->divisor == 0;
 }
 
-static dc_schedule schedule_of(const dc_draw *draw) {
+static dc_tile_order schedule_of(const dc_draw *draw) {
     if (draw->alpha == DC_ALPHA_BLEND) {
-        return DC_SCHEDULE_BLENDED;
+        return DC_TILE_BLENDED;
     }
-    return draw->depth_test == DC_DEPTH_LESS && !draw->depth_read_only ? DC_SCHEDULE_SORTED
-                                                                       : DC_SCHEDULE_ORDERED;
+    return draw->depth_test == DC_DEPTH_LESS && !draw->depth_read_only ? DC_TILE_SORTED
+                                                                       : DC_TILE_ORDERED;
 }
 
 /* The sampler itself, packed into a number; with an overlay, the draw's number instead. */
@@ -62,8 +62,7 @@ static dc_planned_call describe_material(const dc_draw *draw, uint32_t draw_numb
     for (int column = 0; column < 4; column++) {
         call.matrix_per_instance &= !varies_by_vertex(&attributes[DC_SLOT_MATRIX + column]);
     }
-    call.flags =
-        call.kind == DC_SCHEDULE_SORTED && !(draw->alpha_cutoff > 0) ? DC_TRIANGLE_PLAIN : 0;
+    call.flags = call.kind == DC_TILE_SORTED && !(draw->alpha_cutoff > 0) ? DC_TRIANGLE_PLAIN : 0;
     call.flat = call.tint_per_instance && !varies_by_vertex(&attributes[DC_SLOT_COLOR]) &&
                 !call.sampling && !draw->lit;
     return call;

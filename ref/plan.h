@@ -16,7 +16,7 @@
 #define DC_PIECES_PER_PRIMITIVE 7U
 
 /* A tile draws triangles together for as long as they are of one kind. */
-static inline uint32_t dc_kind_of(dc_schedule schedule, uint32_t write_set) {
+static inline uint32_t dc_kind_of(dc_tile_order schedule, uint32_t write_set) {
     return schedule | write_set << 2;
 }
 

@@ -31,7 +31,7 @@ static size_t whole_lines(size_t size) {
     return (size + 63) & ~(size_t)63;
 }
 
-bool dc_arena_reserve(dc_arena *arena, size_t size, dc_error *error) {
+bool dc_reserved_grow(dc_reserved *arena, size_t size, dc_error *error) {
     if (size > arena->size) {
         free(arena->bytes);
         arena->bytes = aligned_alloc(64, whole_lines(size));
@@ -63,8 +63,8 @@ static bool divide_scratch(round_work *work, dc_pipeline_needs needs, dc_error *
     const size_t colors =
         (canvas ? canvas->color_planes : 0) * sizeof(uint32_t) * DC_TILE_SIDE * DC_TILE_SIDE;
     const size_t threads = work->frame.thread_count;
-    dc_arena *arena = &work->rasterizer->scratch;
-    if (!dc_arena_reserve(
+    dc_reserved *arena = &work->rasterizer->scratch;
+    if (!dc_reserved_grow(
             arena, threads * (DC_SCRATCH_BYTES + rows + constants + varyings + ports + colors),
             error)) {
         return false;
@@ -100,7 +100,7 @@ static bool divide_round_memory(round_work *work, dc_error *error) {
     const size_t starts = whole_lines((frame->grid.bin_count + 2) * sizeof(uint32_t));
     const size_t each = records * sizeof(dc_triangle) + unsorted + spans + sorted + starts;
     assert(threads * records <= DC_ROUND_RECORDS);
-    if (!dc_arena_reserve(&work->rasterizer->round, threads * each + links, error)) {
+    if (!dc_reserved_grow(&work->rasterizer->round, threads * each + links, error)) {
         return false;
     }
     work->triangle_share = (uint32_t)share;
@@ -127,7 +127,7 @@ static bool divide_words(round_work *work, dc_pipeline_needs needs, dc_error *er
     if (frame->thread_count * each > UINT32_MAX) {
         return dc_fail_memory(error);
     }
-    if (!dc_arena_reserve(&work->rasterizer->words, frame->thread_count * each, error)) {
+    if (!dc_reserved_grow(&work->rasterizer->words, frame->thread_count * each, error)) {
         return false;
     }
     frame->words = work->rasterizer->words.bytes;
@@ -140,7 +140,7 @@ static bool divide_words(round_work *work, dc_pipeline_needs needs, dc_error *er
 static bool reserve_depths(dc_rasterizer *rasterizer, dc_rendering *frame, dc_error *error) {
     const size_t tiles = frame->grid.tile_count;
     const size_t pixels = tiles * DC_TILE_SIDE * DC_TILE_SIDE;
-    if (!dc_arena_reserve(&rasterizer->depths, pixels * sizeof(float) + tiles * sizeof(bool),
+    if (!dc_reserved_grow(&rasterizer->depths, pixels * sizeof(float) + tiles * sizeof(bool),
                           error)) {
         return false;
     }

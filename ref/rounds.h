@@ -5,19 +5,19 @@
 #include "ref/isa.h"
 
 /* Reserved at once and touched only as it is used. */
-typedef struct dc_arena {
+typedef struct dc_reserved {
     uint8_t *bytes;
     size_t size;
-} dc_arena;
+} dc_reserved;
 
-bool dc_arena_reserve(dc_arena *arena, size_t size, dc_error *error);
+bool dc_reserved_grow(dc_reserved *arena, size_t size, dc_error *error);
 
 /* All but the first two start as zeros, and keep their memory. */
 typedef struct dc_rasterizer {
     dc_pool *pool;
     const dc_isa *isa;
     dc_job_plan plan;
-    dc_arena scratch, round, words, depths;
+    dc_reserved scratch, round, words, depths;
 } dc_rasterizer;
 
 /* `frame` has its scene, its size and its target. */

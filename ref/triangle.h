@@ -40,7 +40,7 @@ typedef struct dc_weights {
 
 enum {
     DC_TRIANGLE_CLIPPED = 1, /* the next record has its weights */
-    DC_TRIANGLE_PLAIN = 2, /* of DC_SCHEDULE_SORTED, with no other test: the nearest simply wins */
+    DC_TRIANGLE_PLAIN = 2,   /* of DC_TILE_SORTED, with no other test: the nearest simply wins */
     /* The rest are for passes. A line or a point has both of the first two, or neither. */
     DC_TRIANGLE_FRONT_IF_POSITIVE = 4, /* its area */
     DC_TRIANGLE_FRONT_IF_NEGATIVE = 8,

@@ -23,7 +23,7 @@ typedef struct message {
 
 typedef struct job {
     const dc_program_text *program;
-    const dc_source *sources;
+    const dc_prepared_text *sources;
 } job;
 
 static void send(int output, message header, const void *bytes) {
@@ -279,9 +279,9 @@ static void read_messages(dc_arena *arena, const dc_program_text *program, dc_jo
 
 void dc_compile_to_spirv(dc_arena *arena, const dc_program_text *program,
                          dc_spirv stages[DC_STAGE_COUNT]) {
-    dc_source *sources = DC_NEW(arena, dc_source, program->shader_count);
+    dc_prepared_text *sources = DC_NEW(arena, dc_prepared_text, program->shader_count);
     for (uint32_t i = 0; i < program->shader_count; i++) {
-        sources[i] = dc_source_prepare(arena, program, &program->shaders[i]);
+        sources[i] = dc_prepare_text(arena, program, &program->shaders[i]);
     }
     prepare_version(sources[0].text, program->es);
     memset(stages, 0, DC_STAGE_COUNT * sizeof *stages);

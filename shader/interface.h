@@ -24,18 +24,18 @@ typedef struct dc_leaves {
 } dc_leaves;
 
 /* A whole variable outside blocks. */
-typedef struct dc_uniform {
+typedef struct dc_uniform_leaf {
     const char *name;
     dc_stage stage; /* that declared it */
     uint32_t first, size;
     const uint32_t *initial; /* or NULL */
-} dc_uniform;
+} dc_uniform_leaf;
 
 typedef struct dc_interface {
     const dc_program_text *text;
     dc_leaves inputs[DC_STAGE_COUNT], outputs[DC_STAGE_COUNT], uniform_leaves;
     dc_value *output_values[DC_STAGE_COUNT]; /* for each word */
-    dc_uniform *uniforms;
+    dc_uniform_leaf *uniforms;
     dc_block_variable *blocks;
     char *names;
     uint32_t uniform_count, block_count, names_size;

@@ -181,7 +181,7 @@ static const uint32_t *initial_words(const dc_linker *linker, const spaces *all)
     const dc_interface *interface = linker->interface;
     uint32_t *words = DC_NEW(linker->kept, uint32_t, linker->ir->uniform_words);
     for (uint32_t i = 0; i < interface->uniform_count; i++) {
-        const dc_uniform *uniform = &interface->uniforms[i];
+        const dc_uniform_leaf *uniform = &interface->uniforms[i];
         for (uint32_t k = 0; uniform->initial && k < uniform->size;) {
             const dc_leaf *leaf = dc_leaf_at(&interface->uniform_leaves, uniform->first + k);
             const bool is_listed = use_of_leaf(leaf, &all->uniforms, all->families).stages;

@@ -20,8 +20,8 @@ static const char vertex_preamble[] =
     SAMPLED_AS(kind, Grad)                                                                         \
     SAMPLED_AS(kind, Offset)                                                                       \
     SAMPLED_AS(kind, LodOffset)                                                                    \
-    SAMPLED_AS(kind, GradOffset) SAMPLED_AS(kind, Proj) SAMPLED_AS(kind, ProjLod)                  \
-        SAMPLED_AS(kind, ProjGrad) FETCHED(kind)
+    SAMPLED_AS(kind, GradOffset)                                                                   \
+    SAMPLED_AS(kind, Proj) SAMPLED_AS(kind, ProjLod) SAMPLED_AS(kind, ProjGrad) FETCHED(kind)
 #define COMPARED(kind) "#define shadow" #kind "(s, p) vec4(vec3(texture(s, p)), 1.0)\n"
 
 /* GL_EXT_gpu_shader4 and GL_EXT_texture_array, which became part of GLSL 1.30. */
@@ -138,8 +138,8 @@ static const char *define_macros(dc_arena *arena, const char *preamble, const ch
     return text;
 }
 
-dc_source dc_source_prepare(dc_arena *arena, const dc_program_text *program,
-                            const dc_shader_text *shader) {
+dc_prepared_text dc_prepare_text(dc_arena *arena, const dc_program_text *program,
+                                 const dc_shader_text *shader) {
     char *text = join_lines(arena, shader->text);
     if (strstr(text, "GL_EXT_spirv_intrinsics")) {
         dc_arena_fail(arena, "%s: GL_EXT_spirv_intrinsics is not for OpenGL", shader->name);
@@ -150,6 +150,6 @@ dc_source dc_source_prepare(dc_arena *arena, const dc_program_text *program,
     }
     mend_extensions(text, program->macros != NULL);
     const char *preamble = shader->stage == DC_STAGE_VERTEX ? vertex_preamble : "";
-    return (dc_source){text, program->macros ? define_macros(arena, preamble, program->macros)
-                                             : preamble};
+    return (dc_prepared_text){
+        text, program->macros ? define_macros(arena, preamble, program->macros) : preamble};
 }

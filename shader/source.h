@@ -6,12 +6,12 @@
 #include "shader/arena.h"
 #include "shader/compile.h"
 
-typedef struct dc_source {
+typedef struct dc_prepared_text {
     const char *text, *preamble;
-} dc_source;
+} dc_prepared_text;
 
-dc_source dc_source_prepare(dc_arena *arena, const dc_program_text *program,
-                            const dc_shader_text *shader);
+dc_prepared_text dc_prepare_text(dc_arena *arena, const dc_program_text *program,
+                                 const dc_shader_text *shader);
 
 /* A preamble for text that is compiled as a later version than it states. It gives the functions of
  * the extensions that the text asks for their later names. */

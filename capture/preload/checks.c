@@ -4,7 +4,7 @@
 
 /* The first that matches counts. glEnable and glTexParameter are left out: what they refuse is a
  * feature that the context lacks, and programs try those on purpose. */
-static const dc_check checks[] = {
+static const dc_error_check checks[] = {
     {"glUseProgramStages*", "-i", DC_SUBJECT_PROGRAM},
     {"glUseProgram*", "", DC_SUBJECT_PROGRAM},
     {"glBindVertexArray*", "", DC_SUBJECT_ARRAY_IN_USE},
@@ -82,12 +82,12 @@ static const dc_check checks[] = {
     {"*", "", DC_SUBJECT_NONE},
 };
 
-const dc_check *dc_check_for(const dc_hook *hook) {
-    static const dc_check draw = {"", "", DC_SUBJECT_DRAW};
+const dc_error_check *dc_check_for(const dc_hook *hook) {
+    static const dc_error_check draw = {"", "", DC_SUBJECT_DRAW};
     if (hook->before == dc_on_draw || hook->before == dc_on_opaque_draw) {
         return &draw;
     }
-    const dc_check *check = checks;
+    const dc_error_check *check = checks;
     while (fnmatch(check->pattern, hook->name, 0) != 0) {
         check++;
     }

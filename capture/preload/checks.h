@@ -22,17 +22,17 @@ typedef enum dc_subject {
     DC_SUBJECT_ACTION /* a clear, a copy or a dispatch, for which nothing makes up */
 } dc_subject;
 
-typedef struct dc_check {
+typedef struct dc_error_check {
     const char *pattern; /* of the function's name, for fnmatch */
     /* n the object's name, t a target, i a location, index, offset or level, w sets all of it */
     const char *arguments;
     dc_subject subject;
-} dc_check;
+} dc_error_check;
 
 /* Never NULL. */
-const dc_check *dc_check_for(const dc_hook *hook);
+const dc_error_check *dc_check_for(const dc_hook *hook);
 
 /* After a checked call. */
-void dc_check_call(dc_hooked_call *call, const dc_check *check);
+void dc_check_call(dc_hooked_call *call, const dc_error_check *check);
 
 #endif

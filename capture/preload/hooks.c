@@ -48,7 +48,7 @@ static const dc_hook recorder_hooks[HOOK_COUNT] = {
 static struct binding {
     const dc_hook *_Atomic hook;
     void *_Atomic target;
-    const dc_check *_Atomic check;
+    const dc_error_check *_Atomic check;
 } bindings[HOOK_COUNT + SPARE_COUNT];
 
 static dc_replacer replacement_for;
@@ -74,8 +74,8 @@ static void handle(dc_handler *handler, dc_hooked_call *call) {
 }
 
 /* NULL if the call's errors are of no interest. */
-static const dc_check *start_check(dc_hooked_call *call, struct binding *binding) {
-    const dc_check *check = binding->check;
+static const dc_error_check *start_check(dc_hooked_call *call, struct binding *binding) {
+    const dc_error_check *check = binding->check;
     if (!check) {
         binding->check = check = dc_check_for(call->hook);
     }
@@ -88,7 +88,7 @@ static const dc_check *start_check(dc_hooked_call *call, struct binding *binding
     return check;
 }
 
-static void finish_check(dc_hooked_call *call, const dc_check *check) {
+static void finish_check(dc_hooked_call *call, const dc_error_check *check) {
     const int program_errno = errno;
     dc_check_call(call, check);
     dc_context_end_quiet(call->context);
@@ -134,7 +134,7 @@ __attribute__((noinline)) static dc_word dispatch(PARAMETERS, size_t index, cons
     if (recorded) {
         record(dc_recorder_before, &call);
     }
-    const dc_check *check = start_check(&call, &bindings[index]);
+    const dc_error_check *check = start_check(&call, &bindings[index]);
     call.result = dc_hook_invoke(&call);
     if (call.checks_error) {
         call.error = dc_context_take_error(call.context);

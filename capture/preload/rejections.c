@@ -18,7 +18,7 @@
 #define NO_LOCATION 64U
 
 typedef struct rejection {
-    const dc_check *check;
+    const dc_error_check *check;
     const dc_context *context;
     GLuint object; /* a name, or a target for a binding */
     uint32_t slot;
@@ -32,16 +32,16 @@ struct dc_rejections {
     rejection items[MOST_WAITING];
 };
 
-static bool has_letter(const dc_check *check, char letter) {
+static bool has_letter(const dc_error_check *check, char letter) {
     return strchr(check->arguments, letter) != NULL;
 }
 
-static GLuint argument(const dc_hooked_call *call, const dc_check *check, char letter) {
+static GLuint argument(const dc_hooked_call *call, const dc_error_check *check, char letter) {
     const char *found = strchr(check->arguments, letter);
     return found ? (GLuint)call->arguments[found - check->arguments] : 0;
 }
 
-static GLuint object_of(const dc_hooked_call *call, const dc_check *check) {
+static GLuint object_of(const dc_hooked_call *call, const dc_error_check *check) {
     dc_context *context = call->context;
     const GLenum target = argument(call, check, 't');
     if (has_letter(check, 'n')) {
@@ -70,7 +70,8 @@ static bool is_shared(dc_subject subject) {
            subject == DC_SUBJECT_UNIFORM;
 }
 
-static bool is_same_kind(const rejection *old, const dc_context *context, const dc_check *check) {
+static bool is_same_kind(const rejection *old, const dc_context *context,
+                         const dc_error_check *check) {
     const dc_subject subject = check->subject;
     if (is_shared(subject)) {
         return old->check->subject == subject;
@@ -85,7 +86,7 @@ static void forget(dc_share_group *group, uint32_t index) {
     memmove(items + index, items + index + 1, (--group->rejection_count - index) * sizeof *items);
 }
 
-static void note_success(const dc_hooked_call *call, const dc_check *check) {
+static void note_success(const dc_hooked_call *call, const dc_error_check *check) {
     dc_share_group *group = call->context->group;
     const bool whole = has_letter(check, 'w'), is_buffer = check->subject == DC_SUBJECT_BUFFER;
     for (uint32_t i = group->rejection_count; i-- > 0 && check->subject != DC_SUBJECT_ACTION;) {
@@ -101,7 +102,7 @@ static void note_success(const dc_hooked_call *call, const dc_check *check) {
 }
 
 /* NULL unless the call puts a program to use whose last link failed. */
-static const char *link_failure(const dc_hooked_call *call, const dc_check *check) {
+static const char *link_failure(const dc_hooked_call *call, const dc_error_check *check) {
     if (check->subject != DC_SUBJECT_PROGRAM) {
         return NULL;
     }
@@ -110,7 +111,7 @@ static const char *link_failure(const dc_hooked_call *call, const dc_check *chec
     return program ? program->link_failure : NULL;
 }
 
-static rejection describe(const dc_hooked_call *call, const dc_check *check) {
+static rejection describe(const dc_hooked_call *call, const dc_error_check *check) {
     rejection new = {.check = check,
                      .context = call->context,
                      .object = object_of(call, check),
@@ -126,7 +127,7 @@ static rejection describe(const dc_hooked_call *call, const dc_check *check) {
     return new;
 }
 
-static void note_failure(const dc_hooked_call *call, const dc_check *check) {
+static void note_failure(const dc_hooked_call *call, const dc_error_check *check) {
     dc_share_group *group = call->context->group;
     const dc_subject subject = check->subject;
     const GLuint object = object_of(call, check);
@@ -274,7 +275,7 @@ static void send_feeders(fed_draw *draw) {
     }
 }
 
-static void check_draw(dc_hooked_call *call, const dc_check *check, bool follows_asking) {
+static void check_draw(dc_hooked_call *call, const dc_error_check *check, bool follows_asking) {
     dc_context *context = call->context;
     if (!dc_frames_are_recorded(context)) {
         return;
@@ -302,7 +303,7 @@ static void check_draw(dc_hooked_call *call, const dc_check *check, bool follows
     }
 }
 
-void dc_check_call(dc_hooked_call *call, const dc_check *check) {
+void dc_check_call(dc_hooked_call *call, const dc_error_check *check) {
     dc_context *context = call->context;
     const bool follows_asking = context->just_asked, is_draw = check->subject == DC_SUBJECT_DRAW;
     const bool excuses = follows_asking && context->just_rejected && !context->any_draw_accepted;

@@ -205,7 +205,7 @@ static const char *find_texture(dc_context *context, dc_surface_kind kind,
 }
 
 static const char *add_sampling(dc_context *context, GLuint program, const dc_link_place *place,
-                                dc_message *message, dc_accesses *accesses) {
+                                dc_outgoing *message, dc_accesses *accesses) {
     const dc_gl *gl = &context->gl;
     dc_event_sampling sampling = {
         .minify = GL_NEAREST,
@@ -227,12 +227,12 @@ static const char *add_sampling(dc_context *context, GLuint program, const dc_li
                               ? find_buffer_texture(context, &sampling.range)
                               : find_texture(context, place->surface_kind, &sampling, accesses);
     gl->ActiveTexture(active);
-    dc_message_add(message, &sampling, sizeof sampling);
+    dc_outgoing_add(message, &sampling, sizeof sampling);
     return problem;
 }
 
 static const char *add_block(dc_context *context, GLuint program, const dc_link_place *place,
-                             dc_message *message) {
+                             dc_outgoing *message) {
     const dc_queries *queries = &context->queries;
     const bool storage = place->scalar == GL_SHADER_STORAGE_BLOCK;
     const GLuint binding = dc_block_binding(context, program, (GLuint)place->location, storage);
@@ -245,12 +245,12 @@ static const char *add_block(dc_context *context, GLuint program, const dc_link_
 #undef NAME
     dc_event_range range = {0};
     const bool read = send_range(context, name, offset, size, &range);
-    dc_message_add(message, &range, sizeof range);
+    dc_outgoing_add(message, &range, sizeof range);
     return read ? NULL : unreadable;
 }
 
 static void add_uniform(const dc_queries *queries, GLuint program, const dc_link_place *place,
-                        dc_message *message) {
+                        dc_outgoing *message) {
     union {
         GLfloat reals[16];
         GLint integers[16];
@@ -263,10 +263,10 @@ static void add_uniform(const dc_queries *queries, GLuint program, const dc_link
     } else if (place->location >= 0) {
         queries->GetUniformfv(program, place->location, value.reals);
     }
-    dc_message_add(message, &value, place->words * sizeof(GLuint));
+    dc_outgoing_add(message, &value, place->words * sizeof(GLuint));
 }
 
-const char *dc_bindings_add(dc_context *context, const dc_live_link *link, dc_message *message,
+const char *dc_bindings_add(dc_context *context, const dc_live_link *link, dc_outgoing *message,
                             dc_accesses *accesses) {
     const char *problem = NULL;
     for (size_t i = 0; i < link->place_count && !problem; i++) {

@@ -14,7 +14,7 @@ typedef struct dc_accesses {
 
 /* Adds them to the message as dc_event_call has them, and the textures to `accesses`. Sends the
  * buffers. Returns NULL, or why the reference cannot read them. */
-const char *dc_bindings_add(dc_context *context, const dc_live_link *link, dc_message *message,
+const char *dc_bindings_add(dc_context *context, const dc_live_link *link, dc_outgoing *message,
                             dc_accesses *accesses);
 
 #endif

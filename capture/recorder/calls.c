@@ -109,7 +109,7 @@ static const char *send_call(const dc_hooked_call *call, const dc_live_target *t
     problem = problem ? problem : dc_links_current(context, links);
     problem = problem ? problem : dc_query_state(context, target, &event.state);
     problem = problem ? problem : check_stages(context, links, &event);
-    dc_message *message = &context->recorder->message;
+    dc_outgoing *message = &context->recorder->message;
     message->size = 0;
     for (dc_stage stage = 0; stage < DC_STAGE_COUNT && !problem; stage++) {
         event.links[stage] = links[stage] ? links[stage]->id : 0;
@@ -124,7 +124,7 @@ static const char *send_call(const dc_hooked_call *call, const dc_live_target *t
     if (event.has_fixed) {
         dc_event_fixed fixed;
         dc_query_fixed_state(context, &fixed);
-        dc_message_add(message, &fixed, sizeof fixed);
+        dc_outgoing_add(message, &fixed, sizeof fixed);
     }
     dc_surfaces_access(context, accesses->items, accesses->count);
     event.state.target = dc_target_record(context, target);

@@ -53,7 +53,7 @@ static bool may_read_fixed_state(const char *text) {
 }
 
 /* Each is a macro that the shader can test. */
-static void add_extensions(const dc_context *context, dc_message *items, const char *text) {
+static void add_extensions(const dc_context *context, dc_outgoing *items, const char *text) {
     for (const char *at = text; (at = strstr(at, "GL_")); at++) {
         char name[128];
         size_t length = 0;
@@ -132,11 +132,11 @@ void dc_record_link(dc_hooked_call *call) {
 void dc_record_stage_program(dc_hooked_call *call) {
     dc_live_link *link = renew(call->context, (GLuint)call->result);
     const char *const *texts = (const char *const *)dc_hook_argument(call, 'N');
-    dc_message text = {0};
+    dc_outgoing text = {0};
     for (GLsizei i = 0; link && texts && i < (GLsizei)dc_hook_argument(call, 'c'); i++) {
-        dc_message_add(&text, texts[i], strlen(texts[i]));
+        dc_outgoing_add(&text, texts[i], strlen(texts[i]));
     }
-    if (link && dc_message_extend(&text, 1)) {
+    if (link && dc_outgoing_extend(&text, 1)) {
         add_shader(call->context, &link->sources, (GLint)dc_hook_argument(call, 't'),
                    (const char *)text.bytes);
     }
@@ -154,9 +154,9 @@ static dc_link_sources *sources_of_binary(const dc_hooked_call *call, GLint size
 static void copy_sources(dc_link_sources *copy, const dc_link_sources *sources) {
     free(copy->items.bytes);
     *copy = *sources;
-    copy->items = (dc_message){0};
+    copy->items = (dc_outgoing){0};
     if (sources->items.size) {
-        dc_message_add(&copy->items, sources->items.bytes, sources->items.size);
+        dc_outgoing_add(&copy->items, sources->items.bytes, sources->items.size);
     }
 }
 

@@ -5,8 +5,8 @@
 #include "capture/recorder/recorder.h"
 
 typedef struct dc_link_sources {
-    dc_message items; /* as DC_EVENT_LINK has them */
-    uint32_t stages;  /* a bit for each dc_stage */
+    dc_outgoing items; /* as DC_EVENT_LINK has them */
+    uint32_t stages;   /* a bit for each dc_stage */
     bool reads_fixed_state;
     const char *problem; /* why its draws cannot be redrawn, or NULL */
 } dc_link_sources;
@@ -35,7 +35,7 @@ const char *dc_links_current(dc_context *context, dc_live_link *links[DC_STAGE_C
 /* Finds its places, and sends it. */
 void dc_link_reflect(dc_context *context, dc_live_link *link);
 
-void dc_link_add_item(dc_message *items, dc_item_kind kind, const char *text, uint32_t first,
+void dc_link_add_item(dc_outgoing *items, dc_item_kind kind, const char *text, uint32_t first,
                       uint32_t second, uint32_t third);
 
 #endif

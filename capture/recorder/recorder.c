@@ -28,7 +28,7 @@ void dc_send_event(dc_event_kind kind, const void *head, size_t head_size, const
     dc_send(DC_RECORD_EVENT, &start, sizeof start.kind + head_size, tail, tail_size);
 }
 
-void *dc_message_extend(dc_message *message, size_t size) {
+void *dc_outgoing_extend(dc_outgoing *message, size_t size) {
     if (!DC_RESERVE(message->bytes, message->capacity, message->size + size + 1, &(dc_error){0})) {
         dc_process_give_up();
         return NULL;
@@ -37,8 +37,8 @@ void *dc_message_extend(dc_message *message, size_t size) {
     return memset(message->bytes + message->size - size, 0, size);
 }
 
-void dc_message_add(dc_message *message, const void *bytes, size_t size) {
-    void *place = dc_message_extend(message, size);
+void dc_outgoing_add(dc_outgoing *message, const void *bytes, size_t size) {
+    void *place = dc_outgoing_extend(message, size);
     if (place) {
         memcpy(place, bytes, size);
     }

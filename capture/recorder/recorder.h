@@ -18,10 +18,10 @@ typedef struct dc_live_image {
 } dc_live_image;
 
 /* Bytes that grow, and stay allocated from call to call. */
-typedef struct dc_message {
+typedef struct dc_outgoing {
     uint8_t *bytes;
     size_t size, capacity;
-} dc_message;
+} dc_outgoing;
 
 /* A bit for each row of a table of queries, once the context has refused it. */
 typedef struct dc_refused_queries {
@@ -37,7 +37,7 @@ typedef struct dc_recorder {
     bool window_drawn;
     dc_refused_queries state_queries, texture_queries, unpack_queries;
     uint64_t answered; /* a bit for each question about the driver */
-    dc_message message;
+    dc_outgoing message;
 } dc_recorder;
 
 /* The recorder's part of the process's state. */
@@ -66,8 +66,8 @@ void dc_send_event(dc_event_kind kind, const void *head, size_t head_size, const
                    size_t tail_size);
 
 /* Adds so many zeros, and returns them; NULL if the record was given up. */
-void *dc_message_extend(dc_message *message, size_t size);
-void dc_message_add(dc_message *message, const void *bytes, size_t size);
+void *dc_outgoing_extend(dc_outgoing *message, size_t size);
+void dc_outgoing_add(dc_outgoing *message, const void *bytes, size_t size);
 
 /* Whether row `row` of a table is worth asking for. Call dc_query_done after asking. */
 bool dc_query_wanted(dc_context *context, const dc_refused_queries *table, size_t row);

@@ -10,14 +10,14 @@
 typedef struct reflecting {
     dc_context *context;
     dc_live_link *link;
-    dc_message items;
+    dc_outgoing items;
 } reflecting;
 
-void dc_link_add_item(dc_message *items, dc_item_kind kind, const char *text, uint32_t first,
+void dc_link_add_item(dc_outgoing *items, dc_item_kind kind, const char *text, uint32_t first,
                       uint32_t second, uint32_t third) {
     const dc_event_item item = {kind, (uint32_t)strlen(text), {first, second, third}};
-    dc_message_add(items, &item, sizeof item);
-    dc_message_add(items, text, item.text_size);
+    dc_outgoing_add(items, &item, sizeof item);
+    dc_outgoing_add(items, text, item.text_size);
 }
 
 /* DC_SURFACE_KIND_COUNT for a type that is no sampler. */
@@ -146,7 +146,7 @@ static void add_resources(reflecting *work, GLenum interface) {
 
 void dc_link_reflect(dc_context *context, dc_live_link *link) {
     reflecting work = {.context = context, .link = link};
-    dc_message_add(&work.items, link->sources.items.bytes, link->sources.items.size);
+    dc_outgoing_add(&work.items, link->sources.items.bytes, link->sources.items.size);
     const GLuint uniforms = (GLuint)program_state(&work, GL_ACTIVE_UNIFORMS);
     for (dc_item_kind kind = DC_ITEM_UNIFORM; kind <= DC_ITEM_SAMPLER; kind++) {
         for (GLuint i = 0; i < uniforms; i++) {

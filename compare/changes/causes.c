@@ -129,7 +129,7 @@ void dc_find_setting_causes(dc_blobs *blobs, const dc_blob settings[2], dc_cause
 }
 
 typedef struct search {
-    const dc_comparison *work;
+    const dc_frame_comparison *work;
     const dc_call_pair *pair;
     uint32_t ids[2];
     uint32_t feeds; /* of which a cause must feed one */
@@ -258,7 +258,7 @@ static bool range_changed(const search *self, const dc_input_pair *pair) {
             pair->inputs[0]->layout != pair->inputs[1]->layout);
 }
 
-static bool find_count_causes(dc_comparison *work, const dc_deviation *deviation,
+static bool find_count_causes(dc_frame_comparison *work, const dc_deviation *deviation,
                               dc_cause_list *causes) {
     const int side = dc_side_of(deviation);
     uint32_t calls[2];
@@ -282,7 +282,8 @@ static bool find_count_causes(dc_comparison *work, const dc_deviation *deviation
     return true;
 }
 
-bool dc_find_causes(dc_comparison *work, const dc_deviation *deviation, dc_cause_list *causes) {
+bool dc_find_causes(dc_frame_comparison *work, const dc_deviation *deviation,
+                    dc_cause_list *causes) {
     const uint32_t before = deviation->instances[DC_BEFORE], after = deviation->instances[DC_AFTER];
     causes->count = 0;
     if (before == DC_NONE || after == DC_NONE) {

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-static void end_comparison(dc_comparison *work) {
+static void end_comparison(dc_frame_comparison *work) {
     for (int side = 0; side < 2; side++) {
         free(work->calls[side]);
         free(work->partners[side]);
@@ -55,10 +55,10 @@ bool dc_diff_frames(const dc_frame_pair *pair, dc_differences *differences, dc_e
         return false;
     }
     differences->mask = pixels.mask;
-    dc_comparison work = {.pair = pair,
-                          .blobs = pair->blobs,
-                          .manifests = {pair->before, pair->after},
-                          .error = error};
+    dc_frame_comparison work = {.pair = pair,
+                                .blobs = pair->blobs,
+                                .manifests = {pair->before, pair->after},
+                                .error = error};
     const bool ok = dc_match_instances(&work) && dc_group_deviations(&work) &&
                     (!pixels.mask || dc_claim_pixels(&work, pixels.mask, pixels.bounds)) &&
                     dc_word_groups(&work, differences);

@@ -14,7 +14,7 @@
 
 /* Arrays of pixels cover `bounds`, which holds all that differ. */
 typedef struct claiming {
-    dc_comparison *work;
+    dc_frame_comparison *work;
     dc_region bounds;
     size_t area;
     uint8_t *open;    /* it differs, some deviation can reach it, and no group has it yet */
@@ -99,7 +99,7 @@ static void add_reach(claiming *self, const dc_deviation *deviation) {
     }
 }
 
-static bool actions_differ(const dc_comparison *work) {
+static bool actions_differ(const dc_frame_comparison *work) {
     const dc_blob actions[] = {work->manifests[0]->actions, work->manifests[1]->actions};
     dc_cause_list causes = {0};
     dc_find_setting_causes(work->blobs, actions, &causes);
@@ -111,7 +111,7 @@ static bool actions_differ(const dc_comparison *work) {
          (group)->count && (deviation) < (group)->items + (group)->count; (deviation)++)
 
 static void paint_reach(claiming *self, bool only_certain) {
-    dc_comparison *work = self->work;
+    dc_frame_comparison *work = self->work;
     for (size_t i = 0; i < work->group_count; i++) {
         EACH_DEVIATION(&work->groups[i], deviation) {
             if (deviation->kind != DC_OPAQUE_REORDERED && (deviation->certain || !only_certain)) {
@@ -125,7 +125,7 @@ static void paint_reach(claiming *self, bool only_certain) {
 }
 
 static void choose(claiming *self, bool (*is_chosen)(const dc_deviation *deviation)) {
-    const dc_comparison *work = self->work;
+    const dc_frame_comparison *work = self->work;
     memset(self->marks, 0, dc_manifest_instance_count(work->manifests[DC_AFTER]));
     for (size_t i = 0; i < work->group_count; i++) {
         EACH_DEVIATION(&work->groups[i], deviation) {
@@ -362,7 +362,7 @@ static void claim(claiming *self) {
         {claim_in_reach, DC_OUTPUTS_CHANGED, DC_CALL_CHANGED, true},
         {claim_owned, DC_INPUTS_CHANGED, DC_OPAQUE_REORDERED, false},
         {claim_in_reach, DC_OUTPUTS_CHANGED, DC_BLEND_REORDERED, false}};
-    dc_comparison *work = self->work;
+    dc_frame_comparison *work = self->work;
     /* What a missing clear leaves looks like instances that were added. */
     int lost_clears = 0;
     dc_diff_settings(work->blobs,
@@ -391,7 +391,7 @@ static void claim(claiming *self) {
 }
 
 static void find_what_shows(claiming *self) {
-    dc_comparison *work = self->work;
+    dc_frame_comparison *work = self->work;
     for (size_t i = 0; i < work->group_count; i++) {
         EACH_DEVIATION(&work->groups[i], deviation) {
             const uint32_t after = deviation->instances[DC_AFTER];
@@ -419,7 +419,7 @@ static void read_pixels(claiming *self, const uint8_t *mask) {
     }
 }
 
-bool dc_claim_pixels(dc_comparison *work, const uint8_t *mask, dc_region bounds) {
+bool dc_claim_pixels(dc_frame_comparison *work, const uint8_t *mask, dc_region bounds) {
     const size_t area = (size_t)bounds.width * bounds.height;
     const size_t corners = (bounds.width + (size_t)1) * (bounds.height + 1);
     uint8_t *bytes = dc_allocate(4, area, work->error);

@@ -71,7 +71,7 @@ enum {
     DC_FIRST_GROUP
 };
 
-typedef struct dc_comparison {
+typedef struct dc_frame_comparison {
     const dc_frame_pair *pair;
     dc_blobs *blobs;
     const dc_manifest *manifests[2];
@@ -89,20 +89,21 @@ typedef struct dc_comparison {
     size_t input_pair_count, group_count;
     size_t call_pair_capacity, input_pair_capacity, group_capacity, keyed_group_capacity;
     bool may_round; /* something is computed or ordered differently */
-} dc_comparison;
+} dc_frame_comparison;
 
-static inline const dc_manifest_instance *dc_instance_at(const dc_comparison *work, int side,
+static inline const dc_manifest_instance *dc_instance_at(const dc_frame_comparison *work, int side,
                                                          uint32_t instance) {
     return &work->manifests[side]->instances[instance];
 }
 
-static inline const dc_manifest_call *dc_call_of(const dc_comparison *work, int side,
+static inline const dc_manifest_call *dc_call_of(const dc_frame_comparison *work, int side,
                                                  uint32_t instance) {
     return &work->manifests[side]->calls[work->calls[side][instance]];
 }
 
 /* gl_InstanceID */
-static inline uint32_t dc_instance_id(const dc_comparison *work, int side, uint32_t instance) {
+static inline uint32_t dc_instance_id(const dc_frame_comparison *work, int side,
+                                      uint32_t instance) {
     return instance - work->manifests[side]->first_instances[work->calls[side][instance]];
 }
 
@@ -116,15 +117,15 @@ static inline bool dc_box_is_empty(const uint16_t box[4]) {
 }
 
 /* match.c */
-bool dc_match_instances(dc_comparison *work);
+bool dc_match_instances(dc_frame_comparison *work);
 
 /* By how many times their noise two instances' positions, and their varyings, differ. The second is
  * 0 if the varyings do not mean the same. */
-double dc_position_gap(const dc_comparison *work, uint32_t before, uint32_t after);
-double dc_look_gap(const dc_comparison *work, uint32_t before, uint32_t after);
+double dc_position_gap(const dc_frame_comparison *work, uint32_t before, uint32_t after);
+double dc_look_gap(const dc_frame_comparison *work, uint32_t before, uint32_t after);
 
 /* inputs.c. The pair holds until the next is asked for. */
-const dc_call_pair *dc_pair_calls(dc_comparison *work, uint32_t before, uint32_t after);
+const dc_call_pair *dc_pair_calls(dc_frame_comparison *work, uint32_t before, uint32_t after);
 bool dc_words_differ(const uint32_t *before, const uint32_t *after, uint32_t count,
                      dc_value_form form);
 
@@ -134,7 +135,8 @@ static inline uint32_t dc_element_of(const dc_manifest_input *input, uint32_t in
 }
 
 /* causes.c */
-bool dc_find_causes(dc_comparison *work, const dc_deviation *deviation, dc_cause_list *causes);
+bool dc_find_causes(dc_frame_comparison *work, const dc_deviation *deviation,
+                    dc_cause_list *causes);
 void dc_find_setting_causes(dc_blobs *blobs, const dc_blob settings[2], dc_cause_list *causes);
 
 /* Calls `take` for each key whose value differs. A value that one lacks is NULL. */
@@ -147,21 +149,21 @@ void dc_diff_settings(dc_blobs *blobs, const dc_blob settings[2], dc_setting_tak
                       void *context);
 
 /* groups.c */
-bool dc_group_deviations(dc_comparison *work);
+bool dc_group_deviations(dc_frame_comparison *work);
 
 /* claims.c: decides which groups are guilty. `mask` is 1 where the pictures differ. */
-bool dc_claim_pixels(dc_comparison *work, const uint8_t *mask, dc_region bounds);
+bool dc_claim_pixels(dc_frame_comparison *work, const uint8_t *mask, dc_region bounds);
 
 /* rounding.c: clears the pixels of `wrong` that rounding may have changed. `slack` is how many
  * levels more each may be off. Both have a byte for each pixel of `bounds`. */
-bool dc_excuse_rounding(const dc_comparison *work, dc_region bounds, const uint8_t *slack,
+bool dc_excuse_rounding(const dc_frame_comparison *work, dc_region bounds, const uint8_t *slack,
                         uint8_t *wrong);
 
 /* findings.c */
-bool dc_word_groups(dc_comparison *work, dc_differences *differences);
+bool dc_word_groups(dc_frame_comparison *work, dc_differences *differences);
 
 /* values.c: what was, and what is. Returns whether AFTER's value is stale. */
-bool dc_word_cause(const dc_comparison *work, const dc_deviation *deviation,
+bool dc_word_cause(const dc_frame_comparison *work, const dc_deviation *deviation,
                    const dc_evident_cause *cause, dc_text *text);
 
 /* lines.c */

@@ -52,17 +52,18 @@ const char *dc_difference_id_at(size_t index) {
     return index < WORDING_COUNT ? WORDINGS[index].id : NULL;
 }
 
-static uint32_t id_of(const dc_comparison *work, const dc_deviation *deviation) {
+static uint32_t id_of(const dc_frame_comparison *work, const dc_deviation *deviation) {
     const int side = dc_side_of(deviation);
     return dc_instance_id(work, side, deviation->instances[side]);
 }
 
-static const dc_manifest_call *call_of(const dc_comparison *work, const dc_deviation *deviation) {
+static const dc_manifest_call *call_of(const dc_frame_comparison *work,
+                                       const dc_deviation *deviation) {
     const int side = dc_side_of(deviation);
     return dc_call_of(work, side, deviation->instances[side]);
 }
 
-static bool is_seen(const dc_comparison *work, const dc_deviation *deviation) {
+static bool is_seen(const dc_frame_comparison *work, const dc_deviation *deviation) {
     bool seen = false;
     for (int side = 0; side < 2; side++) {
         const uint32_t instance = deviation->instances[side];
@@ -89,7 +90,7 @@ static int doubt_of(const dc_deviation *deviation) {
 
 /* Moves those at fault to the front, in their order, and returns how many they are. The first of
  * them may be in an earlier pass than where it shows. */
-static size_t choose_deviations(const dc_comparison *work, dc_cause_group *group,
+static size_t choose_deviations(const dc_frame_comparison *work, dc_cause_group *group,
                                 dc_deviation *earliest) {
     int least = INT32_MAX;
     for (size_t i = 0; i < group->count; i++) {
@@ -125,8 +126,8 @@ typedef struct tally {
     bool has_others;
 } tally;
 
-static bool list_instances(const dc_comparison *work, const dc_cause_group *group, size_t count,
-                           dc_difference *difference, tally *found) {
+static bool list_instances(const dc_frame_comparison *work, const dc_cause_group *group,
+                           size_t count, dc_difference *difference, tally *found) {
     uint32_t *ids = dc_allocate(count, sizeof *ids, work->error);
     difference->outlined = dc_allocate(count, sizeof *difference->outlined, work->error);
     const dc_manifest_call *first = call_of(work, &group->items[0]);
@@ -160,7 +161,7 @@ static bool list_instances(const dc_comparison *work, const dc_cause_group *grou
     return ok;
 }
 
-static void print_call(const dc_comparison *work, int side, const dc_manifest_call *call,
+static void print_call(const dc_frame_comparison *work, int side, const dc_manifest_call *call,
                        dc_text *text) {
     const dc_manifest *manifest = work->manifests[side];
     const char *name = dc_blob_string(work->blobs, call->name);
@@ -199,7 +200,8 @@ static wording wording_of(const dc_deviation *deviation, const dc_cause_list *ca
     return BY_KIND[first->cause.kind];
 }
 
-static wording word_count(const dc_comparison *work, const dc_deviation *deviation, dc_text *text) {
+static wording word_count(const dc_frame_comparison *work, const dc_deviation *deviation,
+                          dc_text *text) {
     const int side = dc_side_of(deviation);
     const uint32_t own = work->calls[side][deviation->instances[side]];
     const uint32_t other = work->call_partners[side][own];
@@ -221,7 +223,7 @@ static wording word_count(const dc_comparison *work, const dc_deviation *deviati
     return side == DC_AFTER ? INSTANCE_ADDED : INSTANCE_MISSING;
 }
 
-static wording word_deviation(dc_comparison *work, const dc_deviation *deviation,
+static wording word_deviation(dc_frame_comparison *work, const dc_deviation *deviation,
                               const dc_cause_list *causes, dc_text *text) {
     const dc_manifest_call *call = call_of(work, deviation);
     wording how = wording_of(deviation, causes);
@@ -251,7 +253,7 @@ static wording word_deviation(dc_comparison *work, const dc_deviation *deviation
     return how;
 }
 
-static void print_others(const dc_comparison *work, const dc_deviation *first,
+static void print_others(const dc_frame_comparison *work, const dc_deviation *first,
                          const dc_difference *difference, tally found, dc_text *text) {
     if (found.instances > 1 && found.instances == call_of(work, first)->instance_count) {
         dc_text_print(text, "; all %zu instances", found.instances);
@@ -267,7 +269,8 @@ static void print_others(const dc_comparison *work, const dc_deviation *first,
     }
 }
 
-static bool finish(dc_comparison *work, dc_difference *difference, wording how, dc_text *text) {
+static bool finish(dc_frame_comparison *work, dc_difference *difference, wording how,
+                   dc_text *text) {
     if (difference->hint) {
         dc_text_print(text, "; it cannot be seen");
     } else {
@@ -282,7 +285,7 @@ static bool finish(dc_comparison *work, dc_difference *difference, wording how, 
     return difference->message && difference->fix;
 }
 
-static dc_difference *add_difference(dc_comparison *work, dc_differences *all,
+static dc_difference *add_difference(dc_frame_comparison *work, dc_differences *all,
                                      const dc_cause_group *group) {
     if (!DC_RESERVE(all->items, all->capacity, all->count + 1, work->error)) {
         return NULL;
@@ -311,7 +314,7 @@ static void add_causes(dc_difference *difference, const dc_cause_list *causes) {
 }
 
 /* One value often feeds two passes under two names, and the later pass takes all the pixels. */
-static bool word_earlier_pass(dc_comparison *work, const dc_deviation *first,
+static bool word_earlier_pass(dc_frame_comparison *work, const dc_deviation *first,
                               dc_difference *difference, dc_text *text) {
     for (size_t i = DC_FIRST_GROUP; i < work->group_count; i++) {
         const dc_cause_group *group = &work->groups[i];
@@ -331,7 +334,7 @@ static bool word_earlier_pass(dc_comparison *work, const dc_deviation *first,
     return true;
 }
 
-static bool word_group(dc_comparison *work, dc_cause_group *group, dc_differences *all) {
+static bool word_group(dc_frame_comparison *work, dc_cause_group *group, dc_differences *all) {
     dc_deviation first;
     const size_t count = choose_deviations(work, group, &first);
     if (!count) {
@@ -367,7 +370,7 @@ static bool word_group(dc_comparison *work, dc_cause_group *group, dc_difference
     return finish(work, difference, how, &text) && ok;
 }
 
-static bool word_frame(dc_comparison *work, size_t index, dc_differences *all) {
+static bool word_frame(dc_frame_comparison *work, size_t index, dc_differences *all) {
     dc_difference *difference = add_difference(work, all, &work->groups[index]);
     const dc_blob actions[] = {work->manifests[0]->actions, work->manifests[1]->actions};
     dc_cause_list causes = {0};
@@ -387,7 +390,7 @@ static bool word_frame(dc_comparison *work, size_t index, dc_differences *all) {
 }
 
 /* What is seen and changes no pixel was only rearranged, and so was the rest of its group. */
-static bool is_rearranged(const dc_comparison *work, const dc_cause_group *group,
+static bool is_rearranged(const dc_frame_comparison *work, const dc_cause_group *group,
                           bool any_finding) {
     for (size_t i = 0; i < group->count; i++) {
         const dc_deviation *deviation = &group->items[i];
@@ -399,7 +402,7 @@ static bool is_rearranged(const dc_comparison *work, const dc_cause_group *group
     return false;
 }
 
-bool dc_word_groups(dc_comparison *work, dc_differences *differences) {
+bool dc_word_groups(dc_frame_comparison *work, dc_differences *differences) {
     bool ok = true;
     for (size_t i = DC_FIRST_GROUP; ok && i < work->group_count; i++) {
         ok = !work->groups[i].guilty || word_group(work, &work->groups[i], differences);

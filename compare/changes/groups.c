@@ -14,7 +14,7 @@
 /* Further causes share the last. */
 #define MOST_GROUPS 256U
 
-static bool add_group(dc_comparison *work) {
+static bool add_group(dc_frame_comparison *work) {
     if (!DC_RESERVE(work->groups, work->group_capacity, work->group_count + 1, work->error)) {
         return false;
     }
@@ -41,7 +41,7 @@ static group_key key_of(const dc_deviation *deviation, const dc_evident_cause *e
     return (group_key){evident->cause, is_shader ? evident->inputs[1]->feeds : 0};
 }
 
-static dc_cause_group *find_group(dc_comparison *work, const dc_deviation *deviation,
+static dc_cause_group *find_group(dc_frame_comparison *work, const dc_deviation *deviation,
                                   const dc_cause_list *causes) {
     const uint32_t count = DC_MAX(causes->count, 1);
     uint32_t group = DC_NONE;
@@ -67,7 +67,8 @@ static dc_cause_group *find_group(dc_comparison *work, const dc_deviation *devia
     return &work->groups[group];
 }
 
-static bool add_caused(dc_comparison *work, dc_deviation deviation, const dc_cause_list *causes) {
+static bool add_caused(dc_frame_comparison *work, dc_deviation deviation,
+                       const dc_cause_list *causes) {
     dc_cause_group *group = find_group(work, &deviation, causes);
     if (!group || !DC_RESERVE(group->items, group->capacity, group->count + 1, work->error)) {
         return false;
@@ -77,12 +78,12 @@ static bool add_caused(dc_comparison *work, dc_deviation deviation, const dc_cau
     return true;
 }
 
-static bool add(dc_comparison *work, dc_deviation deviation) {
+static bool add(dc_frame_comparison *work, dc_deviation deviation) {
     dc_cause_list causes;
     return dc_find_causes(work, &deviation, &causes) && add_caused(work, deviation, &causes);
 }
 
-static bool compare_vertices(dc_comparison *work, uint32_t before, uint32_t after) {
+static bool compare_vertices(dc_frame_comparison *work, uint32_t before, uint32_t after) {
     const dc_manifest_call *a = dc_call_of(work, DC_BEFORE, before);
     const dc_manifest_call *b = dc_call_of(work, DC_AFTER, after);
     const double gap = fmax(dc_position_gap(work, before, after), dc_look_gap(work, before, after));
@@ -116,7 +117,7 @@ typedef struct call_verdict {
     dc_cause_list causes[2]; /* of the fragment stage, and of the state */
 } call_verdict;
 
-static bool compare_calls(dc_comparison *work, uint32_t before, uint32_t after,
+static bool compare_calls(dc_frame_comparison *work, uint32_t before, uint32_t after,
                           call_verdict *last) {
     const dc_manifest_call *a = dc_call_of(work, DC_BEFORE, before);
     const dc_manifest_call *b = dc_call_of(work, DC_AFTER, after);
@@ -144,7 +145,7 @@ static bool compare_calls(dc_comparison *work, uint32_t before, uint32_t after,
 }
 
 /* Marks AFTER's instances that now come on the other side of some other in their target. */
-static bool find_reordered(dc_comparison *work, bool *reordered) {
+static bool find_reordered(dc_frame_comparison *work, bool *reordered) {
     const uint32_t count = dc_manifest_instance_count(work->manifests[DC_AFTER]);
     uint32_t *extremes = dc_allocate(work->blobs->count + (size_t)1, sizeof *extremes, work->error);
     for (int backwards = 0; extremes && backwards < 2; backwards++) {
@@ -165,7 +166,8 @@ static bool find_reordered(dc_comparison *work, bool *reordered) {
     return ok;
 }
 
-static bool compare_order(dc_comparison *work, uint32_t before, uint32_t after, bool reordered) {
+static bool compare_order(dc_frame_comparison *work, uint32_t before, uint32_t after,
+                          bool reordered) {
     const dc_manifest_call *a = dc_call_of(work, DC_BEFORE, before);
     const dc_manifest_call *b = dc_call_of(work, DC_AFTER, after);
     const bool in_itself = a->mesh == b->mesh && a->mesh_order != b->mesh_order;
@@ -180,7 +182,7 @@ static bool compare_order(dc_comparison *work, uint32_t before, uint32_t after, 
            add(work, (dc_deviation){{before, after}, .kind = DC_OPAQUE_REORDERED});
 }
 
-static bool add_unmatched(dc_comparison *work, int side) {
+static bool add_unmatched(dc_frame_comparison *work, int side) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < dc_manifest_instance_count(work->manifests[side]); i++) {
         dc_deviation deviation = {{DC_NONE, DC_NONE},
@@ -193,7 +195,7 @@ static bool add_unmatched(dc_comparison *work, int side) {
     return ok;
 }
 
-bool dc_group_deviations(dc_comparison *work) {
+bool dc_group_deviations(dc_frame_comparison *work) {
     const uint32_t count = dc_manifest_instance_count(work->manifests[DC_AFTER]);
     bool *reordered = dc_allocate(count + (size_t)1, sizeof *reordered, work->error);
     bool ok = reordered && find_reordered(work, reordered);

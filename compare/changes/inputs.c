@@ -76,7 +76,7 @@ static bool are_one(const dc_blobs *blobs, const dc_manifest_input *a, const dc_
                            : !strcmp(own_name(blobs, a), own_name(blobs, b));
 }
 
-static bool add_pair(dc_comparison *work, const dc_manifest_input *before,
+static bool add_pair(dc_frame_comparison *work, const dc_manifest_input *before,
                      const dc_manifest_input *after) {
     dc_input_pair pair = {{before, after}, false};
     if (before == after && before->scope != DC_SCOPE_INSTANCE) {
@@ -94,7 +94,8 @@ static bool add_pair(dc_comparison *work, const dc_manifest_input *before,
 }
 
 /* Each search starts where the last ended, since the order is mostly the same. */
-static bool pair_inputs(dc_comparison *work, const dc_manifest_call *const calls[2], bool *taken) {
+static bool pair_inputs(dc_frame_comparison *work, const dc_manifest_call *const calls[2],
+                        bool *taken) {
     const dc_blobs *blobs = work->blobs;
     const uint32_t counts[] = {dc_call_input_count(blobs, calls[0]),
                                dc_call_input_count(blobs, calls[1])};
@@ -118,7 +119,7 @@ static bool pair_inputs(dc_comparison *work, const dc_manifest_call *const calls
     return true;
 }
 
-const dc_call_pair *dc_pair_calls(dc_comparison *work, uint32_t before, uint32_t after) {
+const dc_call_pair *dc_pair_calls(dc_frame_comparison *work, uint32_t before, uint32_t after) {
     const uint32_t key[] = {before, after}, known = work->call_keys.count;
     uint32_t number;
     if (!DC_RESERVE(work->call_pairs, work->call_pair_capacity, known + 1, work->error) ||

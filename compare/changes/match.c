@@ -14,7 +14,7 @@ static double gap(double before, double after, double noise) {
     return before == after ? 0 : noise > 0 ? fabs(before - after) / noise : INFINITY;
 }
 
-double dc_position_gap(const dc_comparison *work, uint32_t before, uint32_t after) {
+double dc_position_gap(const dc_frame_comparison *work, uint32_t before, uint32_t after) {
     const dc_manifest_instance *a = dc_instance_at(work, DC_BEFORE, before);
     const dc_manifest_instance *b = dc_instance_at(work, DC_AFTER, after);
     const dc_manifest_call *calls[] = {dc_call_of(work, DC_BEFORE, before),
@@ -27,7 +27,7 @@ double dc_position_gap(const dc_comparison *work, uint32_t before, uint32_t afte
     return calls[0]->primitive_count == calls[1]->primitive_count ? most : INFINITY;
 }
 
-double dc_look_gap(const dc_comparison *work, uint32_t before, uint32_t after) {
+double dc_look_gap(const dc_frame_comparison *work, uint32_t before, uint32_t after) {
     const dc_manifest_instance *a = dc_instance_at(work, DC_BEFORE, before);
     const dc_manifest_instance *b = dc_instance_at(work, DC_AFTER, after);
     const dc_manifest_call *calls[] = {dc_call_of(work, DC_BEFORE, before),
@@ -40,17 +40,17 @@ double dc_look_gap(const dc_comparison *work, uint32_t before, uint32_t after) {
                 calls[0]->mesh == calls[1]->mesh ? gap(a->look[1], b->look[1], 2 * noise) : 0);
 }
 
-static uint32_t count_of(const dc_comparison *work, int side) {
+static uint32_t count_of(const dc_frame_comparison *work, int side) {
     return dc_manifest_instance_count(work->manifests[side]);
 }
 
 /* An instance with no primitives is nothing. */
-static bool is_left(const dc_comparison *work, int side, uint32_t instance) {
+static bool is_left(const dc_frame_comparison *work, int side, uint32_t instance) {
     return work->partners[side][instance] == DC_NONE &&
            dc_call_of(work, side, instance)->primitive_count;
 }
 
-static void match(dc_comparison *work, uint32_t before, uint32_t after) {
+static void match(dc_frame_comparison *work, uint32_t before, uint32_t after) {
     const uint32_t instances[] = {before, after};
     for (int side = 0; side < 2; side++) {
         uint32_t *call_partner = &work->call_partners[side][work->calls[side][instances[side]]];
@@ -60,22 +60,22 @@ static void match(dc_comparison *work, uint32_t before, uint32_t after) {
     }
 }
 
-typedef uint64_t key_maker(const dc_comparison *work, int side, uint32_t instance);
+typedef uint64_t key_maker(const dc_frame_comparison *work, int side, uint32_t instance);
 
-static uint64_t key_of_everything(const dc_comparison *work, int side, uint32_t instance) {
+static uint64_t key_of_everything(const dc_frame_comparison *work, int side, uint32_t instance) {
     const dc_manifest_call *call = dc_call_of(work, side, instance);
     const uint64_t facts[] = {call->mesh, call->fragments, call->state};
     return dc_hash(dc_hash(0, facts, sizeof facts), dc_instance_at(work, side, instance),
                    offsetof(dc_manifest_instance, noise));
 }
 
-static uint64_t key_of_slot_in_mesh(const dc_comparison *work, int side, uint32_t instance) {
+static uint64_t key_of_slot_in_mesh(const dc_frame_comparison *work, int side, uint32_t instance) {
     const dc_manifest_call *call = dc_call_of(work, side, instance);
     const uint32_t facts[] = {call->target, dc_instance_id(work, side, instance)};
     return dc_hash(call->mesh, facts, sizeof facts);
 }
 
-static uint64_t key_of_slot_in_call(const dc_comparison *work, int side, uint32_t instance) {
+static uint64_t key_of_slot_in_call(const dc_frame_comparison *work, int side, uint32_t instance) {
     const dc_manifest_call *call = dc_call_of(work, side, instance);
     const uint32_t facts[] = {call->target, call->name, call->part,
                               dc_instance_id(work, side, instance)};
@@ -83,7 +83,7 @@ static uint64_t key_of_slot_in_call(const dc_comparison *work, int side, uint32_
 }
 
 /* Instances with equal keys, in their order. */
-static bool match_by_key(dc_comparison *work, key_maker *key_of) {
+static bool match_by_key(dc_frame_comparison *work, key_maker *key_of) {
     const uint32_t count = count_of(work, DC_BEFORE);
     uint32_t *firsts = dc_allocate(2 * (size_t)count + 1, sizeof *firsts, work->error);
     uint32_t *nexts = firsts + count;
@@ -146,7 +146,8 @@ typedef enum likeness {
     IN_MESH
 } likeness;
 
-static bool are_alike(const dc_comparison *work, uint32_t before, uint32_t after, likeness how) {
+static bool are_alike(const dc_frame_comparison *work, uint32_t before, uint32_t after,
+                      likeness how) {
     const dc_manifest_call *a = dc_call_of(work, DC_BEFORE, before);
     const dc_manifest_call *b = dc_call_of(work, DC_AFTER, after);
     return (how == IN_MESH     ? a->mesh == b->mesh
@@ -156,8 +157,8 @@ static bool are_alike(const dc_comparison *work, uint32_t before, uint32_t after
            dc_position_gap(work, before, after) <= 1;
 }
 
-static void match_one_by_place(dc_comparison *work, placed *list, uint32_t count, uint32_t after,
-                               likeness how) {
+static void match_one_by_place(dc_frame_comparison *work, placed *list, uint32_t count,
+                               uint32_t after, likeness how) {
     const dc_manifest_instance *instance = dc_instance_at(work, DC_AFTER, after);
     const double place = place_of(instance), reach = 16.0 * instance->noise[0];
     uint32_t low = 0;
@@ -179,7 +180,7 @@ static void match_one_by_place(dc_comparison *work, placed *list, uint32_t count
 }
 
 /* Instances whose positions differ by no more than rounding. */
-static bool match_by_place(dc_comparison *work, likeness how) {
+static bool match_by_place(dc_frame_comparison *work, likeness how) {
     placed *list = dc_allocate(count_of(work, DC_BEFORE) + (size_t)1, sizeof *list, work->error);
     if (!list) {
         return false;
@@ -204,7 +205,7 @@ static bool match_by_place(dc_comparison *work, likeness how) {
 }
 
 /* Whether some input that tells instances apart has them in the same order, or the same buffer. */
-static bool share_instance_data(dc_comparison *work, uint32_t before, uint32_t after) {
+static bool share_instance_data(dc_frame_comparison *work, uint32_t before, uint32_t after) {
     const dc_call_pair *pair = dc_pair_calls(work, before, after);
     for (size_t i = 0; pair && i < pair->input_count; i++) {
         const dc_manifest_input *const *inputs = work->input_pairs[pair->first_input + i].inputs;
@@ -220,7 +221,7 @@ static bool share_instance_data(dc_comparison *work, uint32_t before, uint32_t a
     return false;
 }
 
-static void match_slots(dc_comparison *work, uint32_t before, uint32_t after) {
+static void match_slots(dc_frame_comparison *work, uint32_t before, uint32_t after) {
     const uint32_t firsts[] = {work->manifests[DC_BEFORE]->first_instances[before],
                                work->manifests[DC_AFTER]->first_instances[after]};
     const uint32_t count = work->manifests[DC_AFTER]->calls[after].instance_count;
@@ -245,7 +246,7 @@ static void match_slots(dc_comparison *work, uint32_t before, uint32_t after) {
 }
 
 /* Where a call has kept its instances' order, the rest of them keep their slots. */
-static bool match_in_order(dc_comparison *work) {
+static bool match_in_order(dc_frame_comparison *work) {
     dc_table keys = {0};
     const dc_manifest *before = work->manifests[DC_BEFORE], *after = work->manifests[DC_AFTER];
     uint32_t *calls = dc_allocate(before->call_count + (size_t)1, sizeof *calls, work->error);
@@ -283,7 +284,7 @@ typedef struct value_index {
 } value_index;
 
 /* 0 for an input that says nothing of which instance this is. */
-static uint64_t key_of_value(const dc_comparison *work, const value_index *index, int side,
+static uint64_t key_of_value(const dc_frame_comparison *work, const value_index *index, int side,
                              uint32_t instance, const dc_manifest_input *input) {
     const dc_manifest_call *call = dc_call_of(work, side, instance);
     const uint32_t *row =
@@ -298,7 +299,8 @@ static uint64_t key_of_value(const dc_comparison *work, const value_index *index
                : 0;
 }
 
-static bool index_values(dc_comparison *work, value_index *index, int side, uint32_t instance) {
+static bool index_values(dc_frame_comparison *work, value_index *index, int side,
+                         uint32_t instance) {
     const dc_manifest_call *call = dc_call_of(work, side, instance);
     for (uint32_t i = 0; i < dc_call_input_count(work->blobs, call); i++) {
         const uint64_t key =
@@ -321,7 +323,8 @@ static bool index_values(dc_comparison *work, value_index *index, int side, uint
 }
 
 /* The widest value is the least likely to be shared by chance. */
-static void match_one_by_value(dc_comparison *work, const value_index *index, uint32_t after) {
+static void match_one_by_value(dc_frame_comparison *work, const value_index *index,
+                               uint32_t after) {
     const dc_manifest_call *call = dc_call_of(work, DC_AFTER, after);
     uint32_t best = DC_NONE, width = 0;
     for (uint32_t i = 0; i < dc_call_input_count(work->blobs, call); i++) {
@@ -341,7 +344,7 @@ static void match_one_by_value(dc_comparison *work, const value_index *index, ui
 }
 
 /* Instances that alone have some value, such as a matrix or a tint. */
-static bool match_by_value(dc_comparison *work, bool by_mesh) {
+static bool match_by_value(dc_frame_comparison *work, bool by_mesh) {
     value_index index = {.by_mesh = by_mesh};
     bool ok = true;
     for (int side = 0; side < 2; side++) {
@@ -364,7 +367,7 @@ static uint32_t *allocate_unset(size_t count, dc_error *error) {
     return numbers ? memset(numbers, UINT8_MAX, count * sizeof *numbers) : NULL;
 }
 
-bool dc_match_instances(dc_comparison *work) {
+bool dc_match_instances(dc_frame_comparison *work) {
     for (int side = 0; side < 2; side++) {
         const dc_manifest *manifest = work->manifests[side];
         if (!(work->calls[side] = allocate_unset(count_of(work, side), work->error)) ||

@@ -112,7 +112,7 @@ static size_t take_picture(const dc_image *before, const dc_image *picture, dc_r
     return left;
 }
 
-bool dc_excuse_rounding(const dc_comparison *work, dc_region bounds, const uint8_t *slack,
+bool dc_excuse_rounding(const dc_frame_comparison *work, dc_region bounds, const uint8_t *slack,
                         uint8_t *wrong) {
     const dc_frame_pair *pair = work->pair;
     uint8_t *sides = dc_allocate((size_t)bounds.width * bounds.height, 1, work->error);

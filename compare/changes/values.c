@@ -82,7 +82,7 @@ static void print_name(const dc_blobs *blobs, const dc_manifest_input *input, dc
 }
 
 /* Finds the elements to show. Returns false if no two that were kept differ. */
-static bool find_elements(const dc_comparison *work, const dc_deviation *deviation,
+static bool find_elements(const dc_frame_comparison *work, const dc_deviation *deviation,
                           const dc_manifest_input *const inputs[2], uint32_t elements[2]) {
     const uint32_t width = inputs[1]->width;
     const bool by_instance =
@@ -146,7 +146,8 @@ static void print_values(const dc_blobs *blobs, const dc_manifest_input *const i
 }
 
 /* The latest of BEFORE's earlier frames in which the instance had the value that it has now. */
-static const dc_earlier_frame *find_stale(const dc_comparison *work, const dc_deviation *deviation,
+static const dc_earlier_frame *find_stale(const dc_frame_comparison *work,
+                                          const dc_deviation *deviation,
                                           const dc_manifest_input *const inputs[2],
                                           const uint32_t elements[2]) {
     const uint32_t call = work->calls[DC_BEFORE][deviation->instances[DC_BEFORE]];
@@ -170,7 +171,7 @@ static const dc_earlier_frame *find_stale(const dc_comparison *work, const dc_de
     return NULL;
 }
 
-static void word_text(const dc_comparison *work, const dc_manifest_input *const inputs[2],
+static void word_text(const dc_frame_comparison *work, const dc_manifest_input *const inputs[2],
                       dc_text *text) {
     const char *was = dc_blob_string(work->blobs, inputs[0]->values);
     const char *is = dc_blob_string(work->blobs, inputs[1]->values);
@@ -189,7 +190,7 @@ static void word_text(const dc_comparison *work, const dc_manifest_input *const 
     }
 }
 
-bool dc_word_cause(const dc_comparison *work, const dc_deviation *deviation,
+bool dc_word_cause(const dc_frame_comparison *work, const dc_deviation *deviation,
                    const dc_evident_cause *cause, dc_text *text) {
     const dc_manifest_input *const *inputs = cause->inputs;
     dc_blobs *blobs = work->blobs;

@@ -144,7 +144,7 @@ static dc_range bilinear_range(const dc_image *level, const span *columns, const
 typedef struct request {
     const dc_texture *texture;
     const dc_sampler *sampler;
-    const dc_lookup *lookup;
+    const dc_lookup_bounds *lookup;
     float subtexel;
 } request;
 
@@ -157,7 +157,7 @@ static inline dc_range with_error(dc_range range, float error) {
 static void sample_level(const request *asked, uint32_t number, dc_filter filter,
                          dc_palette *palette) {
     const dc_image *level = &asked->texture->levels[number];
-    const dc_lookup *lookup = asked->lookup;
+    const dc_lookup_bounds *lookup = asked->lookup;
     const dc_wrap *wrap = asked->sampler->wrap;
     const bool linear = filter == DC_FILTER_LINEAR;
     const float error = (linear ? FILTER_ERROR : 0) + (number > 0 ? MIPMAP_ERROR : 0);
@@ -237,7 +237,7 @@ static void minify(const request *asked, float least, float most, dc_palette *pa
  */
 static void sample_by_detail(const request *asked, dc_palette *palette) {
     const dc_sampler *sampler = asked->sampler;
-    const dc_lookup *lookup = asked->lookup;
+    const dc_lookup_bounds *lookup = asked->lookup;
     const float width = (float)asked->texture->levels[0].width;
     const float height = (float)asked->texture->levels[0].height;
     const float least =
@@ -263,7 +263,8 @@ static void sample_by_detail(const request *asked, dc_palette *palette) {
 }
 
 void dc_bound_lookup(const dc_scene *scene, const dc_sampler *sampler,
-                     const dc_tolerance *tolerance, const dc_lookup *lookup, dc_palette *palette) {
+                     const dc_tolerance *tolerance, const dc_lookup_bounds *lookup,
+                     dc_palette *palette) {
     const request asked = {&scene->textures[sampler->texture], sampler, lookup,
                            tolerance->subtexel};
     palette->count = 0;

@@ -129,7 +129,7 @@ static void look_up(const dc_bounded_scene *bounded, const dc_sampler *sampler,
         palette->count = 1;
         return;
     }
-    dc_lookup lookup;
+    dc_lookup_bounds lookup;
     for (int i = 0; i < 2; i++) {
         lookup.centre[i] = coordinates->value[first + i];
         lookup.error[i] = coordinates->error[first + i];

@@ -166,7 +166,7 @@ void flush_fragments(tile *work) {
         return;
     }
     const dc_pipeline *pipeline = list->call->pipeline;
-    const bool for_color = list->won || work->schedule == DC_SCHEDULE_BLENDED;
+    const bool for_color = list->won || work->schedule == DC_TILE_BLENDED;
     if (for_color) {
         work->held |= list->fills_tile ? pipeline->replaced : 0;
         load_images(work, pipeline->targets);

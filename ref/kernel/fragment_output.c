@@ -227,7 +227,7 @@ void output_fragments(tile *work, const shader_results *results, uint32_t first,
             test_late(work, results, first, end, kept, DC_MAX_SAMPLES);
         }
     }
-    if (!list->won && work->schedule != DC_SCHEDULE_BLENDED) {
+    if (!list->won && work->schedule != DC_TILE_BLENDED) {
         return;
     }
     for (uint32_t targets = pipeline->targets; targets;) {

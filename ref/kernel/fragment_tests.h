@@ -26,7 +26,7 @@ INLINE int32_t rank_of(const dc_pipeline *pipeline, int32_t place) {
 
 INLINE vmask passes_depth(const tile *work, const dc_fragment_tests *tests, uint32_t at, vfloat z,
                           vint rank) {
-    if (work->schedule == DC_SCHEDULE_SORTED) {
+    if (work->schedule == DC_TILE_SORTED) {
         return nearer(work, at, z, rank);
     }
     if (tests->depth == DC_TEST_ALWAYS) {
@@ -85,7 +85,7 @@ INLINE vmask test_fragments(tile *work, const dc_fragment_tests *tests, const dc
     if (tests->writes_depth) {
         work->depth[at] = choose(lanes, z, work->depth[at]);
     }
-    if (work->schedule != DC_SCHEDULE_BLENDED) {
+    if (work->schedule != DC_TILE_BLENDED) {
         work->winner[at] = choose_int(lanes, rank, work->winner[at]);
     }
     return lanes;

@@ -26,10 +26,10 @@ static __attribute__((noinline, nonnull)) void rasterize_batched(tile *work,
 }
 
 static void rasterize_vector(tile *work, const int32_t *places, uint32_t present) {
-    const dc_schedule schedule = work->schedule;
+    const dc_tile_order schedule = work->schedule;
     setups set_up;
     uint32_t lanes = present & set_up_triangles(work, places, &set_up);
-    if (schedule == DC_SCHEDULE_SORTED) {
+    if (schedule == DC_TILE_SORTED) {
         refresh_survey(work);
         lanes &= ~hidden_lanes(work, &set_up);
         lanes &= ~rasterize_small(work, &set_up, places, lanes);
@@ -48,7 +48,7 @@ static void rasterize_vector(tile *work, const int32_t *places, uint32_t present
             work->blocks_since_survey += rasterize(work, WIN, &trace);
             continue;
         }
-        if (!has_planes && (draw->alpha_cutoff > 0 || schedule == DC_SCHEDULE_BLENDED)) {
+        if (!has_planes && (draw->alpha_cutoff > 0 || schedule == DC_TILE_BLENDED)) {
             compute_planes(work, places);
             has_planes = true;
         }
@@ -78,7 +78,7 @@ static __attribute__((noinline)) void rasterize_tested(tile *work, const setups 
                      .steps = work->frame->canvas->depth_steps,
                      .sample_spread = pipeline->multisampled ? 1.0F / DC_SUBPIXELS : 0,
                      .mirrored = work->frame->canvas->is_window,
-                     .listed = tests->late || work->schedule == DC_SCHEDULE_BLENDED};
+                     .listed = tests->late || work->schedule == DC_TILE_BLENDED};
     const uint32_t visited = work->samples == 1 ? rasterize(work, TEST, &trace)
                                                 : rasterize(work, TEST_EACH_SAMPLE, &trace);
     close_triangle(work, place, trace.count);
@@ -94,7 +94,7 @@ static __attribute__((noinline)) void rasterize_tested(tile *work, const setups 
 static void rasterize_pass_vector(tile *work, const int32_t *places, uint32_t present) {
     setups set_up;
     uint32_t lanes = present & set_up_pass_triangles(work, places, &set_up);
-    if (lanes && work->schedule == DC_SCHEDULE_SORTED) {
+    if (lanes && work->schedule == DC_TILE_SORTED) {
         load_images(work, 1U << DC_IMAGE_DEPTH);
         refresh_survey(work);
         lanes &= ~(hidden_lanes(work, &set_up) & set_up.hideable);
@@ -124,7 +124,7 @@ static void rasterize_pass_vector(tile *work, const int32_t *places, uint32_t pr
  * shader's verdict fill its batches only if their calls stay together. */
 static uint32_t sorted_together(const tile *work, uint32_t first) {
     const dc_planned_call *calls = work->frame->calls;
-    if (!work->frame->has_late_tests || work->schedule != DC_SCHEDULE_SORTED) {
+    if (!work->frame->has_late_tests || work->schedule != DC_TILE_SORTED) {
         return work->count - first;
     }
     const dc_planned_call *leader = &calls[triangle_at(work, (int32_t)first + 1)->call];
@@ -140,7 +140,7 @@ static uint32_t sorted_together(const tile *work, uint32_t first) {
 }
 
 static void rasterize_entries(tile *work, uint32_t first_entry, uint32_t count) {
-    if (work->schedule == DC_SCHEDULE_SORTED && count > 2) {
+    if (work->schedule == DC_TILE_SORTED && count > 2) {
         queue_near_first(work, first_entry, count);
     } else {
         for (uint32_t i = 0; i < count; i++) {

@@ -64,12 +64,12 @@ static void draw_segment(tile *work) {
     work->schedule = dc_entry_schedule(work->entries[0]);
     rasterize_segment(work);
     if (work->frame->canvas) {
-        if (work->schedule != DC_SCHEDULE_BLENDED && dc_entry_write_set(work->entries[0])) {
+        if (work->schedule != DC_TILE_BLENDED && dc_entry_write_set(work->entries[0])) {
             shade_pass_winners(work);
         }
         return;
     }
-    if (work->schedule != DC_SCHEDULE_BLENDED) {
+    if (work->schedule != DC_TILE_BLENDED) {
         shade_winners(work);
     }
     if (work->frame->ids) {

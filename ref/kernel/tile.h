@@ -100,7 +100,7 @@ typedef struct tile {
     int32_t left, top, width, height; /* in pixels, within the image */
     uint32_t count;                   /* of the segment's triangles */
     int32_t first_row, last_row;      /* of the blocks that the segment touched */
-    dc_schedule schedule;             /* the segment's */
+    dc_tile_order schedule;           /* the segment's */
     uint32_t samples;
 
     /* For a pass: */

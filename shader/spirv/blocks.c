@@ -65,11 +65,11 @@ static uint32_t add_part(dc_translator *t, dc_block_variable *block, dc_block_pa
 }
 
 static uint32_t lay_out(dc_translator *t, const dc_definition *type, placement place,
-                        dc_layout *layout);
+                        dc_block_layout *layout);
 
 static uint32_t lay_out_struct(dc_translator *t, const dc_definition *type, placement place,
-                               dc_layout *layout) {
-    layout->parts = DC_NEW(t->arena, dc_layout, type->length);
+                               dc_block_layout *layout) {
+    layout->parts = DC_NEW(t->arena, dc_block_layout, type->length);
     uint32_t next = place.offset;
     uint32_t end = place.offset;
     for (uint32_t i = 0; i < type->length; i++) {
@@ -95,7 +95,7 @@ static uint32_t lay_out_struct(dc_translator *t, const dc_definition *type, plac
 }
 
 static uint32_t lay_out_array(dc_translator *t, const dc_definition *type, placement place,
-                              dc_layout *layout) {
+                              dc_block_layout *layout) {
     const bool is_leaf = !type->type->members && !dc_is_array(type->type);
     const dc_member_layout *driver = is_leaf ? find_member(t, place.name) : NULL;
     const uint32_t stride = driver    ? driver->array_stride
@@ -106,7 +106,7 @@ static uint32_t lay_out_array(dc_translator *t, const dc_definition *type, place
     }
     place.offset = driver ? driver->offset : place.offset;
     const uint32_t part = add_part(t, place.block, (dc_block_part){0});
-    layout->parts = DC_NEW(t->arena, dc_layout, 1);
+    layout->parts = DC_NEW(t->arena, dc_block_layout, 1);
     const uint32_t size = lay_out(t, type->type, place, layout->parts) - place.offset;
     layout->offset = place.offset;
     layout->array_stride =
@@ -121,7 +121,7 @@ static uint32_t lay_out_array(dc_translator *t, const dc_definition *type, place
 
 /* Returns where it ends. */
 static uint32_t lay_out(dc_translator *t, const dc_definition *type, placement place,
-                        dc_layout *layout) {
+                        dc_block_layout *layout) {
     dc_builder_spend(&t->builder, 1024 + 16 * strlen(place.name));
     if (type->members) {
         return lay_out_struct(t, type, place, layout);
@@ -174,7 +174,7 @@ dc_pointer dc_declare_block(dc_translator *t, const dc_definition *variable) {
     }
     /* GL's names for the members start with the block's only if it has an instance name. */
     const char *name = block->decorations.name;
-    dc_layout *layout = DC_NEW(t->arena, dc_layout, 1);
+    dc_block_layout *layout = DC_NEW(t->arena, dc_block_layout, 1);
     dc_block_variable described = {.name = name,
                                    .storage =
                                        block->decorations.buffer_block ||

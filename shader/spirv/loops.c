@@ -53,7 +53,7 @@ static uint32_t scan_call(scan s, const uint32_t *call) {
         mark_variable(&s, call[word]);
     }
     const dc_definition *function = dc_defined(t->module, dc_word(call, 3));
-    dc_binding *known = &t->bindings[call[3]];
+    dc_id_binding *known = &t->bindings[call[3]];
     if (known->scan != t->scans && ++s.depth < DC_MAX_NESTING) {
         known->scan = t->scans;
         known->cost = scan_code(s, function->words, NULL);

@@ -22,7 +22,7 @@ static void advance(dc_builder *b, dc_address *address, dc_value index, uint32_t
     }
 }
 
-static uint32_t stride_in_block(const dc_definition *type, const dc_layout *layout) {
+static uint32_t stride_in_block(const dc_definition *type, const dc_block_layout *layout) {
     if (dc_is_array(type)) {
         return layout->array_stride;
     }

@@ -13,7 +13,7 @@ void dc_translate(dc_translator *t, dc_arena *arena, dc_stage stage, const dc_mo
     if (!module->id_count) {
         return;
     }
-    t->bindings = DC_NEW(arena, dc_binding, module->id_count);
+    t->bindings = DC_NEW(arena, dc_id_binding, module->id_count);
     t->cells = DC_NEW(arena, dc_value, DC_MAX_VARIABLE_WORDS);
     dc_bind_globals(t);
     dc_run_main(t);

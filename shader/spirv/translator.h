@@ -26,11 +26,11 @@ typedef struct dc_address {
 } dc_address;
 
 /* Where a part of a block is, if every index on the way to it is 0. */
-typedef struct dc_layout {
+typedef struct dc_block_layout {
     uint32_t offset, array_stride, matrix_stride;
     bool row_major;
-    struct dc_layout *parts; /* one for each member, or one for all elements */
-} dc_layout;
+    struct dc_block_layout *parts; /* one for each member, or one for all elements */
+} dc_block_layout;
 
 typedef struct dc_pointer {
     enum {
@@ -42,18 +42,18 @@ typedef struct dc_pointer {
     dc_address address;        /* of a word, or of a block */
     const char *unsupported;   /* why it must not be used */
     uint32_t name, first;      /* of its variable, in cells */
-    const dc_layout *layout;
+    const dc_block_layout *layout;
     bool inside_block;
     dc_address bytes; /* which the indices add to the layout's offset */
 } dc_pointer;
 
 /* What an id stands for at this point. */
-typedef struct dc_binding {
+typedef struct dc_id_binding {
     dc_values values;
     dc_pointer pointer;
     uint32_t name;
     uint32_t scan, cost; /* of a function: see loops.c */
-} dc_binding;
+} dc_id_binding;
 
 /* The cells that are no variable's. */
 enum {
@@ -69,7 +69,7 @@ typedef struct dc_translator {
     dc_stage stage;
     const dc_module *module;
     dc_interface *interface;
-    dc_binding *bindings; /* by id */
+    dc_id_binding *bindings; /* by id */
     dc_value *cells;
     uint32_t cell_count;
 

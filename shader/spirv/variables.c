@@ -37,9 +37,10 @@ static bool is_built_in_uniform(const dc_definition *variable) {
            !strcmp(variable->decorations.name, "gl_NumSamples");
 }
 
-static dc_uniform *find_uniform(const dc_interface *interface, dc_stage stage, const char *name) {
+static dc_uniform_leaf *find_uniform(const dc_interface *interface, dc_stage stage,
+                                     const char *name) {
     for (uint32_t i = interface->uniform_count; i-- > 0;) {
-        dc_uniform *uniform = &interface->uniforms[i];
+        dc_uniform_leaf *uniform = &interface->uniforms[i];
         if (!strcmp(uniform->name, name) &&
             (uniform->stage == stage || !interface->text->separable)) {
             return uniform;
@@ -49,7 +50,7 @@ static dc_uniform *find_uniform(const dc_interface *interface, dc_stage stage, c
 }
 
 static void check_same_type(const dc_module *module, const dc_definition *variable,
-                            const dc_leaves *declared, const dc_uniform *uniform) {
+                            const dc_leaves *declared, const dc_uniform_leaf *uniform) {
     dc_leaves own = {0};
     dc_add_leaves(module, &own, variable);
     for (uint32_t i = 0; i < own.count && own.items[i].variable.first < uniform->size; i++) {
@@ -70,7 +71,7 @@ void dc_declare_uniforms(const dc_module *module, dc_stage stage, dc_interface *
             continue;
         }
         /* An array with no stated length is as long as either stage needs. */
-        dc_uniform *uniform = find_uniform(interface, stage, variable->decorations.name);
+        dc_uniform_leaf *uniform = find_uniform(interface, stage, variable->decorations.name);
         if (uniform && uniform->stage != stage && dc_stages_must_agree(interface->text)) {
             check_same_type(module, variable, &interface->uniform_leaves, uniform);
         }
@@ -79,9 +80,9 @@ void dc_declare_uniforms(const dc_module *module, dc_stage stage, dc_interface *
                 dc_arena_fail(module->arena, "it has more than the limit of %u uniforms",
                               DC_MAX_INTERFACE_ITEMS);
             }
-            const dc_uniform added = {variable->decorations.name, stage,
-                                      dc_add_leaves(module, &interface->uniform_leaves, variable),
-                                      type->size, NULL};
+            const dc_uniform_leaf added = {
+                variable->decorations.name, stage,
+                dc_add_leaves(module, &interface->uniform_leaves, variable), type->size, NULL};
             DC_APPEND(module->arena, interface->uniforms, interface->uniform_count, added);
             uniform = &interface->uniforms[interface->uniform_count - 1];
         }
