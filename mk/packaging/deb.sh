@@ -7,7 +7,7 @@ version=$2
 architecture=$(dpkg --print-architecture)
 package=$3/drawcheck_${version}_$architecture.deb
 
-strip --strip-unneeded "$root"/usr/bin/* "$root"/usr/lib/*.so.* "$root"/usr/lib/drawcheck/*
+strip --strip-unneeded "$root"/usr/bin/* "$root"/usr/lib/*.so.* "$root"/usr/lib/drawcheck/*.so
 strip --strip-debug "$root"/usr/lib/*.a
 gzip -9n "$root"/usr/share/man/man1/*
 mv "$root/usr/share/doc/drawcheck/LICENSE" "$root/usr/share/doc/drawcheck/copyright"
@@ -17,7 +17,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir "$work/debian" "$root/DEBIAN"
 touch "$work/debian/control"
-linked=$(cd "$work" && dpkg-shlibdeps -O "$root"/usr/bin/* "$root"/usr/lib/*.so.* "$root"/usr/lib/drawcheck/*)
+linked=$(cd "$work" && dpkg-shlibdeps -O "$root"/usr/bin/* "$root"/usr/lib/*.so.* "$root"/usr/lib/drawcheck/*.so)
 
 # GL drivers are opened at run time. With Mesa's, `drawcheck check` works on any machine.
 cat >"$root/DEBIAN/control" <<END
