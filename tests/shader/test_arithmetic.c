@@ -81,10 +81,13 @@ static uint32_t awkward_word(dc_random *random) {
                                      0x7fa00001, 0x3f800000, 0xbf800000, 0x4f000000, 0xcf000000,
                                      0x4f800000, 0x00800000, 0x477ff000};
     const uint32_t kind = dc_random_below(random, 4);
-    return kind == 0 ? words[dc_random_below(random, DC_COUNT(words))]
-           : kind == 1
-               ? bits_of_float((float)dc_random_below(random, 81) / 4 - 10)
-               : (uint32_t)dc_random_next(random) >> (kind == 2 ? 0 : dc_random_below(random, 32));
+    if (kind < 2) {
+        return kind == 0 ? words[dc_random_below(random, DC_COUNT(words))]
+                         : bits_of_float((float)dc_random_below(random, 81) / 4 - 10);
+    }
+    /* Apart, since C leaves the order of two calls in one expression open. */
+    const uint32_t word = (uint32_t)dc_random_next(random);
+    return kind == 2 ? word : word >> dc_random_below(random, 32);
 }
 
 /* The sum is what x86-64 and AArch64 both give, with gcc and clang. Stored pictures depend on it.
