@@ -6,7 +6,7 @@
 #include "scene/roles.h"
 
 bool dc_has_instance_matrices(const dc_draw *draw) {
-    for (int column = 0; column < 4; column++) {
+    for (uint32_t column = 0; column < 4; column++) {
         const dc_attribute *attribute = &draw->attributes[DC_SLOT_MATRIX + column];
         if (!attribute->enabled || attribute->divisor != 1 ||
             !dc_draw_has_role(draw, DC_SLOT_MATRIX + column)) {
