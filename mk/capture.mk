@@ -27,7 +27,7 @@ grass: $(BUILD)/grass
 
 GRASS_SOURCES := $(filter-out %/main.c,$(wildcard examples/grass/*.[ch]))
 link_program = @mkdir -p $(@D) && $(CC) $(ALL_CPPFLAGS) $(PLAIN_CFLAGS) $(PLAIN_LDFLAGS) \
-               -fno-inline -fno-optimize-sibling-calls -o $@ $(filter %.c,$^)
+               -fno-inline -fno-optimize-sibling-calls -fno-unroll-loops -o $@ $(filter %.c,$^)
 
 $(BUILD)/grass: examples/grass/main.c $(GRASS_SOURCES)
 	$(link_program) -lglfw -lGL -lm
