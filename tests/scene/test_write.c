@@ -20,7 +20,11 @@ static dc_scene *round_trip(const dc_scene *scene, const char *name) {
     for (uint32_t i = 0; i < scene->draw_count; i++) {
         const dc_draw *draw = &scene->draws[i];
         assert_int_equal(copy->draws[i].part_count, draw->part_count);
-        assert_memory_equal(copy->draws[i].parts, draw->parts, draw->part_count * sizeof(dc_part));
+        /* Every field, and not the padding after the last. */
+        for (uint32_t part = 0; part < draw->part_count; part++) {
+            assert_memory_equal(&copy->draws[i].parts[part], &draw->parts[part],
+                                offsetof(dc_part, draw_id) + sizeof draw->parts->draw_id);
+        }
         assert_memory_equal(&copy->draws[i].view_projection, &draw->view_projection,
                             sizeof(dc_mat4));
         for (dc_slot slot = 0; slot < DC_SLOT_COUNT; slot++) {
